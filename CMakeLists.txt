@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.18)
+project(voxflow VERSION 0.1.0 LANGUAGES C)
+
+option(VOXFLOW_TESTS "Build the tests, which need cmocka" OFF)
+option(VOXFLOW_WERROR "Treat warnings as errors" OFF)
+option(VOXFLOW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The program finds the library beside itself, so the build folder can be moved or copied.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(TIFF 4.1 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+include_directories(include src)
+add_compile_definitions(_GNU_SOURCE VF_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wformat-security -ffp-contract=off)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(VOXFLOW_X86 ON)
+  add_compile_options(-mpopcnt)
+endif()
+if(VOXFLOW_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(VOXFLOW_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
+add_library(vf_base OBJECT ${base_sources})
+target_link_libraries(vf_base PUBLIC OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+     src/image/*.c src/domain/*.c src/solver/*.c src/output/*.c src/studies/*.c src/backends/*.c
+     src/backends/host/host.c src/backends/reference/*.c src/backends/cpu/*.c)
+add_library(vf_core OBJECT ${core_sources})
+target_link_libraries(vf_core PUBLIC vf_base TIFF::TIFF PkgConfig::JANSSON)
+
+include(cmake/host_kernels.cmake)
+set(library_objects $<TARGET_OBJECTS:vf_base> $<TARGET_OBJECTS:vf_core> ${host_kernel_objects})
+
+add_library(voxflow SHARED ${library_objects})
+target_link_libraries(voxflow PRIVATE OpenMP::OpenMP_C TIFF::TIFF PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
+set_target_properties(voxflow PROPERTIES SOVERSION 0)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(voxflow_cli ${cli_sources})
+target_link_libraries(voxflow_cli PRIVATE voxflow m)
+set_target_properties(voxflow_cli PROPERTIES OUTPUT_NAME voxflow)
+
+include(cmake/modules.cmake)
+include(cmake/cuda.cmake)
+
+if(VOXFLOW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

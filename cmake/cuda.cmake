@@ -1,0 +1,37 @@
+# The cuda back end: nvcc makes a fat binary for each precision, and the module embeds them.
+
+module_option(CUDA)
+if(NOT VOXFLOW_CUDA)
+  return()
+endif()
+find_package(CUDAToolkit 11.1 QUIET)
+if(NOT CUDAToolkit_FOUND OR NOT TARGET CUDA::cuda_driver)
+  module_tools_missing(CUDA "the CUDA toolkit")
+  return()
+endif()
+
+# Machine code for each generation from Turing that this nvcc knows, and PTX for later ones.
+execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known_gpus)
+set(nvcc_flags --fatbin -std=c++17 -lineinfo -I${PROJECT_SOURCE_DIR}/src)
+foreach(arch 75 80 86 90 100 120)
+  if(known_gpus MATCHES "sm_${arch}\n")
+    list(APPEND nvcc_flags -gencode=arch=compute_${arch},code=sm_${arch})
+  endif()
+endforeach()
+list(APPEND nvcc_flags -gencode=arch=compute_75,code=compute_75)
+if(VOXFLOW_WERROR)
+  list(APPEND nvcc_flags --Werror=all-warnings)
+endif()
+
+add_backend_module(cuda src/backends/cuda/cuda.c)
+target_link_libraries(vf_cuda PRIVATE CUDA::cuda_driver)
+foreach(precision F32 F64)
+  set(fatbin ${PROJECT_BINARY_DIR}/cuda_${precision}.fatbin)
+  add_custom_command(
+    OUTPUT ${fatbin}
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${nvcc_flags} -DVF_${precision} -o ${fatbin}
+            ${PROJECT_SOURCE_DIR}/src/backends/cuda/kernels.cu
+    DEPENDS src/backends/cuda/kernels.cu ${shared_kernel_source})
+  target_compile_definitions(vf_cuda PRIVATE VF_KERNELS_${precision}_FILE="${fatbin}")
+  set_property(SOURCE src/backends/cuda/cuda.c APPEND PROPERTY OBJECT_DEPENDS ${fatbin})
+endforeach()

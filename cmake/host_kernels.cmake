@@ -1,0 +1,21 @@
+# The shared kernels for the host: one file, compiled for each instruction set and precision.
+
+function(add_host_kernels name)
+  foreach(precision f32 f64)
+    set(target vf_${name}_${precision})
+    add_library(${target} OBJECT src/backends/host/kernels.c)
+    target_compile_definitions(${target} PRIVATE VF_VARIANT=${target}
+                               $<$<STREQUAL:${precision},f64>:VF_F64>)
+    target_compile_options(${target} PRIVATE -fno-math-errno ${ARGN})
+    list(APPEND host_kernel_objects $<TARGET_OBJECTS:${target}>)
+  endforeach()
+  set(host_kernel_objects ${host_kernel_objects} PARENT_SCOPE)
+endfunction()
+
+add_host_kernels(scalar -fno-tree-vectorize)
+add_host_kernels(portable -DVF_VECTOR_BYTES=16 -ffp-contract=fast)
+if(VOXFLOW_X86)
+  add_host_kernels(avx2 -DVF_VECTOR_BYTES=32 -ffp-contract=fast -mavx2 -mfma)
+  add_host_kernels(avx512 -DVF_VECTOR_BYTES=64 -ffp-contract=fast -mavx2 -mfma
+                   -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+endif()

@@ -1,0 +1,296 @@
+/* voxflow: lattice Boltzmann flow through 3D images. This header is the whole public API.
+ *
+ * - A call that can fail returns a vf_status and leaves its reason in vf_context_message().
+ *   The library never prints and never exits.
+ * - Options start from their VF_..._OPTIONS initialiser. A field left at zero takes its default,
+ *   and `struct_size` lets later versions add fields without breaking compiled callers.
+ * - Results are allocated by the library and may gain fields at their end, so lists in them hold
+ *   pointers. Each kind has its own _free function, which accepts NULL.
+ * - Sizes are in x, y, z order, and x is the fastest axis in memory.
+ * - A context or an image serves one thread at a time. */
+#ifndef VOXFLOW_H
+#define VOXFLOW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define VF_API __attribute__((visibility("default")))
+
+VF_API const char *vf_version(void);
+
+/* ---- Status ---------------------------------------------------------------------------------- */
+
+/* Each row: the code, the command line's exit status, and the text. */
+#define VF_STATUS_LIST(X)                                                                          \
+    X(VF_OK, 0, "done")                                                                            \
+    X(VF_BAD_INPUT, 2, "bad input")                                                                \
+    X(VF_NOT_CONVERGED, 3, "not converged")                                                        \
+    X(VF_DIVERGED, 3, "diverged")                                                                  \
+    X(VF_CANCELLED, 3, "interrupted")                                                              \
+    X(VF_NO_MEMORY, 4, "not enough memory")                                                        \
+    X(VF_DEVICE_FAILURE, 4, "device failure")                                                      \
+    X(VF_DISK_FAILURE, 4, "disk failure")
+
+#define VF_STATUS_CODE(code, exit_status, text) code,
+typedef enum { VF_STATUS_LIST(VF_STATUS_CODE) } vf_status;
+
+VF_API const char *vf_status_text(vf_status status);
+VF_API int vf_status_exit_code(vf_status status);
+
+/* ---- Context: where to compute, and how to hear about it ------------------------------------- */
+
+typedef struct vf_context vf_context;
+
+typedef enum { VF_EVENT_NOTE, VF_EVENT_WARNING, VF_EVENT_PROGRESS } vf_event_kind;
+
+typedef struct {
+    vf_event_kind kind;
+    const char *text;    /* one line, valid during the call */
+    double seconds_left; /* of the stage that a progress event names; negative if unknown */
+} vf_event;
+
+/* Called on the thread that called the library. Return false from a progress event to cancel. */
+typedef bool (*vf_listener)(const vf_event *event, void *user);
+
+enum {
+    VF_DEVICE_DEFAULT = -1, /* the back end's fastest device */
+    VF_DEVICE_HOST = -2     /* its device that is the host's processor */
+};
+
+/* Returns NULL if memory runs out. */
+VF_API vf_context *vf_context_create(void);
+VF_API void vf_context_free(vf_context *context);
+/* Why the latest call failed. */
+VF_API const char *vf_context_message(const vf_context *context);
+VF_API void vf_context_set_listener(vf_context *context, vf_listener listener, void *user);
+/* `name` is "auto" (the default) or a back end of vf_devices(). Studies that compare back ends also
+ * take "all" or a list with commas. `device` is an index of vf_devices() or a VF_DEVICE_ value. */
+VF_API vf_status vf_context_set_backend(vf_context *context, const char *name, int device);
+/* Threads for set-up and for the cpu back end; 0 takes OpenMP's default. */
+VF_API vf_status vf_context_set_threads(vf_context *context, int threads);
+
+/* Reads a length with its unit, such as "5.345um", "5.345 µm" or "5.345e-6m". */
+VF_API vf_status vf_length_parse(vf_context *context, const char *text, double *metres);
+
+/* ---- Images ---------------------------------------------------------------------------------- */
+
+typedef struct vf_image vf_image;
+
+typedef enum {
+    VF_UINT8,
+    VF_INT8,
+    VF_UINT16,
+    VF_INT16,
+    VF_UINT32,
+    VF_INT32,
+    VF_FLOAT32,
+    VF_FLOAT64
+} vf_voxel_type;
+
+typedef struct {
+    size_t struct_size;
+    int64_t size[3]; /* a raw file needs it; a file with a header must agree with it */
+} vf_open_options;
+#define VF_OPEN_OPTIONS ((vf_open_options){.struct_size = sizeof(vf_open_options)})
+
+/* Opens a TIFF stack or a raw 8-bit file. Only the header is read until a study needs the voxels.
+ * `options` may be NULL. */
+VF_API vf_status vf_image_open(vf_context *context, const char *path,
+                               const vf_open_options *options, vf_image **image);
+/* Views the caller's voxels, which must outlive the image. */
+VF_API vf_status vf_image_wrap(vf_context *context, const void *voxels, vf_voxel_type type,
+                               const int64_t size[3], vf_image **image);
+
+typedef struct {
+    size_t struct_size;
+    int64_t size[3];
+    double radius;   /* in voxels */
+    double porosity; /* spheres are added until the pore share is this or less */
+    uint64_t seed;
+} vf_spheres_options;
+#define VF_SPHERES_OPTIONS ((vf_spheres_options){.struct_size = sizeof(vf_spheres_options)})
+
+/* Overlapping spheres at random places in a periodic box: 0 is pore and 1 is solid. A seed gives
+ * the same image on every machine. `porosity`, if not NULL, receives the share reached. */
+VF_API vf_status vf_image_generate_spheres(vf_context *context, const vf_spheres_options *options,
+                                           vf_image **image, double *porosity);
+/* Writes the voxels with no header. An existing file is replaced only by a complete one. */
+VF_API vf_status vf_image_write_raw(vf_context *context, vf_image *image, const char *path);
+VF_API void vf_image_size(const vf_image *image, int64_t size[3]);
+VF_API void vf_image_free(vf_image *image);
+
+/* Stored values from `low` to `high`, both included. */
+typedef struct {
+    double low, high;
+} vf_value_range;
+
+/* Voxels from `begin` up to, but without, `end`. An `end` of 0 means the image's end. */
+typedef struct {
+    int64_t begin[3], end[3];
+} vf_crop;
+
+/* ---- Permeability ---------------------------------------------------------------------------- */
+
+/* The default is f32, or f64 where the tolerance is too tight for f32. */
+typedef enum { VF_PRECISION_DEFAULT, VF_PRECISION_F32, VF_PRECISION_F64 } vf_precision;
+typedef enum { VF_ENDS_MIRROR, VF_ENDS_PERIODIC } vf_ends;
+typedef enum { VF_SIDES_WALL, VF_SIDES_SLIP, VF_SIDES_PERIODIC } vf_sides;
+enum { VF_AXIS_X = 1, VF_AXIS_Y = 2, VF_AXIS_Z = 4 };
+
+VF_API const char *vf_precision_name(vf_precision precision);
+VF_API const char *vf_ends_name(vf_ends ends);
+VF_API const char *vf_sides_name(vf_sides sides);
+
+typedef struct {
+    size_t struct_size;
+    const vf_value_range *pore; /* required: the stored values that are pore */
+    size_t pore_count;
+    vf_crop crop;
+    double voxel_size; /* metres; without it results are in voxel² only */
+    unsigned axes;     /* VF_AXIS_ bits; default: every axis longer than one voxel */
+    vf_ends ends;
+    vf_sides sides;
+    vf_precision precision;
+    double tolerance;         /* relative error of k aimed for; default 1e-3 */
+    int64_t max_steps;        /* for each axis; default 1,000,000 */
+    double lattice_viscosity; /* changes the time taken and not k; default: from the geometry */
+} vf_perm_options;
+#define VF_PERM_OPTIONS ((vf_perm_options){.struct_size = sizeof(vf_perm_options)})
+
+/* A quantity that does not exist, such as k_m2 without a voxel size, is NaN. */
+typedef struct {
+    double k_voxel2, k_m2, k_mD;
+    double connected_porosity; /* pores on a path along this axis, over the whole sample */
+    double tortuosity;
+    bool converged;
+    double error_estimate; /* relative error left in k; 1 while nothing is known */
+    int64_t steps;
+    double mflups;
+    double lattice_viscosity;
+    int64_t cells;
+    uint64_t device_bytes;
+} vf_perm_axis;
+
+typedef struct {
+    int64_t size[3]; /* after the crop */
+    double porosity;
+    double voxel_size;
+    vf_ends ends;
+    vf_sides sides;
+    vf_precision precision;
+    double tolerance;
+    const char *backend, *device;
+    int ranks;
+    double read_seconds, setup_seconds, solve_seconds, total_seconds;
+    const vf_perm_axis *axis[3]; /* NULL for an axis that was not solved */
+    /* With periodic ends and sides, [i][j] is the flow along i that a force along j drives.
+     * The columns of axes that were not solved are NaN. */
+    bool has_tensor;
+    double tensor_voxel2[3][3], tensor_m2[3][3], tensor_mD[3][3];
+    const char *const *warnings;
+    size_t warning_count;
+} vf_perm_result;
+
+/* `*result` is set on VF_OK, and holds the estimates so far on VF_NOT_CONVERGED, or on VF_CANCELLED
+ * once solving has begun. Otherwise it is NULL. */
+VF_API vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *options,
+                         vf_perm_result **result);
+VF_API void vf_perm_result_free(vf_perm_result *result);
+
+/* ---- Devices --------------------------------------------------------------------------------- */
+
+typedef struct {
+    const char *backend;
+    const char *problem; /* NULL if the device works; otherwise only `backend` is set */
+    int index;
+    const char *name;
+    bool is_gpu;
+    uint64_t memory_bytes;
+} vf_device_entry;
+
+typedef struct {
+    const vf_device_entry *const *entries;
+    size_t count;
+} vf_devices_result;
+
+/* Lists every device that works, and each back end that has none with the reason. */
+VF_API vf_status vf_devices(vf_context *context, vf_devices_result **result);
+VF_API void vf_devices_result_free(vf_devices_result *result);
+
+/* ---- Benchmark ------------------------------------------------------------------------------- */
+
+typedef enum { VF_BENCH_PACK, VF_BENCH_OPEN, VF_BENCH_IMAGE } vf_bench_case;
+
+typedef struct {
+    size_t struct_size;
+    vf_bench_case geometry;
+    vf_precision precision;
+    int64_t size;    /* side of pack and open; default 448 on a GPU and 200 otherwise */
+    vf_image *image; /* for VF_BENCH_IMAGE, with its pore values */
+    const vf_value_range *pore;
+    size_t pore_count;
+    double seconds; /* time spent on each figure; default 1 */
+} vf_bench_options;
+#define VF_BENCH_OPTIONS ((vf_bench_options){.struct_size = sizeof(vf_bench_options)})
+
+typedef struct {
+    const char *backend, *device, *case_name;
+    vf_precision precision;
+    int64_t size[3];
+    int64_t cells;
+    double bytes_per_cell;          /* of device memory */
+    double mflups;                  /* median over the samples */
+    double mflups_low, mflups_high; /* the slowest and the fastest sample */
+    double even_mflups;             /* the step that reads no links, alone */
+    double ceiling_gbs;             /* in-place bandwidth of the hardware */
+    double share_of_limit;
+} vf_bench_entry;
+
+typedef struct {
+    const vf_bench_entry *const *entries;
+    size_t count;
+} vf_bench_result;
+
+VF_API vf_status vf_bench(vf_context *context, const vf_bench_options *options,
+                          vf_bench_result **result);
+VF_API void vf_bench_result_free(vf_bench_result *result);
+
+/* ---- Self-test ------------------------------------------------------------------------------- */
+
+typedef struct {
+    const char *backend, *device, *check;
+    vf_precision precision;
+    double error, limit;
+    bool passed;
+} vf_selftest_entry;
+
+typedef struct {
+    const vf_selftest_entry *const *entries;
+    size_t count;
+    size_t failed;
+} vf_selftest_result;
+
+/* Holds the context's back ends ("auto": every device that works) to the reference back end and to
+ * analytic flows. If a check fails, the status is VF_DEVICE_FAILURE and `*result` is still set. */
+VF_API vf_status vf_selftest(vf_context *context, vf_selftest_result **result);
+VF_API void vf_selftest_result_free(vf_selftest_result *result);
+
+/* ---- JSON ------------------------------------------------------------------------------------ */
+
+/* Each returns the text that `--json` prints, or NULL if memory runs out. */
+VF_API char *vf_perm_result_json(const vf_perm_result *result);
+VF_API char *vf_devices_result_json(const vf_devices_result *result);
+VF_API char *vf_bench_result_json(const vf_bench_result *result);
+VF_API char *vf_selftest_result_json(const vf_selftest_result *result);
+VF_API void vf_json_free(char *json);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,145 @@
+/* An open device of any back end. */
+#include "backends/device.h"
+
+#include <string.h>
+
+vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing, int index,
+                         vf_device *device)
+{
+    *device = (vf_device){context, listing->name, listing->backend, listing->devices[index], NULL};
+    return listing->backend->open(context, index, &device->self);
+}
+
+vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listing, int *index)
+{
+    *index = VF_MAX(context->device, 0);
+    if (context->device == VF_DEVICE_HOST) {
+        while (*index < listing->device_count &&
+               strcmp(listing->devices[*index].hardware, "host") != 0)
+            ++*index;
+        if (*index == listing->device_count)
+            return VF_FAIL(context, VF_BAD_INPUT, "--device host: %s does not run on the processor",
+                           listing->name);
+    }
+    if (*index >= listing->device_count)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--device is %d, but the devices of %s are 0 to %d; see `voxflow devices`",
+                       *index, listing->name, listing->device_count - 1);
+    return VF_OK;
+}
+
+vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *device)
+{
+    vf_backend_listing listing;
+    VF_TRY(vf_registry_list(context, backend_number, &listing));
+    int index = 0;
+    VF_TRY(vf_device_choose(context, &listing, &index));
+    return vf_device_open(context, &listing, index, device);
+}
+
+/* The first back end with a GPU that opens, else the processor. */
+static vf_status open_fastest(vf_context *context, vf_device *device)
+{
+    const int cpu = vf_registry_find("cpu");
+    for (int number = 0; number < cpu && context->device != VF_DEVICE_HOST; number++) {
+        vf_backend_listing listing;
+        if (vf_registry_list(context, number, &listing) != VF_OK || !listing.devices[0].is_gpu)
+            continue;
+        int index = 0;
+        VF_TRY(vf_device_choose(context, &listing, &index));
+        if (vf_device_open(context, &listing, index, device) == VF_OK)
+            return VF_OK;
+        vf_device_close(device);
+        vf_warn(context, "not using %s: %s", listing.name, context->message);
+    }
+    return vf_device_open_on(context, cpu, device);
+}
+
+vf_status vf_device_open_chosen(vf_context *context, vf_device *device)
+{
+    if (vf_registry_wants_auto(context))
+        return open_fastest(context, device);
+    const int number = vf_registry_find(context->backend);
+    if (number < 0)
+        return VF_FAIL(context, VF_BAD_INPUT, "--backend is %s, but this runs on one back end",
+                       context->backend);
+    return vf_device_open_on(context, number, device);
+}
+
+void vf_device_close(vf_device *device)
+{
+    if (device->self)
+        device->backend->close(device->self);
+    device->self = NULL;
+}
+
+vf_status vf_device_available(vf_device *device, uint64_t *bytes)
+{
+    return device->backend->available(device->context, device->self, bytes);
+}
+
+vf_status vf_device_allocate(vf_device *device, uint64_t bytes, void **buffer)
+{
+    return device->backend->allocate(device->context, device->self, bytes, buffer);
+}
+
+void vf_device_release(vf_device *device, void *buffer)
+{
+    if (!buffer)
+        return;
+    /* A failure here must not replace the message of the one being cleaned up after. */
+    vf_context quiet = *device->context;
+    for (int queue = 0; queue < VF_QUEUE_COUNT; queue++)
+        device->backend->wait(&quiet, device->self, (vf_queue)queue);
+    device->backend->release(device->self, buffer);
+}
+
+vf_status vf_device_write(vf_device *device, void *buffer, uint64_t offset, uint64_t bytes,
+                          const void *from)
+{
+    VF_TRY(device->backend->write(device->context, device->self, VF_QUEUE_MAIN, buffer, offset,
+                                  bytes, from));
+    return vf_device_wait(device);
+}
+
+vf_status vf_device_read(vf_device *device, void *buffer, uint64_t offset, uint64_t bytes, void *to)
+{
+    VF_TRY(device->backend->read(device->context, device->self, VF_QUEUE_MAIN, buffer, offset,
+                                 bytes, to));
+    return vf_device_wait(device);
+}
+
+vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,
+                                uint64_t first, uint64_t count, double *values)
+{
+    const uint64_t width = vf_precision_bytes(precision);
+    VF_TRY(vf_device_read(device, buffer, first * width, count * width, values));
+    /* Floats are widened in place, from the end, so that none is overwritten before its turn. */
+    for (uint64_t i = count; i-- > 0 && precision == VF_PRECISION_F32;) {
+        float narrow;
+        memcpy(&narrow, (const char *)values + i * sizeof narrow, sizeof narrow);
+        values[i] = narrow;
+    }
+    return VF_OK;
+}
+
+vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision)
+{
+    if (precision == VF_PRECISION_F64 && !device->info.has_f64)
+        return VF_FAIL(device->context, VF_DEVICE_FAILURE,
+                       "%s has no f64 arithmetic; use --precision f32 or --backend cpu",
+                       device->info.name);
+    return device->backend->prepare(device->context, device->self, kernel, precision);
+}
+
+vf_status vf_device_launch(vf_device *device, const vf_launch *launch)
+{
+    if (launch->first >= launch->end)
+        return VF_OK;
+    return device->backend->launch(device->context, device->self, VF_QUEUE_MAIN, launch);
+}
+
+vf_status vf_device_wait(vf_device *device)
+{
+    return device->backend->wait(device->context, device->self, VF_QUEUE_MAIN);
+}

@@ -1,0 +1,57 @@
+/* An open device of any back end. backend.h says what each operation promises. */
+#ifndef VF_BACKENDS_DEVICE_H
+#define VF_BACKENDS_DEVICE_H
+
+#include "backends/registry.h"
+
+typedef struct {
+    vf_context *context;
+    const char *backend_name;
+    const vf_backend *backend;
+    vf_device_info info;
+    void *self;
+} vf_device;
+
+/* The caller closes the device, after a failure too. Closing a zeroed one does nothing. */
+vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing, int index,
+                         vf_device *device);
+/* Opens the context's device on one back end. */
+vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *device);
+/* Opens the one device that the context names, or for `auto` the fastest that works. */
+vf_status vf_device_open_chosen(vf_context *context, vf_device *device);
+void vf_device_close(vf_device *device);
+
+/* The index that the context's choice of device means in a listing. */
+vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listing, int *index);
+
+vf_status vf_device_available(vf_device *device, uint64_t *bytes);
+vf_status vf_device_allocate(vf_device *device, uint64_t bytes, void **buffer);
+/* Accepts NULL. It waits for queued work first. */
+void vf_device_release(vf_device *device, void *buffer);
+
+/* These use the main queue. The two transfers wait for it. */
+vf_status vf_device_write(vf_device *device, void *buffer, uint64_t offset, uint64_t bytes,
+                          const void *from);
+vf_status vf_device_read(vf_device *device, void *buffer, uint64_t offset, uint64_t bytes,
+                         void *to);
+vf_status vf_device_launch(vf_device *device, const vf_launch *launch);
+vf_status vf_device_wait(vf_device *device);
+
+vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision);
+
+/* Reads `count` values of a precision, from value `first` on, as doubles. */
+vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,
+                                uint64_t first, uint64_t count, double *values);
+
+static inline uint64_t vf_precision_bytes(vf_precision precision)
+{
+    return precision == VF_PRECISION_F64 ? sizeof(double) : sizeof(float);
+}
+
+static inline void vf_arguments_set_number(vf_arguments *arguments, int index, double value)
+{
+    arguments->number_f64[index] = value;
+    arguments->number_f32[index] = (float)value;
+}
+
+#endif

@@ -1,0 +1,112 @@
+/* Devices, buffers and queues on the host's processor. */
+#include "backends/host/host.h"
+
+#include "base/memory.h"
+#include "base/system.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, COPY_CHUNK = 1 << 20 };
+
+vf_device_info vf_host_describe(const char *how)
+{
+    vf_device_info info = {.hardware = "host",
+                           .has_f64 = true,
+                           .shares_host_memory = true,
+                           .memory_bytes = vf_memory_total()};
+    char model[80] = "processor";
+    vf_system_lookup("/proc/cpuinfo", "model name", model, sizeof model);
+    snprintf(info.name, sizeof info.name, "%s (%s)", model, how);
+    return info;
+}
+
+vf_status vf_host_open(vf_context *context, int index, void **self)
+{
+    vf_host_device *device = NULL;
+    VF_TRY(VF_ALLOCATE(context, device, 1, "a device"));
+    *device = (vf_host_device){.index = index, .threads = context->threads};
+    *self = device;
+    return VF_OK;
+}
+
+void vf_host_close(void *self)
+{
+    free(self);
+}
+
+vf_status vf_host_available(vf_context *context, void *self, uint64_t *bytes)
+{
+    (void)context, (void)self;
+    *bytes = vf_memory_available();
+    return VF_OK;
+}
+
+/* Kernels walk many buffers in step. Each starts at another offset, or they would all compete for
+ * the same cache sets. The address to free is kept just before the buffer. */
+vf_status vf_host_allocate(vf_context *context, void *self, uint64_t bytes, void **buffer)
+{
+    vf_host_device *device = self;
+    const uint64_t offset = (uint64_t)CACHE_LINE * (1 + 69 * (device->allocations++ % 16));
+    const bool large = bytes >= HUGE_PAGE;
+    void *block = NULL;
+    if (posix_memalign(&block, large ? HUGE_PAGE : CACHE_LINE, offset + bytes) != 0)
+        return VF_FAIL(context, VF_NO_MEMORY, "not enough memory for a buffer of %s",
+                       vf_text_bytes((double)bytes).text);
+    if (large)
+        madvise(block, offset + bytes, MADV_HUGEPAGE); /* only advice, so it may fail */
+    *buffer = (char *)block + offset;
+    ((void **)*buffer)[-1] = block;
+    return VF_OK;
+}
+
+void vf_host_release(void *self, void *buffer)
+{
+    (void)self;
+    free(((void **)buffer)[-1]);
+}
+
+/* In parallel, so that each page lands near the thread that will work on it. */
+static void copy(const vf_host_device *device, char *to, const char *from, uint64_t bytes)
+{
+#pragma omp parallel for schedule(static) num_threads(device->threads) if (bytes > COPY_CHUNK)
+    for (uint64_t done = 0; done < bytes; done += COPY_CHUNK)
+        memcpy(to + done, from + done, VF_MIN(COPY_CHUNK, bytes - done));
+}
+
+vf_status vf_host_write(vf_context *context, void *self, vf_queue queue, void *buffer,
+                        uint64_t offset, uint64_t bytes, const void *from)
+{
+    (void)context, (void)queue;
+    copy(self, (char *)buffer + offset, from, bytes);
+    return VF_OK;
+}
+
+vf_status vf_host_read(vf_context *context, void *self, vf_queue queue, void *buffer,
+                       uint64_t offset, uint64_t bytes, void *to)
+{
+    (void)context, (void)queue;
+    copy(self, to, (const char *)buffer + offset, bytes);
+    return VF_OK;
+}
+
+vf_status vf_host_prepare(vf_context *context, void *self, vf_kernel kernel, vf_precision precision)
+{
+    (void)context, (void)self, (void)kernel, (void)precision;
+    return VF_OK;
+}
+
+vf_status vf_host_order(vf_context *context, void *self, vf_queue first, vf_queue then)
+{
+    (void)context, (void)self, (void)first, (void)then;
+    return VF_OK;
+}
+
+vf_status vf_host_wait(vf_context *context, void *self, vf_queue queue)
+{
+    (void)context, (void)self, (void)queue;
+    return VF_OK;
+}

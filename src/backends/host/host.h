@@ -1,0 +1,48 @@
+/* What the two back ends on the host's processor share. All their work is done when a call returns,
+ * so their queues are trivial. */
+#ifndef VF_BACKENDS_HOST_HOST_H
+#define VF_BACKENDS_HOST_HOST_H
+
+#include "backends/backend.h"
+
+/* Runs a kernel over a range on the calling thread. */
+typedef void (*vf_host_kernel)(const vf_arguments *arguments, uint32_t first, uint32_t end);
+
+/* One variant of host/kernels.c. Vector variants leave the item kernels NULL. */
+typedef struct {
+    vf_host_kernel run[VF_KERNEL_COUNT];
+} vf_host_kernels;
+
+extern const vf_host_kernels vf_scalar_f32, vf_scalar_f64, vf_portable_f32, vf_portable_f64,
+    vf_avx2_f32, vf_avx2_f64, vf_avx512_f32, vf_avx512_f64;
+
+typedef struct {
+    int index;
+    int threads;
+    unsigned allocations;
+} vf_host_device;
+
+/* Describes the processor, with `how` in brackets after its name. */
+vf_device_info vf_host_describe(const char *how);
+
+vf_status vf_host_open(vf_context *context, int index, void **self);
+void vf_host_close(void *self);
+vf_status vf_host_available(vf_context *context, void *self, uint64_t *bytes);
+vf_status vf_host_allocate(vf_context *context, void *self, uint64_t bytes, void **buffer);
+void vf_host_release(void *self, void *buffer);
+vf_status vf_host_write(vf_context *context, void *self, vf_queue queue, void *buffer,
+                        uint64_t offset, uint64_t bytes, const void *from);
+vf_status vf_host_read(vf_context *context, void *self, vf_queue queue, void *buffer,
+                       uint64_t offset, uint64_t bytes, void *to);
+vf_status vf_host_prepare(vf_context *context, void *self, vf_kernel kernel,
+                          vf_precision precision);
+vf_status vf_host_order(vf_context *context, void *self, vf_queue first, vf_queue then);
+vf_status vf_host_wait(vf_context *context, void *self, vf_queue queue);
+
+#define VF_HOST_OPERATIONS                                                                         \
+    .version = VF_BACKEND_VERSION, .open = vf_host_open, .close = vf_host_close,                   \
+    .available = vf_host_available, .allocate = vf_host_allocate, .release = vf_host_release,      \
+    .write = vf_host_write, .read = vf_host_read, .prepare = vf_host_prepare,                      \
+    .order = vf_host_order, .wait = vf_host_wait
+
+#endif

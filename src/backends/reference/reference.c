@@ -1,0 +1,21 @@
+/* The reference back end: plain scalar C on one thread, to which the others are held. */
+#include "backends/host/host.h"
+
+static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES], int *count)
+{
+    (void)context;
+    devices[0] = vf_host_describe("scalar, 1 thread");
+    *count = 1;
+    return VF_OK;
+}
+
+static vf_status launch(vf_context *context, void *self, vf_queue queue, const vf_launch *work)
+{
+    (void)context, (void)self, (void)queue;
+    const vf_host_kernels *kernels =
+        work->precision == VF_PRECISION_F64 ? &vf_scalar_f64 : &vf_scalar_f32;
+    kernels->run[work->kernel](&work->arguments, work->first, work->end);
+    return VF_OK;
+}
+
+const vf_backend vf_reference_backend = {VF_HOST_OPERATIONS, .list = list, .launch = launch};

@@ -1,0 +1,30 @@
+/* The one way that work on any device is timed: by the host's clock, around a batch and a wait. */
+#ifndef VF_BACKENDS_TIMING_H
+#define VF_BACKENDS_TIMING_H
+
+#include "backends/device.h"
+
+#define VF_TIMING_SAMPLES 9
+
+typedef struct {
+    vf_device *device;
+    vf_status (*queue)(vf_device *device, void *what); /* one unit of the work */
+    void *what;
+    int64_t batch;                     /* units in a sample */
+    int64_t units;                     /* queued so far, in all */
+    double seconds[VF_TIMING_SAMPLES]; /* for one unit, sorted once all are taken */
+} vf_timing;
+
+/* The work of one launch, which must outlive the timing. */
+vf_timing vf_timing_of_launch(vf_device *device, const vf_launch *launch);
+
+/* Warms each up, then samples them in turn, so that a drift of the machine affects all alike. Each
+ * gets about `seconds`. */
+vf_status vf_timing_run(vf_timing *timings, int count, double seconds);
+
+static inline double vf_timing_median(const vf_timing *timing)
+{
+    return timing->seconds[VF_TIMING_SAMPLES / 2];
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Storage for a result and everything it points to, released in one call. */
+#ifndef VF_BASE_ARENA_H
+#define VF_BASE_ARENA_H
+
+#include "base/context.h"
+
+/* Returns a zeroed root object, or NULL with the context's message set. */
+void *vf_arena_create(vf_context *context, size_t size);
+
+/* These return storage that lives as long as `root`, or NULL with the context's message set. */
+void *vf_arena_copy(vf_context *context, void *root, const void *data, size_t size);
+const char *vf_arena_text(vf_context *context, void *root, const char *text);
+
+/* Returns `list`, an array of `*count` pointers that starts as NULL, grown by a pointer to a copy
+ * of `entry`, and counts it. Returns NULL, with `*count` at 0, if memory runs out. */
+const void *vf_arena_append(vf_context *context, void *root, const void *list, size_t *count,
+                            const void *entry, size_t size);
+
+/* Appends `entry` to the `entries` and `count` of a result, and evaluates to a status. */
+#define VF_RESULT_ADD(context, result, entry)                                                      \
+    (((result)->entries = vf_arena_append(context, result, (result)->entries, &(result)->count,    \
+                                          &(entry), sizeof(entry)))                                \
+         ? VF_OK                                                                                   \
+         : VF_NO_MEMORY)
+
+void vf_arena_free(void *root);
+
+#endif

@@ -1,0 +1,107 @@
+/* The context: settings, the failure message and events for the listener. */
+#include "base/context.h"
+
+#include <omp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_THREADS = 1024 };
+
+vf_context *vf_context_create(void)
+{
+    vf_context *context = malloc(sizeof *context);
+    if (context)
+        *context = (vf_context){
+            .backend = "auto", .device = VF_DEVICE_DEFAULT, .threads = omp_get_max_threads()};
+    return context;
+}
+
+void vf_context_free(vf_context *context)
+{
+    free(context);
+}
+
+const char *vf_context_message(const vf_context *context)
+{
+    return context->message;
+}
+
+void vf_context_set_listener(vf_context *context, vf_listener listener, void *user)
+{
+    context->listener = listener;
+    context->user = user;
+}
+
+vf_status vf_context_set_threads(vf_context *context, int threads)
+{
+    if (threads < 0 || threads > MAX_THREADS)
+        return VF_FAIL(context, VF_BAD_INPUT, "--threads is %d; give 1 to %d", threads,
+                       MAX_THREADS);
+    context->threads = threads ? threads : omp_get_max_threads();
+    return VF_OK;
+}
+
+void vf_context_set_message(vf_context *context, const char *format, ...)
+{
+    char text[VF_MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    memcpy(context->message, text, strlen(text) + 1);
+}
+
+__attribute__((format(printf, 4, 0))) static bool tell(vf_context *context, vf_event_kind kind,
+                                                       double seconds_left, const char *format,
+                                                       va_list values)
+{
+    if (!context->listener)
+        return true;
+    char text[VF_MESSAGE_SIZE];
+    vsnprintf(text, sizeof text, format, values);
+    return context->listener(&(vf_event){kind, text, seconds_left}, context->user);
+}
+
+void vf_note(vf_context *context, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    tell(context, VF_EVENT_NOTE, -1, format, values);
+    va_end(values);
+}
+
+void vf_warn(vf_context *context, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    tell(context, VF_EVENT_WARNING, -1, format, values);
+    va_end(values);
+}
+
+vf_status vf_progress(vf_context *context, double seconds_left, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const bool go_on = tell(context, VF_EVENT_PROGRESS, seconds_left, format, values);
+    va_end(values);
+    return go_on ? VF_OK : VF_FAIL(context, VF_CANCELLED, "interrupted");
+}
+
+vf_status vf_options_copy(vf_context *context, const void *given, void *options, size_t size)
+{
+    memset(options, 0, size);
+    if (!given)
+        return VF_OK;
+    const size_t given_size = *(const size_t *)given;
+    if (given_size < sizeof given_size)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "the options have no struct_size; start from their VF_..._OPTIONS value");
+    for (size_t i = size; i < given_size; i++)
+        if (((const char *)given)[i])
+            return VF_FAIL(context, VF_BAD_INPUT,
+                           "the options set a field that voxflow %s does not have", vf_version());
+    memcpy(options, given, VF_MIN(size, given_size));
+    return VF_OK;
+}

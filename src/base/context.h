@@ -1,0 +1,45 @@
+/* The context as the library sees it: settings, the failure message and the listener. */
+#ifndef VF_BASE_CONTEXT_H
+#define VF_BASE_CONTEXT_H
+
+#include "voxflow.h"
+
+#define VF_MESSAGE_SIZE 2048
+#define VF_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define VF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define VF_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define VF_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+struct vf_context {
+    char message[VF_MESSAGE_SIZE];
+    vf_listener listener;
+    void *user;
+    char backend[128];
+    int device;
+    int threads; /* at least 1 */
+};
+
+/* Returns from the calling function unless `call` gives VF_OK. */
+#define VF_TRY(call)                                                                               \
+    do {                                                                                           \
+        const vf_status tried = (call);                                                            \
+        if (tried != VF_OK)                                                                        \
+            return tried;                                                                          \
+    } while (0)
+
+/* Sets the context's message and evaluates to `status`. The arguments may include the old message.
+ */
+#define VF_FAIL(context, status, ...) (vf_context_set_message(context, __VA_ARGS__), (status))
+
+VF_PRINTF(2) void vf_context_set_message(vf_context *context, const char *format, ...);
+VF_PRINTF(2) void vf_note(vf_context *context, const char *format, ...);
+VF_PRINTF(2) void vf_warn(vf_context *context, const char *format, ...);
+/* Returns VF_CANCELLED if the listener asks to stop. A negative `seconds_left` is unknown. */
+VF_PRINTF(3)
+vf_status vf_progress(vf_context *context, double seconds_left, const char *format, ...);
+
+/* Copies a caller's options, of any released size, into this version's struct; new fields are zero.
+ */
+vf_status vf_options_copy(vf_context *context, const void *given, void *options, size_t size);
+
+#endif

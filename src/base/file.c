@@ -1,0 +1,51 @@
+/* Files that appear whole or not at all. */
+#include "base/file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static vf_status cannot_write(vf_context *context, const char *path)
+{
+    const bool path_is_wrong =
+        errno == ENOENT || errno == EISDIR || errno == ENOTDIR || errno == ENAMETOOLONG;
+    return VF_FAIL(context, path_is_wrong ? VF_BAD_INPUT : VF_DISK_FAILURE, "cannot write %s: %s",
+                   path, strerror(errno));
+}
+
+static vf_status write_and_close(vf_context *context, const char *path, FILE *stream,
+                                 vf_file_writer writer, void *user)
+{
+    vf_status status = writer(context, stream, user);
+    if (status == VF_OK &&
+        (ferror(stream) || fflush(stream) != 0 || (fsync(fileno(stream)) != 0 && errno != EINVAL)))
+        status = cannot_write(context, path);
+    if (fclose(stream) != 0 && status == VF_OK)
+        status = cannot_write(context, path);
+    return status;
+}
+
+vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer writer, void *user)
+{
+    struct stat existing;
+    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
+        FILE *stream = fopen(path, "wbe");
+        return stream ? write_and_close(context, path, stream, writer, user)
+                      : cannot_write(context, path);
+    }
+    char resolved[PATH_MAX], draft[PATH_MAX + 32];
+    const char *target = realpath(path, resolved) ? resolved : path; /* a link stays a link */
+    snprintf(draft, sizeof draft, "%s.%ld.part", target, (long)getpid());
+    FILE *stream = fopen(draft, "wbxe");
+    if (!stream)
+        return cannot_write(context, path);
+    vf_status status = write_and_close(context, path, stream, writer, user);
+    if (status == VF_OK && rename(draft, target) != 0)
+        status = cannot_write(context, path);
+    if (status != VF_OK)
+        unlink(draft);
+    return status;
+}

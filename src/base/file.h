@@ -1,0 +1,16 @@
+/* Files that appear whole or not at all. */
+#ifndef VF_BASE_FILE_H
+#define VF_BASE_FILE_H
+
+#include "base/context.h"
+
+#include <stdio.h>
+
+/* Writes the contents. It need not check the stream for errors, but may stop at one. */
+typedef vf_status (*vf_file_writer)(vf_context *context, FILE *stream, void *user);
+
+/* Writes beside `path` and renames, so a failure leaves what was there. A path that is no ordinary
+ * file, such as a pipe, is written directly. */
+vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer writer, void *user);
+
+#endif

@@ -1,0 +1,25 @@
+/* Host memory: checked allocation, and how much of it there is. */
+#ifndef VF_BASE_MEMORY_H
+#define VF_BASE_MEMORY_H
+
+#include "base/context.h"
+
+/* Points `pointer` at `count` zeroed elements, to be released with free(), and evaluates to a
+ * status. `what` names them in the message. */
+#define VF_ALLOCATE(context, pointer, count, what)                                                 \
+    (((pointer) = vf_allocate(context, count, sizeof *(pointer), what)) ? VF_OK : VF_NO_MEMORY)
+
+/* Returns NULL, with the context's message set, if the memory is not there. */
+void *vf_allocate(vf_context *context, uint64_t count, size_t size, const char *what);
+
+uint64_t vf_memory_total(void);
+/* What this process can still take: the least that the system, its control groups (containers and
+ * batch schedulers) and its address-space limit allow. */
+uint64_t vf_memory_available(void);
+
+static inline uint64_t vf_round_up(uint64_t value, uint64_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* What the operating system knows: the time, and the facts in /proc and /sys. */
+#include "base/system.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+double vf_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+bool vf_system_lookup(const char *path, const char *key, char *value, size_t capacity)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    char line[512];
+    bool found = false;
+    while (!found && fgets(line, sizeof line, file))
+        found = strncmp(line, key, strlen(key)) == 0;
+    fclose(file);
+    if (found) {
+        const char *rest = line + strlen(key);
+        rest += strspn(rest, " \t:");
+        snprintf(value, capacity, "%.*s", (int)strcspn(rest, "\n"), rest);
+    }
+    return found;
+}

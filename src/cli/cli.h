@@ -1,0 +1,90 @@
+/* What the commands share. The command line uses only the public API. */
+#ifndef VF_CLI_CLI_H
+#define VF_CLI_CLI_H
+
+#include "voxflow.h"
+
+#define CLI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#define CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* ---- flags.c: the words of a command line ---- */
+
+typedef struct cli_flag cli_flag;
+struct cli_flag {
+    const char *name;       /* with its dashes; NULL ends a table */
+    const char *value_name; /* NULL for a switch. For a choice, its words: "wall|slip|periodic" */
+    const char *help;
+    /* Stores the value at `target`, or complains and returns false. */
+    bool (*parse)(vf_context *context, const cli_flag *flag, const char *value);
+    void *target;
+};
+
+typedef struct {
+    const char *usage; /* after "voxflow " */
+    const char *description;
+    const char *examples;
+    const cli_flag *flags;
+    const char *operand_name; /* of the one required word that is no flag, or NULL */
+    bool computes;            /* takes --backend and --device */
+} cli_syntax;
+
+typedef struct {
+    vf_context *context;
+    int argc;
+    char **argv; /* the words after the command */
+    const char *operand;
+    bool json;
+    bool showed_help;
+} cli_call;
+
+/* Reads the command's flags and the common ones, and sets up the context. Returns false if the
+ * command must not run, having printed the help or a complaint. */
+bool cli_parse(cli_call *call, const cli_syntax *syntax);
+/* The exit status after cli_parse() returned false. */
+int cli_parse_exit(const cli_call *call);
+
+/* ---- values.c: parsers for cli_flag, with the type of their target ---- */
+
+enum { CLI_MAX_RANGES = 256 };
+typedef struct {
+    vf_value_range ranges[CLI_MAX_RANGES];
+    size_t count;
+} cli_ranges;
+
+typedef bool cli_parser(vf_context *context, const cli_flag *flag, const char *value);
+cli_parser cli_switch;    /* bool */
+cli_parser cli_text;      /* const char * */
+cli_parser cli_choice;    /* int or an enum: the word's place in value_name, from 0 */
+cli_parser cli_positive;  /* double */
+cli_parser cli_count;     /* int64_t, from 1 */
+cli_parser cli_seed;      /* uint64_t */
+cli_parser cli_length;    /* double, in metres */
+cli_parser cli_size;      /* int64_t[3], from N, NXxNY or NXxNYxNZ */
+cli_parser cli_crop;      /* vf_crop */
+cli_parser cli_values;    /* cli_ranges */
+cli_parser cli_precision; /* vf_precision */
+cli_parser cli_device;    /* int */
+
+/* ---- console.c: standard error, signals and the end of a command ---- */
+
+/* Shows the context's events on standard error, and turns SIGINT and SIGTERM into a cancellation.
+ */
+void cli_console_attach(vf_context *context, bool quiet);
+/* Erases the progress line. Call it before printing results. */
+void cli_console_clear(void);
+/* Prints an error and returns false. */
+CLI_PRINTF(1) bool cli_complain(const char *format, ...);
+/* Prints and frees the JSON of a result. */
+void cli_print_json(char *json);
+/* Prints the context's message if `status` is a failure, and returns the exit status. */
+int cli_finish(const vf_context *context, vf_status status);
+
+/* ---- One file a command. Each returns the exit status. ---- */
+
+int cli_perm(cli_call *call);
+int cli_generate(cli_call *call);
+int cli_bench(cli_call *call);
+int cli_devices(cli_call *call);
+int cli_selftest(cli_call *call);
+
+#endif

@@ -1,0 +1,121 @@
+/* Standard error: progress, notes and complaints. Also signals, and the end of a command. */
+#include "cli/cli.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A terminal has one line that is rewritten. A log gets a new line now and then. */
+#define TERMINAL_INTERVAL 0.1
+#define LOG_INTERVAL 2.0
+
+static volatile sig_atomic_t interrupted;
+static struct {
+    bool quiet, terminal, line_is_open, json_failed;
+    double started, last_progress;
+} console;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void cli_console_clear(void)
+{
+    if (console.line_is_open)
+        fputs("\r\033[K", stderr);
+    console.line_is_open = false;
+}
+
+static void show_progress(const vf_event *event)
+{
+    const double interval =
+        console.terminal ? TERMINAL_INTERVAL : LOG_INTERVAL + (now() - console.started) / 10;
+    if (now() - console.last_progress < interval)
+        return;
+    console.last_progress = now();
+
+    const double left = event->seconds_left;
+    char line[256], estimate[48] = "";
+    if (left >= 5400)
+        snprintf(estimate, sizeof estimate, ", about %.1f h left", left / 3600);
+    else if (left >= 90)
+        snprintf(estimate, sizeof estimate, ", about %.0f min left", left / 60);
+    else if (left >= 0)
+        snprintf(estimate, sizeof estimate, ", about %.0f s left", left < 1 ? 1 : left);
+    snprintf(line, sizeof line, "%s%s", event->text, estimate);
+    /* A line that wrapped could not be rewritten, so the terminal's wrapping is off for it. */
+    fprintf(stderr, console.terminal ? "\r\033[K\033[?7l%s\033[?7h" : "%s\n", line);
+    console.line_is_open = console.terminal;
+}
+
+static bool listen(const vf_event *event, void *user)
+{
+    (void)user;
+    if (console.quiet && event->kind != VF_EVENT_WARNING)
+        return !interrupted;
+    if (event->kind == VF_EVENT_PROGRESS) {
+        show_progress(event);
+    } else {
+        cli_console_clear();
+        fprintf(stderr, "%s%s\n", event->kind == VF_EVENT_WARNING ? "warning: " : "", event->text);
+    }
+    return !interrupted;
+}
+
+static void interrupt(int signal)
+{
+    (void)signal;
+    interrupted = 1;
+}
+
+void cli_console_attach(vf_context *context, bool quiet)
+{
+    console.quiet = quiet;
+    console.terminal = isatty(STDERR_FILENO);
+    console.started = console.last_progress = now();
+    vf_context_set_listener(context, listen, NULL);
+    /* A second signal ends the program at once. */
+    const struct sigaction action = {.sa_handler = interrupt,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then reported like a full disk */
+}
+
+bool cli_complain(const char *format, ...)
+{
+    cli_console_clear();
+    va_list values;
+    va_start(values, format);
+    fputs("voxflow: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+    return false;
+}
+
+void cli_print_json(char *json)
+{
+    console.json_failed = !json;
+    if (json)
+        puts(json);
+    vf_json_free(json);
+}
+
+int cli_finish(const vf_context *context, vf_status status)
+{
+    cli_console_clear();
+    fflush(stdout); /* results come before the complaint; main() checks that they were written */
+    if (console.json_failed) {
+        cli_complain("not enough memory to write the JSON");
+        return vf_status_exit_code(VF_NO_MEMORY);
+    }
+    if (status != VF_OK)
+        cli_complain("%s", vf_context_message(context));
+    return vf_status_exit_code(status);
+}

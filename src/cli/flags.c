@@ -1,0 +1,110 @@
+/* Reads the words of a command line by a table of flags, which also gives the help. Flags cannot be
+ * abbreviated, so a new one never changes what an old command line means. */
+#include "cli/cli.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { TABLES = 3, HELP_COLUMN = 34 };
+
+static void print_help(const cli_syntax *syntax, const cli_flag *const tables[TABLES])
+{
+    printf("Usage: voxflow %s\n\n%s\n\nOptions:\n", syntax->usage, syntax->description);
+    for (int t = 0; t < TABLES; t++)
+        for (const cli_flag *flag = tables[t]; flag && flag->name; flag++) {
+            const int used =
+                printf("  %s %s", flag->name, flag->value_name ? flag->value_name : "");
+            printf("%*s %s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 0, "", flag->help);
+        }
+    printf("\nExamples:\n%s", syntax->examples);
+}
+
+/* `word` may end in "=value". */
+static const cli_flag *find_flag(const cli_flag *const tables[TABLES], const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    for (int t = 0; t < TABLES; t++)
+        for (const cli_flag *flag = tables[t]; flag && flag->name; flag++)
+            if (strlen(flag->name) == length && strncmp(flag->name, word, length) == 0)
+                return flag;
+    return NULL;
+}
+
+/* Reads the flag at `*at`, and moves on to its value if that is the next word. */
+static bool read_flag(cli_call *call, const cli_syntax *syntax,
+                      const cli_flag *const tables[TABLES], int *at)
+{
+    const char *word = call->argv[*at], *value = strchr(word, '=');
+    const cli_flag *flag = find_flag(tables, word);
+    if (!flag)
+        return cli_complain("there is no option %s; `voxflow %.*s --help` lists them", word,
+                            (int)strcspn(syntax->usage, " "), syntax->usage);
+    if (value && !flag->value_name)
+        return cli_complain("%s takes no value", flag->name);
+    if (value)
+        value++;
+    else if (flag->value_name && *at + 1 < call->argc && strncmp(call->argv[*at + 1], "--", 2) != 0)
+        value = call->argv[++*at];
+    if (flag->value_name && (!value || !*value))
+        return cli_complain("%s needs a value: %s", flag->name, flag->value_name);
+    return flag->parse(call->context, flag, value);
+}
+
+static bool read_words(cli_call *call, const cli_syntax *syntax,
+                       const cli_flag *const tables[TABLES])
+{
+    bool flags_ended = false;
+    for (int at = 0; at < call->argc; at++) {
+        const char *word = call->argv[at];
+        if (flags_ended || word[0] != '-') {
+            if (!syntax->operand_name || call->operand)
+                return cli_complain("'%s' was not expected. Usage: voxflow %s", word,
+                                    syntax->usage);
+            call->operand = word;
+        } else if (strcmp(word, "--") == 0) {
+            flags_ended = true;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            print_help(syntax, tables);
+            call->showed_help = true;
+            return false;
+        } else if (!read_flag(call, syntax, tables, &at)) {
+            return false;
+        }
+    }
+    if (syntax->operand_name && !call->operand)
+        return cli_complain("%s is missing. Usage: voxflow %s", syntax->operand_name,
+                            syntax->usage);
+    return true;
+}
+
+bool cli_parse(cli_call *call, const cli_syntax *syntax)
+{
+    const char *backend = "auto";
+    int device = VF_DEVICE_DEFAULT;
+    int64_t threads = 0;
+    bool quiet = false;
+    const cli_flag compute[] = {
+        {"--backend", "NAME", "auto (default), or one from `voxflow devices`", cli_text, &backend},
+        {"--device", "N|host", "which of the back end's devices", cli_device, &device},
+        {0}};
+    const cli_flag common[] = {
+        {"--threads", "N", "CPU threads (default: every core)", cli_count, &threads},
+        {"--json", NULL, "print the results as one JSON object", cli_switch, &call->json},
+        {"--quiet", NULL, "show no progress or notes; warnings still show", cli_switch, &quiet},
+        {0}};
+    const cli_flag *const tables[TABLES] = {syntax->flags, syntax->computes ? compute : NULL,
+                                            common};
+    if (!read_words(call, syntax, tables))
+        return false;
+    if (vf_context_set_backend(call->context, backend, device) != VF_OK ||
+        vf_context_set_threads(call->context, threads < INT_MAX ? (int)threads : INT_MAX) != VF_OK)
+        return cli_complain("%s", vf_context_message(call->context));
+    cli_console_attach(call->context, quiet);
+    return true;
+}
+
+int cli_parse_exit(const cli_call *call)
+{
+    return vf_status_exit_code(call->showed_help ? VF_OK : VF_BAD_INPUT);
+}

@@ -1,0 +1,19 @@
+/* What every kernel receives: buffers and numbers, whose meaning is in kernels/interface.h. */
+#ifndef VF_DIALECT_ARGUMENTS_H
+#define VF_DIALECT_ARGUMENTS_H
+
+#define VF_MAX_BUFFERS 16
+#define VF_MAX_INTEGERS 4
+#define VF_MAX_NUMBERS 8
+
+#if !defined(VF_GLSL) && !defined(VF_OPENCL)
+/* Numbers travel in both precisions, so that one layout serves every variant of a kernel. */
+typedef struct {
+    void *buffer[VF_MAX_BUFFERS];
+    double number_f64[VF_MAX_NUMBERS];
+    float number_f32[VF_MAX_NUMBERS];
+    unsigned integer[VF_MAX_INTEGERS];
+} vf_arguments;
+#endif
+
+#endif

@@ -1,0 +1,23 @@
+/* The dialect for C11 with GCC's extensions. */
+#ifndef VF_DIALECT_C_H
+#define VF_DIALECT_C_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef unsigned uint;
+typedef size_t vf_offset;
+typedef struct {
+    _Alignas(16) uint x;
+    uint y, z, w;
+} vf_quad;
+
+#define VF_FN static inline __attribute__((always_inline))
+#define VF_TABLE static const
+#define VF_UNROLL _Pragma("GCC unroll 32")
+#define VF_GLOBAL
+#define VF_SCALAR_SQRT(x) _Generic((x), float : __builtin_sqrtf, default : __builtin_sqrt)(x)
+
+#include "dialect/pointers.h"
+
+#endif

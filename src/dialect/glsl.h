@@ -1,0 +1,43 @@
+/* The dialect for GLSL 4.50 under Vulkan. Buffers and numbers are global, so `vf_args` is empty. */
+#ifndef VF_DIALECT_GLSL_H
+#define VF_DIALECT_GLSL_H
+
+#ifdef VF_F64
+#define scalar double
+#else
+#define scalar float
+#endif
+#define vf_offset uint
+#define vf_quad uvec4
+#define vf_args int
+
+/* clang-format off */
+layout(push_constant) uniform vf_launch {
+    scalar number[VF_MAX_NUMBERS];
+    uint integer[VF_MAX_INTEGERS];
+    uint first, end;
+} launch;
+
+/* Three views of the same array of buffers. */
+layout(std430, binding = 0) buffer vf_scalars { scalar at[]; } scalars[VF_MAX_BUFFERS];
+layout(std430, binding = 0) buffer vf_uints { uint at[]; } uints[VF_MAX_BUFFERS];
+layout(std430, binding = 0) buffer vf_quads { uvec4 at[]; } quads[VF_MAX_BUFFERS];
+
+#define VF_UNROLL [[unroll]]
+/* clang-format on */
+
+#define VF_FN
+#define VF_TABLE const
+#define VF_STRUCT(name) struct name
+#define VF_INOUT inout
+#define VF_OUT out
+#define VF_CAST(type, x) type(x)
+#define VF_SCALAR_SQRT(x) sqrt(x)
+
+#define VF_INTEGER(args, i) launch.integer[i]
+#define VF_NUMBER(args, i) launch.number[i]
+#define VF_SCALARS(args, b) scalars[b].at
+#define VF_UINTS(args, b) uints[b].at
+#define VF_QUADS(args, b) quads[b].at
+
+#endif

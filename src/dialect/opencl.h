@@ -1,0 +1,31 @@
+/* The dialect for OpenCL C 1.2. */
+#ifndef VF_DIALECT_OPENCL_H
+#define VF_DIALECT_OPENCL_H
+
+#ifdef VF_F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+typedef size_t vf_offset;
+typedef uint4 vf_quad;
+
+/* A kernel cannot be passed pointers in a struct, so its entry point fills this in. */
+typedef struct {
+    __global void *buffer[VF_MAX_BUFFERS];
+#ifdef VF_F64
+    double number_f64[VF_MAX_NUMBERS];
+#else
+    float number_f32[VF_MAX_NUMBERS];
+#endif
+    uint integer[VF_MAX_INTEGERS];
+} vf_arguments;
+
+#define VF_FN static inline __attribute__((always_inline))
+#define VF_TABLE __constant
+#define VF_UNROLL _Pragma("unroll")
+#define VF_GLOBAL __global
+#define VF_SCALAR_SQRT(x) sqrt(x)
+
+#include "dialect/pointers.h"
+
+#endif

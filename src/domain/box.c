@@ -1,0 +1,56 @@
+/* The faces of a sample's box, and where they send a link that reaches them. */
+#include "domain/box.h"
+
+#include <string.h>
+
+static int direction_of(const int velocity[3])
+{
+    int q = 0;
+    while (memcmp(vf_velocity[q], velocity, sizeof vf_velocity[q]) != 0)
+        q++;
+    return q;
+}
+
+vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[3], int q)
+{
+    vf_hop hop = {.direction = q};
+    int velocity[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int c = velocity[axis] = vf_velocity[q][axis];
+        hop.to[axis] = from[axis] + c;
+        if (hop.to[axis] >= 0 && hop.to[axis] < mask->size[axis])
+            continue;
+        if (box->face[axis] == VF_FACE_WALL)
+            return hop;
+        if (box->face[axis] == VF_FACE_PERIODIC) {
+            hop.to[axis] -= c * mask->size[axis];
+            hop.wraps[axis] = c;
+        } else {
+            hop.to[axis] = from[axis];
+            velocity[axis] = -c;
+            hop.reflected = true;
+            hop.negated ^= box->face[axis] == VF_FACE_MIRROR;
+        }
+    }
+    hop.open = vf_mask_get(mask, hop.to);
+    if (hop.open && hop.reflected)
+        hop.direction = direction_of(velocity);
+    return hop;
+}
+
+bool vf_box_next_on_faces(const vf_mask *mask, const bool axes[3], int64_t at[3])
+{
+    const int64_t *size = mask->size;
+    for (; at[2] < size[2]; at[2]++, at[1] = 0)
+        for (; at[1] < size[1]; at[1]++, at[0] = -1) {
+            const bool whole_row = (axes[1] && (at[1] == 0 || at[1] == size[1] - 1)) ||
+                                   (axes[2] && (at[2] == 0 || at[2] == size[2] - 1));
+            while ((whole_row || axes[0]) && ++at[0] < size[0]) {
+                if (!whole_row && at[0] > 0)
+                    at[0] = size[0] - 1;
+                if (vf_mask_get(mask, at))
+                    return true;
+            }
+        }
+    return false;
+}

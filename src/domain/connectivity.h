@@ -1,0 +1,17 @@
+/* Finds the pores that can carry flow along an axis. */
+#ifndef VF_DOMAIN_CONNECTIVITY_H
+#define VF_DOMAIN_CONNECTIVITY_H
+
+#include "domain/box.h"
+
+typedef enum { VF_CONTACT_FACES, VF_CONTACT_FACES_AND_EDGES } vf_contact;
+
+/* Makes `flowing` from the clusters of `pores` that join the two ends of `axis` or, if it is
+ * periodic, that wind around it. The caller frees `flowing`, after a failure too. */
+vf_status vf_connectivity_select(vf_context *context, const vf_mask *pores, const vf_box *box,
+                                 int axis, vf_contact contact, vf_mask *flowing);
+
+/* Whether the two end faces of `axis` differ much more than neighbouring slices do. */
+bool vf_connectivity_ends_differ(const vf_mask *pores, int axis);
+
+#endif

@@ -1,0 +1,157 @@
+/* Finds each cell's neighbours and packs them; kernels/interface.h describes the format. */
+#include "base/memory.h"
+#include "domain/domain.h"
+
+#include <string.h>
+
+#define NO_SLOT UINT32_MAX
+
+typedef struct {
+    uint32_t slot[VF_Q][VF_GROUP]; /* NO_SLOT for what the step treats as a wall */
+    int64_t wall_weight;           /* true walls: 2 for a face direction, 1 for an edge */
+} group_links;
+
+static bool is_interior(const vf_mask *mask, const int64_t at[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (at[axis] == 0 || at[axis] == mask->size[axis] - 1)
+            return false;
+    return true;
+}
+
+static void find_links(const vf_numbering *cells, const vf_box *box, uint32_t stride,
+                       uint32_t group, group_links *links)
+{
+    const uint32_t count = VF_MIN(VF_GROUP, cells->count - group * VF_GROUP);
+    int64_t at[VF_GROUP][3];
+    vf_numbering_locate(cells, group * VF_GROUP, count, at);
+    memset(links->slot, 0xff, sizeof links->slot);
+    links->wall_weight = 0;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        const int64_t *from = at[lane];
+        const bool interior = is_interior(cells->mask, from);
+        VF_UNROLL
+        for (int q = 1; q < VF_Q; q++) {
+            const int *c = vf_velocity[q];
+            vf_hop hop = {.to = {from[0] + c[0], from[1] + c[1], from[2] + c[2]}};
+            if (interior)
+                hop.open = vf_mask_get(cells->mask, hop.to);
+            else
+                hop = vf_box_follow(box, cells->mask, from, q);
+            if (!hop.open)
+                links->wall_weight += q <= VF_LAST_FACE_DIRECTION ? 2 : 1;
+            else if (!hop.reflected)
+                links->slot[q][lane] = vf_first_slot(q, stride) + vf_numbering_at(cells, hop.to);
+        }
+    }
+}
+
+static bool is_within_reach(uint32_t slot, uint32_t base)
+{
+    return slot >= base && slot - base < VF_CODE_ESCAPE;
+}
+
+/* The base that leaves the fewest escapes. Nearly always the lowest slot leaves none. */
+static uint32_t choose_base(const uint32_t slot[VF_GROUP])
+{
+    uint32_t low = NO_SLOT, high = 0;
+    for (uint32_t lane = 0; lane < VF_GROUP; lane++) {
+        low = VF_MIN(low, slot[lane]);
+        high = VF_MAX(high, slot[lane] == NO_SLOT ? 0 : slot[lane]);
+    }
+    if (low == NO_SLOT || is_within_reach(high, low))
+        return low;
+    uint32_t best = low, most_reached = 0;
+    for (uint32_t candidate = 0; candidate < VF_GROUP; candidate++) {
+        uint32_t reached = 0;
+        for (uint32_t lane = 0; lane < VF_GROUP; lane++)
+            reached += slot[lane] != NO_SLOT && is_within_reach(slot[lane], slot[candidate]);
+        if (reached > most_reached) {
+            most_reached = reached;
+            best = slot[candidate];
+        }
+    }
+    return best;
+}
+
+/* Returns the number of escapes, and writes them if `escapes` is not NULL. */
+static uint32_t pack_group(const group_links *links, vf_domain *domain, uint64_t group,
+                           uint32_t *escapes)
+{
+    uint32_t *bases = domain->bases + group * VF_BASE_WORDS;
+    for (int q = 1; q < VF_Q; q++)
+        bases[q - 1] = choose_base(links->slot[q]);
+    uint32_t escape_count = 0;
+    for (uint32_t lane = 0; lane < VF_GROUP; lane++) {
+        uint32_t words[VF_CODE_WORDS] = {0};
+        const uint32_t first_escape = escape_count;
+        VF_UNROLL
+        for (int q = 1; q < VF_Q; q++) {
+            const uint32_t slot = links->slot[q][lane];
+            uint32_t code = slot == NO_SLOT ? VF_CODE_WALL : slot - bases[q - 1];
+            if (slot != NO_SLOT && !is_within_reach(slot, bases[q - 1])) {
+                code = VF_CODE_ESCAPE;
+                if (escapes)
+                    escapes[escape_count] = slot;
+                escape_count++;
+            }
+            words[(q - 1) / 4] |= code << (8 * ((q - 1) % 4));
+        }
+        if (escape_count > first_escape)
+            words[VF_CODE_WORDS - 1] |= (first_escape + 1) << 16;
+        for (uint32_t i = 0; i < VF_CODE_WORDS; i++)
+            domain->codes[(group * VF_CODE_WORDS + i) * VF_GROUP + lane] = words[i];
+    }
+    return escape_count;
+}
+
+static uint32_t *escape_start(const vf_domain *domain, uint64_t group)
+{
+    return &domain->bases[group * VF_BASE_WORDS + VF_ESCAPE_START_WORD];
+}
+
+/* Turns each group's count of escapes into its start, and packs the groups that have some again. */
+static vf_status add_escapes(vf_context *context, const vf_numbering *cells, const vf_box *box,
+                             vf_domain *domain)
+{
+    const uint32_t groups = domain->padded_cells / VF_GROUP;
+    for (uint32_t group = 0; group < groups; group++) {
+        const uint32_t count = *escape_start(domain, group);
+        *escape_start(domain, group) = (uint32_t)domain->escape_count;
+        domain->escape_count += count;
+    }
+    if (domain->escape_count >= UINT32_MAX)
+        return VF_FAIL(context, VF_NO_MEMORY, "the sample has too many far links; use --crop");
+    VF_TRY(VF_ALLOCATE(context, domain->escapes, domain->escape_count + 1, "the far links"));
+#pragma omp parallel for schedule(dynamic, 256) num_threads(context->threads)
+    for (uint32_t group = 0; group < groups; group++) {
+        const uint32_t start = *escape_start(domain, group);
+        if (start <
+            (group + 1 < groups ? *escape_start(domain, group + 1) : domain->escape_count)) {
+            group_links links;
+            find_links(cells, box, domain->stride, group, &links);
+            pack_group(&links, domain, group, domain->escapes + start);
+        }
+    }
+    return VF_OK;
+}
+
+vf_status vf_links_build(vf_context *context, const vf_numbering *cells, const vf_box *box,
+                         vf_domain *domain)
+{
+    const uint64_t groups = domain->padded_cells / VF_GROUP;
+    VF_TRY(VF_ALLOCATE(context, domain->bases, groups * VF_BASE_WORDS, "the links"));
+    VF_TRY(VF_ALLOCATE(context, domain->codes, groups * VF_CODE_WORDS * VF_GROUP, "the links"));
+    int64_t wall_weight = 0;
+#pragma omp parallel for schedule(dynamic, 256) num_threads(context->threads)                      \
+    reduction(+ : wall_weight)
+    for (uint32_t group = 0; group < groups; group++) {
+        group_links links;
+        find_links(cells, box, domain->stride, group, &links);
+        *escape_start(domain, group) = pack_group(&links, domain, group, NULL);
+        wall_weight += links.wall_weight;
+    }
+    /* A voxel face of a flat wall cuts one face link and four edge links. */
+    domain->wall_area = (double)wall_weight / 6;
+    return add_escapes(context, cells, box, domain);
+}

@@ -1,0 +1,113 @@
+/* Images in general: their life, their voxel types, and those that live in the caller's memory. */
+#include "image/image.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+vf_status vf_image_create(vf_context *context, const char *name, vf_image **image)
+{
+    VF_TRY(VF_ALLOCATE(context, *image, 1, "an image"));
+    VF_TRY(VF_ALLOCATE(context, (*image)->name, strlen(name) + 1, "an image"));
+    memcpy((*image)->name, name, strlen(name) + 1);
+    return VF_OK;
+}
+
+void vf_image_free(vf_image *image)
+{
+    if (!image)
+        return;
+    if (image->close)
+        image->close(image->source);
+    free(image->name);
+    free(image);
+}
+
+void vf_image_size(const vf_image *image, int64_t size[3])
+{
+    memcpy(size, image->size, sizeof image->size);
+}
+
+vf_status vf_size_check(vf_context *context, const char *name, const int64_t size[3])
+{
+    double voxels = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        if (size[axis] < 1)
+            return VF_FAIL(context, VF_BAD_INPUT,
+                           "%s has the size %s; every side must be at least 1", name,
+                           vf_text_size(size).text);
+        voxels *= (double)size[axis];
+    }
+    if (voxels > VF_MAX_VOXELS || VF_MAX(size[0], VF_MAX(size[1], size[2])) > VF_MAX_SIDE)
+        return VF_FAIL(context, VF_NO_MEMORY,
+                       "%s has the size %s, which no memory holds; the limits are 2^30 voxels a "
+                       "side and 2^50 in all",
+                       name, vf_text_size(size).text);
+    return VF_OK;
+}
+
+size_t vf_voxel_bytes(vf_voxel_type type)
+{
+    static const size_t bytes[] = {
+        [VF_UINT8] = 1,  [VF_INT8] = 1,  [VF_UINT16] = 2,  [VF_INT16] = 2,
+        [VF_UINT32] = 4, [VF_INT32] = 4, [VF_FLOAT32] = 4, [VF_FLOAT64] = 8};
+    return bytes[type];
+}
+
+uint64_t vf_image_slice_bytes(const vf_image *image)
+{
+    return (uint64_t)(image->size[0] * image->size[1]) * vf_voxel_bytes(image->type);
+}
+
+void vf_voxels_widen(vf_voxel_type type, const void *voxels, int64_t first, int64_t count,
+                     double *values)
+{
+#define WIDEN(stored)                                                                              \
+    for (int64_t i = 0; i < count; i++)                                                            \
+        values[i] = ((const stored *)voxels)[first + i];                                           \
+    break
+    /* clang-format off */
+    switch (type) {
+    case VF_UINT8: WIDEN(uint8_t);
+    case VF_INT8: WIDEN(int8_t);
+    case VF_UINT16: WIDEN(uint16_t);
+    case VF_INT16: WIDEN(int16_t);
+    case VF_UINT32: WIDEN(uint32_t);
+    case VF_INT32: WIDEN(int32_t);
+    case VF_FLOAT32: WIDEN(float);
+    case VF_FLOAT64: WIDEN(double);
+    }
+    /* clang-format on */
+#undef WIDEN
+}
+
+static vf_status read_wrapped_slice(vf_context *context, vf_image *image, int64_t z, void *slice)
+{
+    (void)context;
+    const uint64_t bytes = vf_image_slice_bytes(image);
+    memcpy(slice, (const char *)image->source + (uint64_t)z * bytes, bytes);
+    return VF_OK;
+}
+
+vf_status vf_image_wrap(vf_context *context, const void *voxels, vf_voxel_type type,
+                        const int64_t size[3], vf_image **image)
+{
+    *image = NULL;
+    if (!voxels || (unsigned)type > VF_FLOAT64)
+        return VF_FAIL(context, VF_BAD_INPUT, "the array needs voxels and a vf_voxel_type");
+    VF_TRY(vf_size_check(context, "the array", size));
+    vf_image *made = NULL;
+    const vf_status status = vf_image_create(context, "the array", &made);
+    if (status != VF_OK) {
+        vf_image_free(made);
+        return status;
+    }
+    memcpy(made->size, size, sizeof made->size);
+    made->type = type;
+    made->read_slice = read_wrapped_slice;
+    made->source = (void *)voxels;
+    *image = made;
+    return VF_OK;
+}

@@ -1,0 +1,62 @@
+/* One bit for each voxel, set for pore, and the numbering of the set bits in x-fastest order. */
+#ifndef VF_IMAGE_MASK_H
+#define VF_IMAGE_MASK_H
+
+#include "base/context.h"
+
+typedef struct {
+    int64_t size[3];
+    int64_t row_words; /* each row along x starts a new word, and the bits past its end are 0 */
+    uint64_t *bits;
+} vf_mask;
+
+/* These make an all-solid and an all-pore mask. Freeing a zeroed or a freed one does nothing. */
+vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *mask);
+vf_status vf_mask_create_open(vf_context *context, const int64_t size[3], vf_mask *mask);
+void vf_mask_free(vf_mask *mask);
+uint64_t vf_mask_count(const vf_context *context, const vf_mask *mask);
+
+static inline int64_t vf_mask_words(const int64_t size[3])
+{
+    return (size[0] + 63) / 64 * size[1] * size[2];
+}
+
+static inline double vf_voxel_count(const int64_t size[3])
+{
+    return (double)size[0] * (double)size[1] * (double)size[2];
+}
+
+static inline uint64_t *vf_mask_row(const vf_mask *mask, int64_t y, int64_t z)
+{
+    return mask->bits + (z * mask->size[1] + y) * mask->row_words;
+}
+
+static inline bool vf_mask_get(const vf_mask *mask, const int64_t at[3])
+{
+    return (vf_mask_row(mask, at[1], at[2])[at[0] >> 6] >> (at[0] & 63)) & 1;
+}
+
+typedef struct {
+    const vf_mask *mask;
+    uint32_t *before; /* for each word, the set bits in all earlier words */
+    uint32_t count;
+} vf_numbering;
+
+/* Fails with VF_NO_MEMORY if the numbers do not fit 32 bits. `mask` must outlive the numbering. */
+vf_status vf_numbering_create(vf_context *context, const vf_mask *mask, vf_numbering *numbering);
+void vf_numbering_free(vf_numbering *numbering);
+
+/* How many bits are set before this voxel: its number, if it is set itself. */
+static inline uint32_t vf_numbering_at(const vf_numbering *numbering, const int64_t at[3])
+{
+    const vf_mask *mask = numbering->mask;
+    const int64_t word = vf_mask_row(mask, at[1], at[2]) - mask->bits + (at[0] >> 6);
+    const uint64_t earlier = mask->bits[word] & (((uint64_t)1 << (at[0] & 63)) - 1);
+    return numbering->before[word] + (uint32_t)__builtin_popcountll(earlier);
+}
+
+/* Finds the voxels numbered `first` to `first + count - 1`, which must exist. */
+void vf_numbering_locate(const vf_numbering *numbering, uint32_t first, uint32_t count,
+                         int64_t (*at)[3]);
+
+#endif

@@ -1,0 +1,28 @@
+/* Turns part of an image into a mask of its pores. */
+#ifndef VF_IMAGE_SEGMENT_H
+#define VF_IMAGE_SEGMENT_H
+
+#include "image/image.h"
+#include "image/mask.h"
+
+typedef struct {
+    vf_image *image;
+    const vf_value_range *pore;
+    size_t pore_count;
+    int64_t begin[3], size[3];
+} vf_selection;
+
+/* Checks a crop and the form of the pore values, without reading voxels if they are in order. With
+ * no pore values it refuses, and lists what the image holds. `crop` may be NULL. */
+vf_status vf_selection_make(vf_context *context, vf_image *image, const vf_value_range *pore,
+                            size_t pore_count, const vf_crop *crop, vf_selection *selection);
+
+/* The porosity of a few evenly spread slices: a quick look at how large the work will be. */
+vf_status vf_selection_sample_porosity(vf_context *context, const vf_selection *selection,
+                                       double *porosity);
+
+/* Refuses a pore value that is nowhere in the image. The caller frees `mask`, after a failure too.
+ */
+vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_mask *mask);
+
+#endif

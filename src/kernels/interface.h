@@ -1,0 +1,70 @@
+/* What the host and the kernels agree on: the layout of memory and the meaning of arguments. */
+#ifndef VF_KERNELS_INTERFACE_H
+#define VF_KERNELS_INTERFACE_H
+
+#include "physics/lattice.h"
+
+/* Cells come in groups, and a domain is padded to whole groups with cells walled on every side. */
+#define VF_GROUP 32U
+
+/* ---- Buffers ----
+ * The first ten hold the populations: the rest direction, then each pair of opposite directions as
+ * two arrays `stride` apart. A slot is an index into such a buffer, so one 32-bit number can name
+ * a neighbour's population or, at a wall, the cell's own opposite one. */
+#define VF_POPULATION_BUFFERS 10
+#define VF_BUFFER_BASES 10
+#define VF_BUFFER_CODES 11
+#define VF_BUFFER_ESCAPES 12
+#define VF_BUFFER_SWAPS 13
+#define VF_BUFFER_TOTALS 14
+
+VF_FN int vf_buffer_of(int q)
+{
+    return (q + 1) / 2;
+}
+
+VF_FN uint vf_first_slot(int q, uint stride)
+{
+    return q > 0 && q % 2 == 0 ? stride : 0U;
+}
+
+/* ---- Links ----
+ * The link of a cell in direction q is the slot of direction q in the neighbour there. It is stored
+ * as one byte, which is added to a base that the group shares.
+ *
+ * BASES    for each group: a base for directions 1 to 18, then where its escapes start, then a gap
+ * CODES    for each group: five rows of a word for each cell, four codes to a word. The top half of
+ *          the fifth is 0, or 1 + the place of the cell's first escape among the group's.
+ * ESCAPES  whole slots, for links too far from their base; and one spare word at the end */
+#define VF_BASE_WORDS 20U
+#define VF_ESCAPE_START_WORD 18
+#define VF_CODE_WORDS 5U
+#define VF_CODE_ESCAPE 254U
+#define VF_CODE_WALL 255U
+
+/* ---- Swaps ----
+ * A swap is a vf_quad: two slots (x, y), their buffers (z, one byte each), and 1 to negate (w). */
+
+/* ---- Totals ----
+ * Each of `items` work items writes its sum of quantity i at i × items + item. */
+#define VF_TOTAL_VELOCITY 0 /* three components */
+#define VF_TOTAL_SPEED 3
+#define VF_TOTAL_COUNT 4
+
+/* ---- Integers ---- */
+#define VF_INTEGER_STRIDE 0
+#define VF_INTEGER_CELLS 1        /* with the padding */
+#define VF_INTEGER_SURVEY_ITEMS 2 /* a multiple of VF_GROUP */
+#define VF_INTEGER_INERTIA 3      /* 1 for Navier-Stokes */
+
+/* ---- Numbers ---- */
+#define VF_NUMBER_RELAXATION_EVEN 0
+#define VF_NUMBER_RELAXATION_ODD 1
+#define VF_NUMBER_FORCE 2 /* three components */
+#define VF_NUMBER_NOISE 5
+
+/* ---- The bandwidth kernel ----
+ * It adds number 0 to every value of buffer 0. A work item takes this many, 2^(integer 0) apart. */
+#define VF_BANDWIDTH_STREAMS 4U
+
+#endif

@@ -1,0 +1,15 @@
+/* Every kernel's body, as `void name(vf_args args, uint item)`. Back ends include this. */
+#ifndef VF_KERNELS_KERNELS_H
+#define VF_KERNELS_KERNELS_H
+
+#include "kernels/bandwidth.h"
+#include "kernels/list.h"
+#include "kernels/step.h"
+#include "kernels/survey.h"
+
+#ifndef VF_VECTOR_BYTES
+#include "kernels/start.h"
+#include "kernels/swap.h"
+#endif
+
+#endif

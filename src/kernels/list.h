@@ -1,0 +1,22 @@
+/* The list of kernels. Back ends make their entry points from it; see docs/extending.md. */
+#ifndef VF_KERNELS_LIST_H
+#define VF_KERNELS_LIST_H
+
+/* Written for any number of lanes. Their ranges start and end on a multiple of VF_GROUP. */
+#define VF_LANE_KERNELS(X)                                                                         \
+    X(VF_KERNEL_STOKES_EVEN, vf_kernel_stokes_even)                                                \
+    X(VF_KERNEL_STOKES_ODD, vf_kernel_stokes_odd)                                                  \
+    X(VF_KERNEL_NAVIER_STOKES_EVEN, vf_kernel_navier_stokes_even)                                  \
+    X(VF_KERNEL_NAVIER_STOKES_ODD, vf_kernel_navier_stokes_odd)                                    \
+    X(VF_KERNEL_SURVEY_EVEN, vf_kernel_survey_even)                                                \
+    X(VF_KERNEL_SURVEY_ODD, vf_kernel_survey_odd)                                                  \
+    X(VF_KERNEL_BANDWIDTH, vf_kernel_bandwidth)
+
+/* Written for one lane, with any range. */
+#define VF_ITEM_KERNELS(X)                                                                         \
+    X(VF_KERNEL_START, vf_kernel_start)                                                            \
+    X(VF_KERNEL_SWAP, vf_kernel_swap)
+
+#define VF_KERNELS(X) VF_LANE_KERNELS(X) VF_ITEM_KERNELS(X)
+
+#endif

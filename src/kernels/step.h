@@ -1,0 +1,76 @@
+/* One time step, streamed in place (the AA pattern of Bailey and others, 2009).
+ *
+ * An even step finds a cell's populations in its own slots and leaves each in the opposite one. An
+ * odd step fetches them through the links and pushes them back the same way, which restores the
+ * order. Either way a cell writes just the slots that it read, so cells never race. */
+#ifndef VF_KERNELS_STEP_H
+#define VF_KERNELS_STEP_H
+
+#include "kernels/links.h"
+#include "physics/collision.h"
+
+VF_FN vf_fluid vf_fluid_of(vf_args args)
+{
+    vf_fluid fluid;
+    fluid.relaxation_even = VF_NUMBER(args, VF_NUMBER_RELAXATION_EVEN);
+    fluid.relaxation_odd = VF_NUMBER(args, VF_NUMBER_RELAXATION_ODD);
+    VF_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        fluid.force[axis] = VF_SPREAD(VF_NUMBER(args, VF_NUMBER_FORCE + axis));
+    return fluid;
+}
+
+VF_FN void vf_step_even(vf_args args, uint cell, bool inertia, VF_OUT real velocity[3])
+{
+    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
+    real f[VF_Q];
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        f[q] = VF_LOAD(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell);
+    vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        VF_STORE(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell, f[vf_opposite(q)]);
+}
+
+VF_FN void vf_step_odd(vf_args args, uint cell, bool inertia, VF_OUT real velocity[3])
+{
+    vf_index slot[VF_Q];
+    real f[VF_Q];
+    f[0] = VF_LOAD(args, vf_buffer_of(0), cell);
+    vf_links_load(args, cell, slot);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        f[vf_opposite(q)] = VF_GATHER(args, vf_buffer_of(q), slot[q]);
+    vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
+    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        VF_SCATTER(args, vf_buffer_of(q), slot[q], f[q]);
+}
+
+VF_FN void vf_kernel_stokes_even(vf_args args, uint cell)
+{
+    real velocity[3];
+    vf_step_even(args, cell, false, velocity);
+}
+
+VF_FN void vf_kernel_stokes_odd(vf_args args, uint cell)
+{
+    real velocity[3];
+    vf_step_odd(args, cell, false, velocity);
+}
+
+VF_FN void vf_kernel_navier_stokes_even(vf_args args, uint cell)
+{
+    real velocity[3];
+    vf_step_even(args, cell, true, velocity);
+}
+
+VF_FN void vf_kernel_navier_stokes_odd(vf_args args, uint cell)
+{
+    real velocity[3];
+    vf_step_odd(args, cell, true, velocity);
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* The two-relaxation-time collision (Ginzburg), with a body force after Guo. */
+#ifndef VF_PHYSICS_COLLISION_H
+#define VF_PHYSICS_COLLISION_H
+
+#include "physics/moments.h"
+
+VF_STRUCT(vf_fluid)
+{
+    scalar relaxation_even; /* of f[q] + f[opposite]: it sets the viscosity */
+    scalar relaxation_odd;  /* of f[q] − f[opposite]: it sets where walls lie */
+    real force[3];
+};
+
+/* Relaxes `f` in place and gives the cell's velocity. Without `inertia` the equilibrium is linear,
+ * which is Stokes flow; with it, Navier-Stokes. */
+VF_FN void vf_collide_trt(VF_INOUT real f[VF_Q], vf_fluid fluid, bool inertia,
+                          VF_OUT real velocity[3])
+{
+    const scalar half_of = vf_ratio(1, 2);
+    const vf_moments m = vf_moments_of(f);
+
+    /* Equilibrium and force together add w (isotropic + (c·u)(c·stress)) to the even part of a
+     * pair, and w c·drive to its odd part. */
+    real isotropic = fluid.relaxation_even * m.excess_density;
+    real drive[3], stress[3];
+    const real specific_volume = 1 / (1 + m.excess_density);
+    VF_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const real mass_flux = m.momentum[axis] + half_of * fluid.force[axis];
+        drive[axis] = 3 * (fluid.relaxation_odd * m.momentum[axis] + fluid.force[axis]);
+        stress[axis] = vf_ratio(9, 2) * (fluid.relaxation_even * m.momentum[axis] +
+                                         (2 - half_of * fluid.relaxation_even) * fluid.force[axis]);
+        velocity[axis] = mass_flux;
+        if (inertia) {
+            velocity[axis] *= specific_volume;
+            isotropic -= vf_ratio(1, 3) * velocity[axis] * stress[axis];
+        }
+    }
+
+    real mass_moved = VF_EMPTY_SUM;
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q += 2) {
+        real target = isotropic;
+        if (inertia)
+            target += vf_along(q, velocity) * vf_along(q, stress);
+        const real even =
+            vf_weight(q) * target - half_of * fluid.relaxation_even * (f[q] + f[q + 1]);
+        const real odd =
+            vf_weight(q) * vf_along(q, drive) - half_of * fluid.relaxation_odd * (f[q] - f[q + 1]);
+        f[q] += even + odd;
+        f[q + 1] += even - odd;
+        mass_moved += even;
+    }
+    /* Rounded weights do not sum to one. Taking the rest population from the balance keeps that
+     * from leaking mass at every step. */
+    f[0] -= 2 * mass_moved;
+}
+
+#endif

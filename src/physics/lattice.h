@@ -1,0 +1,49 @@
+/* The D3Q19 lattice: rest, six faces, twelve edges. Each odd direction has its opposite next. */
+#ifndef VF_PHYSICS_LATTICE_H
+#define VF_PHYSICS_LATTICE_H
+
+#include "dialect/dialect.h"
+
+#define VF_Q 19
+#define VF_LAST_FACE_DIRECTION 6
+
+/* clang-format off */
+VF_TABLE int vf_velocity[VF_Q][3] = {
+    {0, 0, 0},
+    {1, 0, 0}, {-1, 0, 0},    {0, 1, 0},  {0, -1, 0},    {0, 0, 1}, {0, 0, -1},
+    {1, 1, 0}, {-1, -1, 0},   {1, -1, 0}, {-1, 1, 0},
+    {1, 0, 1}, {-1, 0, -1},   {1, 0, -1}, {-1, 0, 1},
+    {0, 1, 1}, {0, -1, -1},   {0, 1, -1}, {0, -1, 1}};
+/* clang-format on */
+
+VF_FN int vf_opposite(int q)
+{
+    return q == 0 ? 0 : ((q - 1) ^ 1) + 1;
+}
+
+VF_FN scalar vf_weight(int q)
+{
+    return vf_ratio(1, q == 0 ? 3 : q <= VF_LAST_FACE_DIRECTION ? 18 : 36);
+}
+
+/* sum + c × value for a lattice component c. The branches vanish, since c is a constant. */
+VF_FN real vf_add_signed(real sum, int c, real value)
+{
+    if (c > 0)
+        return sum + value;
+    if (c < 0)
+        return sum - value;
+    return sum;
+}
+
+/* The scalar product of direction q with a vector. */
+VF_FN real vf_along(int q, const real v[3])
+{
+    real sum = VF_EMPTY_SUM;
+    VF_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        sum = vf_add_signed(sum, vf_velocity[q][axis], v[axis]);
+    return sum;
+}
+
+#endif

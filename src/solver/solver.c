@@ -1,0 +1,148 @@
+/* A domain's populations on a device, and the time loop that advances them. */
+#include "solver/solver.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* The product of the two relaxation parameters that puts a straight wall exactly half-way along its
+ * links. Holding it fixed makes steady flow independent of the viscosity. */
+#define MAGIC_PARAMETER (3.0 / 16)
+
+/* Enough to fill a large GPU, and few enough that their sums are quickly read back. */
+#define MAX_SURVEY_ITEMS 65536U
+
+double vf_solver_bytes(double cells, vf_precision precision)
+{
+    const double link_words = VF_CODE_WORDS + (double)VF_BASE_WORDS / VF_GROUP;
+    return cells * (VF_Q * (double)vf_precision_bytes(precision) + link_words * sizeof(uint32_t));
+}
+
+/* Fills the buffer from `contents` unless that is NULL. */
+static vf_status add_buffer(vf_solver *solver, int index, uint64_t bytes, const void *contents)
+{
+    if (bytes == 0)
+        return VF_OK;
+    void **buffer = &solver->arguments.buffer[index];
+    VF_TRY(vf_device_allocate(solver->device, bytes, buffer));
+    solver->device_bytes += bytes;
+    return contents ? vf_device_write(solver->device, *buffer, 0, bytes, contents) : VF_OK;
+}
+
+vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precision precision,
+                           vf_solver *solver)
+{
+    *solver = (vf_solver){.device = device,
+                          .precision = precision,
+                          .cells = domain->cells,
+                          .swap_count = domain->swap_count};
+    const uint64_t groups = domain->padded_cells / VF_GROUP, word = sizeof(uint32_t);
+    const uint64_t value = vf_precision_bytes(precision);
+    const uint64_t survey_items =
+        VF_MIN(vf_round_up(groups, VF_GROUP), MAX_SURVEY_ITEMS); /* about a group each */
+    solver->arguments.integer[VF_INTEGER_STRIDE] = domain->stride;
+    solver->arguments.integer[VF_INTEGER_CELLS] = domain->padded_cells;
+    solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS] = (uint32_t)survey_items;
+
+    for (int kernel = 0; kernel < VF_KERNEL_COUNT; kernel++)
+        VF_TRY(vf_device_prepare(device, (vf_kernel)kernel, precision));
+    VF_TRY(add_buffer(solver, VF_BUFFER_BASES, groups * VF_BASE_WORDS * word, domain->bases));
+    VF_TRY(add_buffer(solver, VF_BUFFER_CODES, groups * VF_CODE_WORDS * VF_GROUP * word,
+                      domain->codes));
+    VF_TRY(
+        add_buffer(solver, VF_BUFFER_ESCAPES, (domain->escape_count + 1) * word, domain->escapes));
+    VF_TRY(
+        add_buffer(solver, VF_BUFFER_SWAPS, domain->swap_count * sizeof(vf_quad), domain->swaps));
+    VF_TRY(add_buffer(solver, VF_BUFFER_TOTALS, VF_TOTAL_COUNT * survey_items * value, NULL));
+    for (int b = 0; b < VF_POPULATION_BUFFERS; b++)
+        VF_TRY(add_buffer(solver, b, (b == 0 ? 1 : 2) * value * domain->stride, NULL));
+    return VF_ALLOCATE(device->context, solver->partial_sums, VF_TOTAL_COUNT * survey_items,
+                       "partial sums");
+}
+
+void vf_solver_free(vf_solver *solver)
+{
+    for (int b = 0; b < VF_MAX_BUFFERS; b++)
+        vf_device_release(solver->device, solver->arguments.buffer[b]);
+    free(solver->partial_sums);
+    *solver = (vf_solver){0};
+}
+
+static vf_launch launch_over(const vf_solver *solver, vf_kernel kernel, uint32_t items)
+{
+    return (vf_launch){.kernel = kernel,
+                       .precision = solver->precision,
+                       .end = items,
+                       .arguments = solver->arguments};
+}
+
+vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
+{
+    vf_arguments *arguments = &solver->arguments;
+    const double even = 3 * flow->viscosity, odd = MAGIC_PARAMETER / even;
+    vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_EVEN, 1 / (even + 0.5));
+    vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_ODD, 1 / (odd + 0.5));
+    for (int axis = 0; axis < 3; axis++)
+        vf_arguments_set_number(arguments, VF_NUMBER_FORCE + axis, flow->force[axis]);
+    vf_arguments_set_number(arguments, VF_NUMBER_NOISE, flow->noise);
+    arguments->integer[VF_INTEGER_INERTIA] = flow->inertia;
+    solver->steps = 0;
+    const vf_launch start =
+        launch_over(solver, VF_KERNEL_START, arguments->integer[VF_INTEGER_CELLS]);
+    return vf_device_launch(solver->device, &start);
+}
+
+vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd)
+{
+    static const vf_kernel kernels[2][2] = {
+        {VF_KERNEL_STOKES_EVEN, VF_KERNEL_STOKES_ODD},
+        {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD}};
+    const uint32_t *integer = solver->arguments.integer;
+    vf_launch launch =
+        launch_over(solver, kernels[integer[VF_INTEGER_INERTIA]][odd], integer[VF_INTEGER_CELLS]);
+    launch.backward = !odd; /* each step starts on what the last one left in the cache */
+    return launch;
+}
+
+static vf_status take_step(vf_solver *solver, const vf_launch *step)
+{
+    const vf_launch swap = launch_over(solver, VF_KERNEL_SWAP, solver->swap_count);
+    VF_TRY(vf_device_launch(solver->device, step));
+    solver->steps++;
+    return vf_device_launch(solver->device, &swap);
+}
+
+vf_status vf_solver_advance(vf_solver *solver, int64_t steps)
+{
+    for (int64_t i = 0; i < steps; i++) {
+        const vf_launch step = vf_solver_step_launch(solver, solver->steps % 2);
+        VF_TRY(take_step(solver, &step));
+    }
+    return VF_OK;
+}
+
+vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
+{
+    const uint64_t items = solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS];
+    const vf_launch step = launch_over(
+        solver, solver->steps % 2 ? VF_KERNEL_SURVEY_ODD : VF_KERNEL_SURVEY_EVEN, (uint32_t)items);
+    VF_TRY(take_step(solver, &step));
+    VF_TRY(vf_device_read_values(solver->device, solver->arguments.buffer[VF_BUFFER_TOTALS],
+                                 solver->precision, 0, VF_TOTAL_COUNT * items,
+                                 solver->partial_sums));
+    double sum[VF_TOTAL_COUNT] = {0};
+    for (uint64_t item = 0; item < items; item++)
+        for (uint64_t i = 0; i < VF_TOTAL_COUNT; i++)
+            sum[i] += solver->partial_sums[i * items + item];
+    for (int axis = 0; axis < 3; axis++)
+        totals->velocity[axis] = sum[VF_TOTAL_VELOCITY + axis];
+    totals->speed = sum[VF_TOTAL_SPEED];
+    return VF_OK;
+}
+
+vf_status vf_solver_read(vf_solver *solver, int q, double *populations)
+{
+    return vf_device_read_values(
+        solver->device, solver->arguments.buffer[vf_buffer_of(q)], solver->precision,
+        vf_first_slot(q, solver->arguments.integer[VF_INTEGER_STRIDE]), solver->cells, populations);
+}

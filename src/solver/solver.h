@@ -1,0 +1,54 @@
+/* A domain's populations on a device, and the time loop that advances them. Lattice units. */
+#ifndef VF_SOLVER_SOLVER_H
+#define VF_SOLVER_SOLVER_H
+
+#include "backends/device.h"
+#include "domain/domain.h"
+
+typedef struct {
+    bool inertia; /* Navier-Stokes rather than Stokes flow */
+    double viscosity;
+    double force[3];
+    double noise; /* relative size of the random disturbance of the starting populations */
+} vf_flow;
+
+/* Sums over the fluid cells. */
+typedef struct {
+    double velocity[3];
+    double speed;
+} vf_totals;
+
+typedef struct {
+    vf_device *device;
+    vf_precision precision;
+    uint32_t cells, swap_count;
+    uint64_t device_bytes;
+    int64_t steps;
+    vf_arguments arguments;
+    double *partial_sums;
+} vf_solver;
+
+/* The device memory that so many cells take, leaving out the small boundary lists. */
+double vf_solver_bytes(double cells, vf_precision precision);
+
+/* The domain's tables are copied, and the populations are left untouched until the start, so
+ * freeing the domain in between lowers the peak of host memory. The caller frees the solver, after
+ * a failure too, and before closing the device. Freeing a zeroed solver does nothing. */
+vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precision precision,
+                           vf_solver *solver);
+void vf_solver_free(vf_solver *solver);
+
+/* Sets the flow, and puts the fluid at rest at step 0. */
+vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow);
+/* Queues steps; it does not wait for them. */
+vf_status vf_solver_advance(vf_solver *solver, int64_t steps);
+/* Takes one step and returns the totals during it. */
+vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals);
+
+/* The launch of an even or an odd step over all cells. */
+vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd);
+
+/* Reads f − w of direction q for every cell. The number of steps taken must be even. */
+vf_status vf_solver_read(vf_solver *solver, int q, double *populations);
+
+#endif

@@ -1,0 +1,90 @@
+/* Refuses a case that cannot fit, before the work starts, and says what would. */
+#include "studies/capacity.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "solver/solver.h"
+
+#include <math.h>
+
+/* For each word of a mask: the pores, those that flow, the starts of runs, and a numbering. */
+#define HOST_BYTES_PER_WORD 28.0
+/* The links, while they are built, or the clusters before that. */
+#define HOST_BYTES_PER_CELL 23.0
+/* Sampled slices can overstate the pores, and not every pore carries flow. */
+#define SAMPLING_MARGIN 1.5
+
+typedef struct {
+    const char *where;
+    double needed, available;
+} demand;
+
+/* The memory that is shortest, relative to what the case asks of it. */
+static vf_status find_tightest(vf_device *device, const int64_t size[3], double cells,
+                               vf_precision precision, demand *tightest)
+{
+    uint64_t device_room = 0;
+    VF_TRY(vf_device_available(device, &device_room));
+    const double masks = HOST_BYTES_PER_WORD * (double)vf_mask_words(size);
+    const double solver = vf_solver_bytes(cells, precision);
+    const demand on_device = {device->info.name, solver, (double)device_room};
+    const demand on_host = {
+        "this computer",
+        masks + (device->info.shares_host_memory ? solver : HOST_BYTES_PER_CELL * cells),
+        (double)vf_memory_available()};
+    *tightest = on_device.needed * on_host.available > on_host.needed * on_device.available
+                    ? on_device
+                    : on_host;
+    return VF_OK;
+}
+
+/* The sample with its sides shortened alike, to `share` of its voxels. */
+static vf_text size_that_fits(const int64_t size[3], double share)
+{
+    int64_t smaller[3] = {size[0], size[1], size[2]};
+    const double wanted = 0.9 * share * vf_voxel_count(size);
+    while (vf_voxel_count(smaller) > fmax(wanted, 1))
+        for (int axis = 0; axis < 3; axis++)
+            smaller[axis] = VF_MAX(1, smaller[axis] * 99 / 100);
+    return vf_text_size(smaller);
+}
+
+static vf_status check(vf_device *device, const int64_t size[3], double cells,
+                       vf_precision precision, double margin)
+{
+    demand memory;
+    VF_TRY(find_tightest(device, size, cells, precision, &memory));
+    if (memory.needed > margin * memory.available)
+        return VF_FAIL(device->context, VF_NO_MEMORY,
+                       "%s with about %.3g fluid cells needs %s in %s, but %s has %s free; a "
+                       "sample of %s would fit%s",
+                       vf_text_size(size).text, cells, vf_text_bytes(memory.needed).text,
+                       vf_precision_name(precision), memory.where,
+                       vf_text_bytes(memory.available).text,
+                       size_that_fits(size, memory.available / memory.needed).text,
+                       precision == VF_PRECISION_F64 ? ", and f32 takes half as much" : "");
+    if (cells > margin * VF_MAX_CELLS)
+        return VF_FAIL(device->context, VF_NO_MEMORY,
+                       "%s has about %.3g fluid cells, but one device takes %s; a sample of %s "
+                       "would fit",
+                       vf_text_size(size).text, cells, vf_text_count(VF_MAX_CELLS).text,
+                       size_that_fits(size, VF_MAX_CELLS / cells).text);
+    return VF_OK;
+}
+
+vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double cells,
+                            vf_precision precision)
+{
+    return check(device, size, cells, precision, 1);
+}
+
+vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection,
+                                   vf_precision precision)
+{
+    const double voxels = vf_voxel_count(selection->size);
+    if (check(device, selection->size, voxels, precision, 1) == VF_OK)
+        return VF_OK;
+    double porosity = 0;
+    VF_TRY(vf_selection_sample_porosity(device->context, selection, &porosity));
+    return check(device, selection->size, porosity * voxels, precision, SAMPLING_MARGIN);
+}

@@ -1,0 +1,90 @@
+/* A permeability study's options, checked and with their defaults filled in. */
+#include "studies/perm_plan.h"
+
+#include "solver/steady.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define DEFAULT_TOLERANCE 1e-3
+#define DEFAULT_MAX_STEPS 1000000
+#define MIN_VISCOSITY 1e-4
+#define MAX_VISCOSITY 100.0
+
+static vf_status check_ranges(vf_context *context, const vf_perm_options *options)
+{
+    if (!vf_ends_name(options->ends) || !vf_sides_name(options->sides) ||
+        !vf_precision_name(options->precision) ||
+        options->axes > (VF_AXIS_X | VF_AXIS_Y | VF_AXIS_Z))
+        return VF_FAIL(context, VF_BAD_INPUT, "ends, sides, precision or axes has no such value");
+    if (!(options->tolerance >= 0 && options->tolerance < 1))
+        return VF_FAIL(context, VF_BAD_INPUT, "--tol is %g; give a relative error such as 1e-3",
+                       options->tolerance);
+    if (options->max_steps < 0)
+        return VF_FAIL(context, VF_BAD_INPUT, "--max-steps is %" PRId64 "; give 1 or more",
+                       options->max_steps);
+    if (!(options->voxel_size == 0 ||
+          (options->voxel_size > 1e-100 && options->voxel_size < 1e100)))
+        return VF_FAIL(context, VF_BAD_INPUT, "--voxel is %g m; give a length such as 5.345um",
+                       options->voxel_size);
+    const double viscosity = options->lattice_viscosity;
+    if (!(viscosity == 0 || (viscosity >= MIN_VISCOSITY && viscosity <= MAX_VISCOSITY)))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--lattice-viscosity is %g; give %g to %g, or leave it out", viscosity,
+                       MIN_VISCOSITY, MAX_VISCOSITY);
+    return VF_OK;
+}
+
+/* A tolerance out of the precision's reach is allowed with a step limit, to run to that limit. */
+static vf_status choose_precision(vf_context *context, vf_perm_options *options)
+{
+    if (options->precision == VF_PRECISION_DEFAULT) {
+        const bool tight = options->tolerance < vf_steady_error_floor(VF_PRECISION_F32);
+        options->precision = tight ? VF_PRECISION_F64 : VF_PRECISION_F32;
+        if (tight)
+            vf_note(context, "using f64, since f32 cannot reach --tol %g", options->tolerance);
+    }
+    const double floor = vf_steady_error_floor(options->precision);
+    if (options->tolerance < floor && options->max_steps == 0)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "%s cannot reach --tol %g; give %g or more%s, or a --max-steps to run to",
+                       vf_precision_name(options->precision), options->tolerance, floor,
+                       options->precision == VF_PRECISION_F32 ? ", or --precision f64" : "");
+    return VF_OK;
+}
+
+vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *given,
+                            vf_perm_plan *plan)
+{
+    vf_perm_options *options = &plan->options;
+    VF_TRY(vf_options_copy(context, given, options, sizeof *options));
+    VF_TRY(check_ranges(context, options));
+    if (options->tolerance == 0)
+        options->tolerance = DEFAULT_TOLERANCE;
+    VF_TRY(choose_precision(context, options));
+    if (options->max_steps == 0)
+        options->max_steps = DEFAULT_MAX_STEPS;
+
+    VF_TRY(vf_selection_make(context, image, options->pore, options->pore_count, &options->crop,
+                             &plan->selection));
+    if (options->axes == 0)
+        for (int axis = 0; axis < 3; axis++)
+            options->axes |= (unsigned)(plan->selection.size[axis] > 1) << axis;
+    if (options->axes == 0)
+        return VF_FAIL(context, VF_BAD_INPUT, "the sample is a single voxel");
+    return VF_OK;
+}
+
+vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis)
+{
+    static const vf_face ends[] = {
+        [VF_ENDS_MIRROR] = VF_FACE_MIRROR, [VF_ENDS_PERIODIC] = VF_FACE_PERIODIC};
+    static const vf_face sides[] = {[VF_SIDES_WALL] = VF_FACE_WALL,
+                                    [VF_SIDES_SLIP] = VF_FACE_SLIP,
+                                    [VF_SIDES_PERIODIC] = VF_FACE_PERIODIC};
+    vf_box box = VF_BOX_PERIODIC;
+    for (int i = 0; i < 3; i++)
+        if (plan->selection.size[i] > 1)
+            box.face[i] = i == axis ? ends[plan->options.ends] : sides[plan->options.sides];
+    return box;
+}

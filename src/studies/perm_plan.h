@@ -1,0 +1,24 @@
+/* A permeability study's options, checked and with their defaults filled in. */
+#ifndef VF_STUDIES_PERM_PLAN_H
+#define VF_STUDIES_PERM_PLAN_H
+
+#include "domain/box.h"
+#include "image/segment.h"
+
+typedef struct {
+    vf_perm_options options; /* only the viscosity and the voxel size may still be 0 */
+    vf_selection selection;
+} vf_perm_plan;
+
+vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *options,
+                            vf_perm_plan *plan);
+
+/* The faces of the sample when the flow is along `axis`. */
+vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis);
+
+static inline bool vf_perm_plan_has_axis(const vf_perm_plan *plan, int axis)
+{
+    return (plan->options.axes >> axis) & 1;
+}
+
+#endif
