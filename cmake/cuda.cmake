@@ -12,7 +12,7 @@ endif()
 
 # Machine code for each generation from Turing that this nvcc knows, and PTX for later ones.
 execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known_gpus)
-set(nvcc_flags --fatbin -std=c++17 -lineinfo -I${PROJECT_SOURCE_DIR}/src)
+set(nvcc_flags --fatbin -std=c++17 --prec-div=false -I${PROJECT_SOURCE_DIR}/src)
 foreach(arch 75 80 86 90 100 120)
   if(known_gpus MATCHES "sm_${arch}\n")
     list(APPEND nvcc_flags -gencode=arch=compute_${arch},code=sm_${arch})

@@ -10,6 +10,7 @@ typedef uint4 vf_quad;
 #define VF_TABLE static __device__ constexpr
 #define VF_UNROLL _Pragma("unroll")
 #define VF_GLOBAL
+#define VF_RARELY(test) __builtin_expect(test, 0)
 #define VF_SCALAR_SQRT(x) sqrt(x)
 
 #include "dialect/pointers.h"

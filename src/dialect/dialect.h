@@ -10,8 +10,8 @@
  *
  *   VF_FN, VF_TABLE, VF_STRUCT(name)   start a function, a constant table, a struct type
  *   VF_INOUT, VF_OUT                   mark an array parameter that the function changes
- *   VF_UNROLL, VF_CAST(type, x)
- *   VF_LANE                            each lane's number
+ *   VF_UNROLL, VF_CAST(type, x), VF_RARELY(test)
+ *   VF_LANE, VF_FIRST_LANE(x)          each lane's number; the first lane of a vf_index
  *   VF_SPREAD(x), VF_SQRT(x)           a scalar in every lane; the root of each lane
  *   VF_SELECT(test, a, b), VF_ANY(test)   for comparisons of vf_index values
  *

@@ -32,6 +32,7 @@ layout(std430, binding = 0) buffer vf_quads { uvec4 at[]; } quads[VF_MAX_BUFFERS
 #define VF_INOUT inout
 #define VF_OUT out
 #define VF_CAST(type, x) type(x)
+#define VF_RARELY(test) (test)
 #define VF_SCALAR_SQRT(x) sqrt(x)
 
 #define VF_INTEGER(args, i) launch.integer[i]

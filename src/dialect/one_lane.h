@@ -7,6 +7,7 @@
 
 #define VF_LANES 1U
 #define VF_LANE 0U
+#define VF_FIRST_LANE(x) (x)
 #define VF_SPREAD(x) (x)
 #define VF_SQRT(x) VF_SCALAR_SQRT(x)
 #define VF_SELECT(test, a, b) ((test) ? (a) : (b))

@@ -24,6 +24,7 @@ typedef struct {
 #define VF_TABLE __constant
 #define VF_UNROLL _Pragma("unroll")
 #define VF_GLOBAL __global
+#define VF_RARELY(test) (test)
 #define VF_SCALAR_SQRT(x) sqrt(x)
 
 #include "dialect/pointers.h"

@@ -2,7 +2,7 @@
 #ifndef VF_DIALECT_VECTOR_H
 #define VF_DIALECT_VECTOR_H
 
-#ifdef __AVX512F__
+#ifdef __AVX2__
 #include <immintrin.h>
 #endif
 
@@ -31,14 +31,24 @@ VF_FN real vf_lanes_sqrt(real x)
 
 VF_FN bool vf_lanes_any(vf_index test)
 {
+#if defined(__AVX512F__) && !defined(VF_F64)
+    return _mm512_test_epi32_mask((__m512i)test, (__m512i)test) != 0;
+#elif defined(__AVX512F__) || (defined(__AVX2__) && !defined(VF_F64))
+    return _mm256_movemask_epi8((__m256i)test) != 0;
+#else
     uint any = 0;
     VF_EACH_LANE(lane) any |= test[lane];
     return any != 0;
+#endif
 }
 
 VF_FN vf_index vf_lanes_select(vf_index test, vf_index a, vf_index b)
 {
+#if defined(__AVX2__) && !defined(__AVX512F__) && !defined(VF_F64)
+    return (vf_index)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)test);
+#else
     return (test & a) | (~test & b);
+#endif
 }
 
 VF_FN vf_index vf_lanes_gather_index(const uint *from, vf_index at)
@@ -62,29 +72,46 @@ VF_FN vf_index vf_lanes_gather_index(const uint *from, vf_index at)
     _mm512_i32scatter_ps(VF_MIDDLE(to), (__m512i)VF_SIGNED(at), x, 4)
 #endif
 #else
-/* The indices come as an lvalue, and are read from memory: that is cheaper than taking a register
- * apart, and than AVX2's gather instruction on most processors. */
-VF_FN real vf_lanes_gather_at(const scalar *from, const volatile uint *at)
+/* The indices come as an lvalue and are read from memory, two at a time. That is cheaper than
+ * taking a register apart, and than AVX2's gather instruction on most processors. */
+typedef const volatile __UINT64_TYPE__ __attribute__((may_alias)) vf_index_pair;
+#define VF_EACH_PAIR(pair) VF_UNROLL for (uint pair = 0; (pair) < VF_LANES / 2; (pair)++)
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lower lane must be the low half");
+
+VF_FN real vf_lanes_gather_at(const scalar *from, vf_index_pair *at)
 {
     real value = {0};
-    VF_EACH_LANE(lane) value[lane] = from[at[lane]];
+    VF_EACH_PAIR(pair)
+    {
+        const __UINT64_TYPE__ both = at[pair];
+        value[2 * pair] = from[(uint)both];
+        value[2 * pair + 1] = from[both >> 32];
+    }
     return value;
 }
 
-VF_FN void vf_lanes_scatter_at(scalar *to, const volatile uint *at, real value)
+VF_FN void vf_lanes_scatter_at(scalar *to, vf_index_pair *at, real value)
 {
-    VF_EACH_LANE(lane) to[at[lane]] = value[lane];
+    VF_EACH_PAIR(pair)
+    {
+        const __UINT64_TYPE__ both = at[pair];
+        to[(uint)both] = value[2 * pair];
+        to[both >> 32] = value[2 * pair + 1];
+    }
 }
-#define vf_lanes_gather(from, at) vf_lanes_gather_at(from, (const uint *)&(at))
-#define vf_lanes_scatter(to, at, x) vf_lanes_scatter_at(to, (const uint *)&(at), x)
+#define vf_lanes_gather(from, at) vf_lanes_gather_at(from, (vf_index_pair *)&(at))
+#define vf_lanes_scatter(to, at, x) vf_lanes_scatter_at(to, (vf_index_pair *)&(at), x)
 #endif
 
 #define VF_LANE vf_lane_numbers()
+#define VF_FIRST_LANE(x) ((x)[0])
 #define VF_SPREAD(x) ((x) - (real){0})
 #define VF_SQRT(x) vf_lanes_sqrt(x)
 #define VF_SELECT(test, a, b) vf_lanes_select((vf_index)(test), a, b)
 #define VF_ANY(test) vf_lanes_any((vf_index)(test))
 
+#define VF_PREFETCH(args, b, type, at)                                                             \
+    __builtin_prefetch((const void *)((size_t)(args)->buffer[b] + sizeof(type) * (at)))
 #define VF_LOAD(args, b, at) (*(const vf_real_in_memory *)&VF_SCALARS(args, b)[at])
 #define VF_STORE(args, b, at, value) (*(vf_real_in_memory *)&VF_SCALARS(args, b)[at] = (value))
 #define VF_LOAD_INDEX(args, b, at) (*(const vf_index_in_memory *)&VF_UINTS(args, b)[at])

@@ -46,13 +46,13 @@ static void find_links(const vf_numbering *cells, const vf_box *box, uint32_t st
     }
 }
 
-static bool is_within_reach(uint32_t slot, uint32_t base)
+static bool is_within_reach(uint32_t slot, uint32_t lowest)
 {
-    return slot >= base && slot - base < VF_CODE_ESCAPE;
+    return slot >= lowest && slot - lowest < VF_CODE_ESCAPE - 1;
 }
 
-/* The base that leaves the fewest escapes. Nearly always the lowest slot leaves none. */
-static uint32_t choose_base(const uint32_t slot[VF_GROUP])
+/* The slot to give code 1, for the fewest escapes. Nearly always the lowest of all leaves none. */
+static uint32_t choose_lowest(const uint32_t slot[VF_GROUP])
 {
     uint32_t low = NO_SLOT, high = 0;
     for (uint32_t lane = 0; lane < VF_GROUP; lane++) {
@@ -80,7 +80,7 @@ static uint32_t pack_group(const group_links *links, vf_domain *domain, uint64_t
 {
     uint32_t *bases = domain->bases + group * VF_BASE_WORDS;
     for (int q = 1; q < VF_Q; q++)
-        bases[q - 1] = choose_base(links->slot[q]);
+        bases[q - 1] = choose_lowest(links->slot[q]) - 1; /* may wrap, as the sum will */
     uint32_t escape_count = 0;
     for (uint32_t lane = 0; lane < VF_GROUP; lane++) {
         uint32_t words[VF_CODE_WORDS] = {0};
@@ -89,7 +89,7 @@ static uint32_t pack_group(const group_links *links, vf_domain *domain, uint64_t
         for (int q = 1; q < VF_Q; q++) {
             const uint32_t slot = links->slot[q][lane];
             uint32_t code = slot == NO_SLOT ? VF_CODE_WALL : slot - bases[q - 1];
-            if (slot != NO_SLOT && !is_within_reach(slot, bases[q - 1])) {
+            if (slot != NO_SLOT && !is_within_reach(slot, bases[q - 1] + 1)) {
                 code = VF_CODE_ESCAPE;
                 if (escapes)
                     escapes[escape_count] = slot;

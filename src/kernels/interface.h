@@ -30,7 +30,7 @@ VF_FN uint vf_first_slot(int q, uint stride)
 
 /* ---- Links ----
  * The link of a cell in direction q is the slot of direction q in the neighbour there. It is stored
- * as one byte, which is added to a base that the group shares.
+ * as a code of one byte, from 1, which is added to a base that the group shares.
  *
  * BASES    for each group: a base for directions 1 to 18, then where its escapes start, then a gap
  * CODES    for each group: five rows of a word for each cell, four codes to a word. The top half of

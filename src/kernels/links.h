@@ -4,52 +4,74 @@
 
 #include "kernels/interface.h"
 
-VF_FN vf_index vf_link_code(const vf_index words[VF_CODE_WORDS], int q)
+VF_STRUCT(vf_links)
 {
-    return (words[(q - 1) / 4] >> (8 * ((q - 1) % 4))) & 255U;
-}
+    vf_index codes[VF_CODE_WORDS];
+    uint bases[VF_BASE_WORDS];
+};
 
-/* slot[q] is where the population that leaves in direction q goes, for q from 1. */
-VF_FN void vf_links_load(vf_args args, uint cell, VF_OUT vf_index slot[VF_Q])
+VF_FN vf_links vf_links_load(vf_args args, uint cell)
 {
     const vf_offset group = cell / VF_GROUP;
-    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
-
-    vf_index words[VF_CODE_WORDS];
+    vf_links links;
     VF_UNROLL
     for (uint i = 0U; i < VF_CODE_WORDS; i++)
-        words[i] = VF_LOAD_INDEX(args, VF_BUFFER_CODES,
-                                 (group * VF_CODE_WORDS + i) * VF_GROUP + cell % VF_GROUP);
-    uint bases[VF_BASE_WORDS];
+        links.codes[i] = VF_LOAD_INDEX(args, VF_BUFFER_CODES,
+                                       (group * VF_CODE_WORDS + i) * VF_GROUP + cell % VF_GROUP);
     VF_UNROLL
     for (uint i = 0U; i < VF_BASE_WORDS; i += 4U) {
         const vf_quad four =
             VF_LOAD_QUAD(args, VF_BUFFER_BASES, group * (VF_BASE_WORDS / 4U) + i / 4U);
-        bases[i] = four.x;
-        bases[i + 1U] = four.y;
-        bases[i + 2U] = four.z;
-        bases[i + 3U] = four.w;
+        links.bases[i] = four.x;
+        links.bases[i + 1U] = four.y;
+        links.bases[i + 2U] = four.z;
+        links.bases[i + 3U] = four.w;
     }
+    return links;
+}
 
+#define VF_LINK_CODE(word, q) (((word) >> (8 * (((q) - 1) % 4))) & 255U)
+
+/* slot[q] is where the population that leaves in direction q goes, for q from 1. */
+VF_FN void vf_links_unpack(vf_args args, vf_links links, uint cell, VF_OUT vf_index slot[VF_Q])
+{
+    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++) {
-        const vf_index code = vf_link_code(words, q);
+        const vf_index code = VF_LINK_CODE(links.codes[(q - 1) / 4], q);
         const vf_index bounced = vf_first_slot(vf_opposite(q), stride) + cell + VF_LANE;
-        slot[q] = VF_SELECT(code == VF_CODE_WALL, bounced, bases[q - 1] + code);
+        slot[q] = VF_SELECT(code == VF_CODE_WALL, bounced, links.bases[q - 1] + code);
     }
 
-    const vf_index first_escape = words[VF_CODE_WORDS - 1U] >> 16;
-    if (VF_ANY(first_escape != 0U)) {
-        vf_index next = bases[VF_ESCAPE_START_WORD] +
+    const vf_index first_escape = links.codes[VF_CODE_WORDS - 1U] >> 16;
+    if (VF_RARELY(VF_ANY(first_escape != 0U))) {
+        vf_index next = links.bases[VF_ESCAPE_START_WORD] +
                         VF_SELECT(first_escape != 0U, first_escape - 1U, first_escape);
         VF_UNROLL
         for (int q = 1; q < VF_Q; q++) {
-            const vf_index code = vf_link_code(words, q);
+            const vf_index code = VF_LINK_CODE(links.codes[(q - 1) / 4], q);
             slot[q] = VF_SELECT(code == VF_CODE_ESCAPE,
                                 VF_GATHER_INDEX(args, VF_BUFFER_ESCAPES, next), slot[q]);
             next = VF_SELECT(code == VF_CODE_ESCAPE, next + 1U, next);
         }
     }
+}
+
+/* Whether, in every direction, several lanes link to consecutive slots. Codes that count up could
+ * include a wall's only after an escape's or before a 0, and no code is 0. */
+VF_FN bool vf_links_are_consecutive(vf_links links)
+{
+    const vf_index last = links.codes[VF_CODE_WORDS - 1U];
+    vf_index differs = last ^ ((VF_FIRST_LANE(last) & 0xffffU) + 0x0101U * VF_LANE);
+    VF_UNROLL
+    for (uint i = 0U; i + 1U < VF_CODE_WORDS; i++)
+        differs |= links.codes[i] ^ (VF_FIRST_LANE(links.codes[i]) + 0x01010101U * VF_LANE);
+    return VF_LANES > 1U && !VF_ANY(differs != 0U);
+}
+
+VF_FN uint vf_links_first_slot(vf_links links, int q)
+{
+    return links.bases[q - 1] + VF_LINK_CODE(VF_FIRST_LANE(links.codes[(q - 1) / 4]), q);
 }
 
 #endif

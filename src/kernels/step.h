@@ -2,11 +2,14 @@
  *
  * An even step finds a cell's populations in its own slots and leaves each in the opposite one. An
  * odd step fetches them through the links and pushes them back the same way, which restores the
- * order. Either way a cell writes just the slots that it read, so cells never race. */
+ * order. Either way a cell writes just the slots that it read, so cells never race.
+ *
+ * The rest population is stored last: it depends on all the others, which would wait in registers. */
 #ifndef VF_KERNELS_STEP_H
 #define VF_KERNELS_STEP_H
 
 #include "kernels/links.h"
+#include "kernels/prefetch.h"
 #include "physics/collision.h"
 
 VF_FN vf_fluid vf_fluid_of(vf_args args)
@@ -23,30 +26,55 @@ VF_FN vf_fluid vf_fluid_of(vf_args args)
 VF_FN void vf_step_even(vf_args args, uint cell, bool inertia, VF_OUT real velocity[3])
 {
     const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
+    vf_prefetch_own(args, cell);
     real f[VF_Q];
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         f[q] = VF_LOAD(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell);
     vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
     VF_UNROLL
-    for (int q = 0; q < VF_Q; q++)
+    for (int q = 1; q < VF_Q; q++)
         VF_STORE(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell, f[vf_opposite(q)]);
+    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+}
+
+/* Away from walls, a vector of cells needs no gathering. */
+VF_FN void vf_step_consecutive(vf_args args, uint cell, vf_links links, bool inertia,
+                               VF_OUT real velocity[3])
+{
+    real f[VF_Q];
+    f[0] = VF_LOAD(args, vf_buffer_of(0), cell);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        f[vf_opposite(q)] = VF_LOAD(args, vf_buffer_of(q), vf_links_first_slot(links, q));
+    vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        VF_STORE(args, vf_buffer_of(q), vf_links_first_slot(links, q), f[q]);
+    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
 }
 
 VF_FN void vf_step_odd(vf_args args, uint cell, bool inertia, VF_OUT real velocity[3])
 {
+    const vf_links links = vf_links_load(args, cell);
+    vf_prefetch_linked(args, cell);
+    if (vf_links_are_consecutive(links)) {
+        vf_step_consecutive(args, cell, links, inertia, velocity);
+        return;
+    }
+    vf_prefetch_own(args, cell); /* for the links that are walls */
     vf_index slot[VF_Q];
     real f[VF_Q];
     f[0] = VF_LOAD(args, vf_buffer_of(0), cell);
-    vf_links_load(args, cell, slot);
+    vf_links_unpack(args, links, cell, slot);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         f[vf_opposite(q)] = VF_GATHER(args, vf_buffer_of(q), slot[q]);
     vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
-    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_SCATTER(args, vf_buffer_of(q), slot[q], f[q]);
+    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
 }
 
 VF_FN void vf_kernel_stokes_even(vf_args args, uint cell)

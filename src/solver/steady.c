@@ -19,7 +19,7 @@ enum { CONFIRMATIONS = 3 };
 double vf_steady_viscosity(const vf_domain *domain, double porosity, double length)
 {
     const double radius = domain->cells / domain->wall_area; /* hydraulic */
-    return fmin(fmax(0.8 * radius * radius * sqrt(porosity) / length, 0.002), 2);
+    return fmin(fmax(1.6 * radius * radius * sqrt(porosity) / length, 0.002), 2);
 }
 
 double vf_steady_error_floor(vf_precision precision)

@@ -12,7 +12,7 @@
 VF_EMBED(vf_cuda_kernels_f32, VF_KERNELS_F32_FILE);
 VF_EMBED(vf_cuda_kernels_f64, VF_KERNELS_F64_FILE);
 
-enum { OLDEST_CAPABILITY = 75, BLOCK_SIZE = 128 };
+enum { OLDEST_CAPABILITY = 75, BLOCK_SIZE = 256 };
 
 typedef struct {
     CUdevice device;

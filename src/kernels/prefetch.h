@@ -1,0 +1,47 @@
+/* Asks a CPU for the memory of cells to come: a step follows more streams than its hardware
+ * prefetcher does. GPUs hide the wait with other threads, so for them these are empty. */
+#ifndef VF_KERNELS_PREFETCH_H
+#define VF_KERNELS_PREFETCH_H
+
+#include "kernels/interface.h"
+
+#ifdef VF_VECTOR_BYTES
+#define VF_CACHE_LINE 64U
+#define VF_CELLS_AHEAD 64U
+
+/* How many of a pair's two directions each vector asks for. Vectors that are less than a cache line
+ * take turns. */
+#define VF_TURNS (VF_VECTOR_BYTES < VF_CACHE_LINE ? 1U : 2U)
+
+VF_FN void vf_prefetch_own(vf_args args, uint cell)
+{
+    const vf_offset stride = VF_INTEGER(args, VF_INTEGER_STRIDE), ahead = cell + VF_CELLS_AHEAD;
+    VF_PREFETCH(args, 0, scalar, ahead);
+    for (uint turn = 0U; turn < VF_TURNS; turn++) {
+        VF_UNROLL
+        for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
+            VF_PREFETCH(args, b, scalar, (cell / VF_LANES + turn) % 2U * stride + ahead);
+    }
+}
+
+VF_FN void vf_prefetch_linked(vf_args args, uint cell)
+{
+    const vf_offset last = VF_INTEGER(args, VF_INTEGER_CELLS) - 1U, ahead = cell + VF_CELLS_AHEAD;
+    const vf_offset bases = (ahead < last ? ahead : last) / VF_GROUP * VF_BASE_WORDS;
+    VF_PREFETCH(args, VF_BUFFER_BASES, uint, bases + (vf_offset)3 * VF_BASE_WORDS + cell % VF_GROUP / 2U);
+    VF_UNROLL
+    for (uint word = 0U; word < VF_LANES * VF_CODE_WORDS; word += VF_CACHE_LINE / sizeof(uint))
+        VF_PREFETCH(args, VF_BUFFER_CODES, uint, ahead * VF_CODE_WORDS + word);
+    for (uint turn = 0U; turn < VF_TURNS; turn++) {
+        const uint *base = &VF_UINTS(args, VF_BUFFER_BASES)[bases + (cell / VF_LANES + turn) % 2U];
+        VF_UNROLL
+        for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
+            VF_PREFETCH(args, b, scalar, (vf_offset)base[2 * b - 2] + cell % VF_GROUP);
+    }
+}
+#else
+#define vf_prefetch_own(args, cell)
+#define vf_prefetch_linked(args, cell)
+#endif
+
+#endif
