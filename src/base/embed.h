@@ -5,6 +5,6 @@
 #define VF_EMBED(symbol, path)                                                                     \
     __asm__(".pushsection .rodata\n.balign 16\n" #symbol ":\n.incbin \"" path "\"\n.byte 0\n"      \
             ".popsection");                                                                        \
-    extern const char symbol[] __attribute__((visibility("hidden")))
+    extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 #endif

@@ -19,13 +19,15 @@ typedef vf_index vf_index_in_memory __attribute__((aligned(sizeof(uint))));
 VF_FN vf_index vf_lane_numbers(void)
 {
     vf_index numbers = {0};
-    VF_EACH_LANE(lane) numbers[lane] = lane;
+    VF_EACH_LANE(lane)
+        numbers[lane] = lane;
     return numbers;
 }
 
 VF_FN real vf_lanes_sqrt(real x)
 {
-    VF_EACH_LANE(lane) x[lane] = VF_SCALAR_SQRT(x[lane]);
+    VF_EACH_LANE(lane)
+        x[lane] = VF_SCALAR_SQRT(x[lane]);
     return x;
 }
 
@@ -37,7 +39,8 @@ VF_FN bool vf_lanes_any(vf_index test)
     return _mm256_movemask_epi8((__m256i)test) != 0;
 #else
     uint any = 0;
-    VF_EACH_LANE(lane) any |= test[lane];
+    VF_EACH_LANE(lane)
+        any |= test[lane];
     return any != 0;
 #endif
 }
@@ -54,7 +57,8 @@ VF_FN vf_index vf_lanes_select(vf_index test, vf_index a, vf_index b)
 VF_FN vf_index vf_lanes_gather_index(const uint *from, vf_index at)
 {
     vf_index value = {0};
-    VF_EACH_LANE(lane) value[lane] = from[at[lane]];
+    VF_EACH_LANE(lane)
+        value[lane] = from[at[lane]];
     return value;
 }
 
@@ -75,14 +79,15 @@ VF_FN vf_index vf_lanes_gather_index(const uint *from, vf_index at)
 /* The indices come as an lvalue and are read from memory, two at a time. That is cheaper than
  * taking a register apart, and than AVX2's gather instruction on most processors. */
 typedef const volatile __UINT64_TYPE__ __attribute__((may_alias)) vf_index_pair;
-#define VF_EACH_PAIR(pair) VF_UNROLL for (uint pair = 0; (pair) < VF_LANES / 2; (pair)++)
+#define VF_EACH_PAIR(pair)                                                                         \
+    VF_UNROLL                                                                                      \
+    for (uint pair = 0; (pair) < VF_LANES / 2; (pair)++)
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lower lane must be the low half");
 
 VF_FN real vf_lanes_gather_at(const scalar *from, vf_index_pair *at)
 {
     real value = {0};
-    VF_EACH_PAIR(pair)
-    {
+    VF_EACH_PAIR(pair) {
         const __UINT64_TYPE__ both = at[pair];
         value[2 * pair] = from[(uint)both];
         value[2 * pair + 1] = from[both >> 32];
@@ -92,8 +97,7 @@ VF_FN real vf_lanes_gather_at(const scalar *from, vf_index_pair *at)
 
 VF_FN void vf_lanes_scatter_at(scalar *to, vf_index_pair *at, real value)
 {
-    VF_EACH_PAIR(pair)
-    {
+    VF_EACH_PAIR(pair) {
         const __UINT64_TYPE__ both = at[pair];
         to[(uint)both] = value[2 * pair];
         to[both >> 32] = value[2 * pair + 1];

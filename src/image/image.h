@@ -33,7 +33,9 @@ void vf_voxels_widen(vf_voxel_type type, const void *voxels, int64_t first, int6
 /* Rounds a range as the image's values were rounded, so that 0.1 finds the float nearest to it. */
 static inline vf_value_range vf_range_as_stored(vf_voxel_type type, vf_value_range range)
 {
-    return type == VF_FLOAT32 ? (vf_value_range){(float)range.low, (float)range.high} : range;
+    /* Without `volatile`, GCC 12's vectoriser drops the rounding. */
+    const volatile float low = (float)range.low, high = (float)range.high;
+    return type == VF_FLOAT32 ? (vf_value_range){low, high} : range;
 }
 
 /* A format's opener sets everything but the name. `size` is the user's, or NULL. */

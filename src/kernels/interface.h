@@ -49,7 +49,8 @@ VF_FN uint vf_first_slot(int q, uint stride)
  * Each of `items` work items writes its sum of quantity i at i × items + item. */
 #define VF_TOTAL_VELOCITY 0 /* three components */
 #define VF_TOTAL_SPEED 3
-#define VF_TOTAL_COUNT 4
+#define VF_TOTAL_PAIRING 4
+#define VF_TOTAL_COUNT 5
 
 /* ---- Integers ---- */
 #define VF_INTEGER_STRIDE 0

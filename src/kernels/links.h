@@ -30,7 +30,7 @@ VF_FN vf_links vf_links_load(vf_args args, uint cell)
     return links;
 }
 
-#define VF_LINK_CODE(word, q) (((word) >> (8 * (((q) - 1) % 4))) & 255U)
+#define VF_LINK_CODE(word, q) (((word) >> (8 * (((q)-1) % 4))) & 255U)
 
 /* slot[q] is where the population that leaves in direction q goes, for q from 1. */
 VF_FN void vf_links_unpack(vf_args args, vf_links links, uint cell, VF_OUT vf_index slot[VF_Q])

@@ -28,7 +28,8 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
 {
     const vf_offset last = VF_INTEGER(args, VF_INTEGER_CELLS) - 1U, ahead = cell + VF_CELLS_AHEAD;
     const vf_offset bases = (ahead < last ? ahead : last) / VF_GROUP * VF_BASE_WORDS;
-    VF_PREFETCH(args, VF_BUFFER_BASES, uint, bases + (vf_offset)3 * VF_BASE_WORDS + cell % VF_GROUP / 2U);
+    VF_PREFETCH(args, VF_BUFFER_BASES, uint,
+                bases + (vf_offset)3 * VF_BASE_WORDS + cell % VF_GROUP / 2U);
     VF_UNROLL
     for (uint word = 0U; word < VF_LANES * VF_CODE_WORDS; word += VF_CACHE_LINE / sizeof(uint))
         VF_PREFETCH(args, VF_BUFFER_CODES, uint, ahead * VF_CODE_WORDS + word);

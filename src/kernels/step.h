@@ -4,7 +4,8 @@
  * odd step fetches them through the links and pushes them back the same way, which restores the
  * order. Either way a cell writes just the slots that it read, so cells never race.
  *
- * The rest population is stored last: it depends on all the others, which would wait in registers. */
+ * The rest population is stored last: it depends on all the others, which would wait in registers.
+ */
 #ifndef VF_KERNELS_STEP_H
 #define VF_KERNELS_STEP_H
 
@@ -23,7 +24,26 @@ VF_FN vf_fluid vf_fluid_of(vf_args args)
     return fluid;
 }
 
-VF_FN void vf_step_even(vf_args args, uint cell, bool inertia, VF_OUT real velocity[3])
+/* What a step can tell about a cell. The compiler drops whatever its kernel does not use. */
+VF_STRUCT(vf_cell_report)
+{
+    real velocity[3];
+    real pairing;
+};
+
+VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], bool inertia)
+{
+    real before[VF_Q];
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        before[q] = f[q];
+    vf_cell_report report;
+    vf_collide_trt(f, vf_fluid_of(args), inertia, report.velocity);
+    report.pairing = vf_pairing(before, f);
+    return report;
+}
+
+VF_FN vf_cell_report vf_step_even(vf_args args, uint cell, bool inertia)
 {
     const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
     vf_prefetch_own(args, cell);
@@ -31,37 +51,36 @@ VF_FN void vf_step_even(vf_args args, uint cell, bool inertia, VF_OUT real veloc
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         f[q] = VF_LOAD(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell);
-    vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
+    const vf_cell_report report = vf_collide(args, f, inertia);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_STORE(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell, f[vf_opposite(q)]);
     VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+    return report;
 }
 
 /* Away from walls, a vector of cells needs no gathering. */
-VF_FN void vf_step_consecutive(vf_args args, uint cell, vf_links links, bool inertia,
-                               VF_OUT real velocity[3])
+VF_FN vf_cell_report vf_step_consecutive(vf_args args, uint cell, vf_links links, bool inertia)
 {
     real f[VF_Q];
     f[0] = VF_LOAD(args, vf_buffer_of(0), cell);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         f[vf_opposite(q)] = VF_LOAD(args, vf_buffer_of(q), vf_links_first_slot(links, q));
-    vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
+    const vf_cell_report report = vf_collide(args, f, inertia);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_STORE(args, vf_buffer_of(q), vf_links_first_slot(links, q), f[q]);
     VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+    return report;
 }
 
-VF_FN void vf_step_odd(vf_args args, uint cell, bool inertia, VF_OUT real velocity[3])
+VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, bool inertia)
 {
     const vf_links links = vf_links_load(args, cell);
     vf_prefetch_linked(args, cell);
-    if (vf_links_are_consecutive(links)) {
-        vf_step_consecutive(args, cell, links, inertia, velocity);
-        return;
-    }
+    if (vf_links_are_consecutive(links))
+        return vf_step_consecutive(args, cell, links, inertia);
     vf_prefetch_own(args, cell); /* for the links that are walls */
     vf_index slot[VF_Q];
     real f[VF_Q];
@@ -70,35 +89,32 @@ VF_FN void vf_step_odd(vf_args args, uint cell, bool inertia, VF_OUT real veloci
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         f[vf_opposite(q)] = VF_GATHER(args, vf_buffer_of(q), slot[q]);
-    vf_collide_trt(f, vf_fluid_of(args), inertia, velocity);
+    const vf_cell_report report = vf_collide(args, f, inertia);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_SCATTER(args, vf_buffer_of(q), slot[q], f[q]);
     VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+    return report;
 }
 
 VF_FN void vf_kernel_stokes_even(vf_args args, uint cell)
 {
-    real velocity[3];
-    vf_step_even(args, cell, false, velocity);
+    vf_step_even(args, cell, false);
 }
 
 VF_FN void vf_kernel_stokes_odd(vf_args args, uint cell)
 {
-    real velocity[3];
-    vf_step_odd(args, cell, false, velocity);
+    vf_step_odd(args, cell, false);
 }
 
 VF_FN void vf_kernel_navier_stokes_even(vf_args args, uint cell)
 {
-    real velocity[3];
-    vf_step_even(args, cell, true, velocity);
+    vf_step_even(args, cell, true);
 }
 
 VF_FN void vf_kernel_navier_stokes_odd(vf_args args, uint cell)
 {
-    real velocity[3];
-    vf_step_odd(args, cell, true, velocity);
+    vf_step_odd(args, cell, true);
 }
 
 #endif

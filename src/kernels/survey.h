@@ -18,15 +18,16 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
     for (int i = 0; i < VF_TOTAL_COUNT; i++)
         total[i] = VF_EMPTY_SUM;
     for (uint cell = first; cell < first + stretch && cell < cells; cell += VF_GROUP) {
-        real u[3];
-        if (odd)
-            vf_step_odd(args, cell, inertia, u);
-        else
-            vf_step_even(args, cell, inertia, u);
+        const vf_cell_report report =
+            odd ? vf_step_odd(args, cell, inertia) : vf_step_even(args, cell, inertia);
+        real speed_squared = VF_EMPTY_SUM;
         VF_UNROLL
-        for (int axis = 0; axis < 3; axis++)
-            total[VF_TOTAL_VELOCITY + axis] += u[axis];
-        total[VF_TOTAL_SPEED] += VF_SQRT(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
+        for (int axis = 0; axis < 3; axis++) {
+            total[VF_TOTAL_VELOCITY + axis] += report.velocity[axis];
+            speed_squared += report.velocity[axis] * report.velocity[axis];
+        }
+        total[VF_TOTAL_SPEED] += VF_SQRT(speed_squared);
+        total[VF_TOTAL_PAIRING] += report.pairing;
     }
     VF_UNROLL
     for (int i = 0; i < VF_TOTAL_COUNT; i++)

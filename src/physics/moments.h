@@ -31,6 +31,18 @@ VF_FN vf_moments vf_moments_of(const real f[VF_Q])
     return m;
 }
 
+/* Σ before[opposite q] × after[q] / w over a collision: the energy of the pressure less that of the
+ * motion. Stokes flow is self-adjoint in this pairing, so the rate at which its total changes is,
+ * to first order, 6 g times the error of the total velocity along a force g. */
+VF_FN real vf_pairing(const real before[VF_Q], const real after[VF_Q])
+{
+    real sum = VF_EMPTY_SUM;
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        sum += 1 / vf_weight(q) * before[vf_opposite(q)] * after[q];
+    return sum;
+}
+
 /* Population q of a fluid at rest, before its collision. The velocity includes half the force, so
  * the momentum is minus that half. Any other start excites a mode of period two that never decays.
  */

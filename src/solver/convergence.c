@@ -3,7 +3,10 @@
  * A small change says little: a slow mode changes little and has far to go. So the recent past is
  * cut into three equal windows, the distance travelled in each gives a rate of decay, and the
  * geometric series of the windows to come is the error left. Distance travelled, unlike net change,
- * does not vanish when the series turns round or rings. */
+ * does not vanish when the series rings.
+ *
+ * Where a series overshoots and turns slowly, it hardly moves though it is not there yet. A direct
+ * measure of its excess covers that case, and the windows cover the excess passing through zero. */
 #include "solver/convergence.h"
 
 #include "base/context.h"
@@ -13,7 +16,7 @@
 enum { WINDOWS = 3, MIN_INTERVAL = 10, SAMPLES_PER_RUN_LENGTH = 40, MIN_SAMPLES = 8 };
 
 #define WINDOW_SHARE (1.0 / 8) /* of the steps so far */
-/* Slower modes keep emerging, so the true tail is longer than the geometric one. */
+/* Slower modes keep emerging, which both measures understate. */
 #define SAFETY 2.0
 /* Bounds on the windows to come: a series that only jitters by rounding shows no decay, and one
  * that has just dropped fast may hide a slow mode. */
@@ -59,6 +62,7 @@ vf_estimate vf_convergence_add(vf_convergence *history, const vf_sample *sample)
             ratio = fmax(ratio, distance[w - 1] / distance[w]);
     }
     const double tail = ratio < 1 ? fmin(fmax(ratio / (1 - ratio), MIN_TAIL), MAX_TAIL) : MAX_TAIL;
-    return (vf_estimate){.error = fmin(1, SAFETY * tail * distance[0] / sample->signal[0]),
+    const double left = SAFETY * fmax(tail * distance[0], fabs(sample->excess));
+    return (vf_estimate){.error = fmin(1, left / sample->signal[0]),
                          .decay_steps = ratio > 0 && ratio < 1 ? -window / log(ratio) : 0};
 }

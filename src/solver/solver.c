@@ -86,6 +86,7 @@ vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
         vf_arguments_set_number(arguments, VF_NUMBER_FORCE + axis, flow->force[axis]);
     vf_arguments_set_number(arguments, VF_NUMBER_NOISE, flow->noise);
     arguments->integer[VF_INTEGER_INERTIA] = flow->inertia;
+    solver->flow = *flow;
     solver->steps = 0;
     const vf_launch start =
         launch_over(solver, VF_KERNEL_START, arguments->integer[VF_INTEGER_CELLS]);
@@ -137,6 +138,7 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
     for (int axis = 0; axis < 3; axis++)
         totals->velocity[axis] = sum[VF_TOTAL_VELOCITY + axis];
     totals->speed = sum[VF_TOTAL_SPEED];
+    totals->pairing = sum[VF_TOTAL_PAIRING];
     return VF_OK;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     double velocity[3];
     double speed;
+    double pairing; /* see vf_pairing() */
 } vf_totals;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     vf_precision precision;
     uint32_t cells, swap_count;
     uint64_t device_bytes;
+    vf_flow flow;
     int64_t steps;
     vf_arguments arguments;
     double *partial_sums;

@@ -84,6 +84,7 @@ static vf_status measure_at(const steady_run *run, int64_t step, vf_totals *mean
         for (int axis = 0; axis < 3; axis++)
             mean->velocity[axis] += share * totals.velocity[axis];
         mean->speed += share * totals.speed;
+        mean->pairing += share * totals.pairing;
     }
     if (!isfinite(mean->speed))
         return VF_FAIL(run->solver->device->context, VF_DIVERGED,
@@ -99,13 +100,17 @@ vf_status vf_steady_solve(vf_solver *solver, const vf_steady_goal *goal, vf_stea
     vf_convergence history = {0};
     const double cross = goal->watch_cross_flow ? 1 : 0;
     for (int confirmed = 0; !state->converged && solver->steps < goal->max_steps;) {
-        const int64_t step = VF_MIN(vf_convergence_next_step(solver->steps), goal->max_steps);
+        const int64_t last_step = solver->steps;
+        const int64_t step = VF_MIN(vf_convergence_next_step(last_step), goal->max_steps);
         vf_totals totals;
         VF_TRY(measure_at(&run, step, &totals));
         const double *u = totals.velocity;
+        const double excess = (totals.pairing - state->totals.pairing) /
+                              (6 * solver->flow.force[goal->axis] * (double)(step - last_step));
         const vf_sample sample = {step,
                                   {u[goal->axis], cross * u[(goal->axis + 1) % 3],
-                                   cross * u[(goal->axis + 2) % 3], SPEED_WEIGHT * totals.speed}};
+                                   cross * u[(goal->axis + 2) % 3], SPEED_WEIGHT * totals.speed},
+                                  excess};
         run.estimate = vf_convergence_add(&history, &sample);
         state->totals = totals;
         state->error = fmax(run.estimate.error, vf_steady_error_floor(solver->precision));

@@ -10,7 +10,7 @@ typedef struct {
     vf_selection selection;
 } vf_perm_plan;
 
-vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *options,
+vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *given,
                             vf_perm_plan *plan);
 
 /* The faces of the sample when the flow is along `axis`. */

@@ -1,0 +1,167 @@
+/* Image files: every way of storing one sample gives its result, and a bad file gets a reason. */
+#include "support/support.h"
+
+#include <tiffio.h>
+
+static sample sponge(void)
+{
+    return sample_random(19, 10, 7, 0.7, 5);
+}
+
+static void check_same_result(const char *words, const vf_perm_result *expected)
+{
+    const outcome run = shell("voxflow perm %s --json --threads 1", words);
+    assert_near(number_at(run, "porosity"), expected->porosity, 1e-14);
+    assert_near(number_at(run, "axes.x.k_voxel2"), expected->axis[0]->k_voxel2, 1e-13);
+    assert_near(number_at(run, "axes.y.k_voxel2"), expected->axis[1]->k_voxel2, 1e-13);
+    assert_near(number_at(run, "axes.z.k_voxel2"), expected->axis[2]->k_voxel2, 1e-13);
+}
+
+/* An all-pore box is a duct of another cross-section along each axis. */
+static void each_k_is_under_its_axis(void **state)
+{
+    const sample box = sample_filled(4, 8, 12, 0);
+    file_write_tiff("box.tif", box, (tiff_style){0}, 0);
+    const char *files[] = {"box.tif --pore 0", file_of_sample(box)};
+    const double k[] = {sample_k(sample_filled(2, 8, 12, 0), OPTIONS()),
+                        sample_k(sample_filled(2, 4, 12, 0), OPTIONS()),
+                        sample_k(sample_filled(2, 4, 8, 0), OPTIONS())};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        const outcome run = shell("voxflow perm %s --json", files[i]);
+        assert_true(number_at(run, "size.0") == 4 && number_at(run, "size.2") == 12);
+        assert_near(number_at(run, "axes.x.k_voxel2"), k[0], 2e-3);
+        assert_near(number_at(run, "axes.y.k_voxel2"), k[1], 2e-3);
+        assert_near(number_at(run, "axes.z.k_voxel2"), k[2], 2e-3);
+    }
+}
+
+static void every_kind_of_tiff_gives_the_stored_values(void **state)
+{
+    static const struct {
+        tiff_style style;
+        int pore;
+    } kinds[] = {
+        {{.black_is_zero = true}, 0},
+        {{.bits = 1}, 0},
+        {{.bits = 4, .tile = 16}, 6},
+        {{.mode = "wb", .bits = 16}, 1000},
+        {{.mode = "w8", .compression = COMPRESSION_LZW}, 254},
+        {{.bits = 16, .format = SAMPLEFORMAT_INT, .tile = 16}, -300},
+        {{.bits = 8, .format = SAMPLEFORMAT_INT}, -1},
+        {{.bits = 32, .compression = COMPRESSION_ADOBE_DEFLATE}, 100000},
+        {{.bits = 32, .format = SAMPLEFORMAT_IEEEFP}, 0},
+        {{.bits = 64, .format = SAMPLEFORMAT_IEEEFP}, 2},
+    };
+    vf_perm_result *expected = sample_solve(sponge(), OPTIONS());
+    const sample s = sponge();
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        char words[64];
+        const char *name = i % 2 ? "scan.TIF" : "scan";
+        file_write_tiff(name, s, kinds[i].style, kinds[i].pore);
+        snprintf(words, sizeof words, "%s --pore %d", name, kinds[i].pore);
+        check_same_result(words, expected);
+    }
+    check_same_result(file_of_sample(s), expected);
+    vf_perm_result_free(expected);
+}
+
+static void a_crop_equals_that_part_saved_alone(void **state)
+{
+    const sample whole = sample_random(90, 14, 11, 0.5, 1), part = sponge();
+    EACH_VOXEL(part, x, y, z)
+        VOXEL(whole, x + 60, y + 1, z + 4) = VOXEL(part, x, y, z);
+    file_write_tiff("whole.tif", whole, (tiff_style){0}, 0);
+    free(whole.voxels);
+    vf_perm_result *expected = sample_solve(part, OPTIONS());
+    check_same_result("whole.tif --pore 0 --crop 60:79,1:11,4:", expected);
+    vf_perm_result_free(expected);
+}
+
+/* ImageJ's form for stacks past 4 GB: one page's header, then all the slices. */
+static void a_stack_with_one_header_is_read_whole(void **state)
+{
+    sample s = sponge();
+    s.size[2] = 1;
+    file_write_tiff("stack.tif", s, (tiff_style){.description = "ImageJ=1.54\nimages=7\n"}, 0);
+    check_refusal("voxflow perm stack.tif --pore 0", 2, "slices are missing");
+
+    FILE *file = fopen("stack.tif", "abe");
+    const uint32_t start = (uint32_t)ftell(file);
+    fwrite(s.voxels, 1, (size_t)19 * 10 * 7, file);
+    fclose(file);
+    TIFF *tiff = TIFFOpen("stack.tif", "r");
+    const uint32_t strips[2] = {(uint32_t)TIFFGetStrileOffset(tiff, 0),
+                                (uint32_t)TIFFGetStrileOffset(tiff, 1)};
+    TIFFClose(tiff);
+    char bytes[4096];
+    file = fopen("stack.tif", "rbe");
+    const size_t length = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    memcpy(memmem(bytes, length, strips, sizeof strips), &start, sizeof start);
+    file_write("stack.tif", bytes, length);
+
+    s.size[2] = 7;
+    vf_perm_result *expected = sample_solve(s, OPTIONS());
+    check_same_result("stack.tif --pore 0", expected);
+    vf_perm_result_free(expected);
+}
+
+static void a_tiff_cut_short_anywhere_is_refused(void **state)
+{
+    const sample s = sponge();
+    file_write_tiff("good.tif", s, (tiff_style){0}, 0);
+    free(s.voxels);
+    for (int percent = 1; percent < 100; percent += 7) {
+        shell("head -c $(($(wc -c <good.tif) * %d / 100)) good.tif >cut.tif", percent);
+        check_refusal("voxflow perm cut.tif --pore 0", 2, "cut.tif is not a whole TIFF file");
+    }
+}
+
+static void unusable_files_are_refused_with_the_cause(void **state)
+{
+    const sample s = sample_filled(6, 5, 4, 0), other = sample_filled(7, 5, 1, 0);
+    file_write_tiff("plain.tif", s, (tiff_style){0}, 0);
+    file_write_tiff("colour.tif", s, (tiff_style){.samples = 3}, 0);
+    file_write_tiff("hyper.tif", s,
+                    (tiff_style){.description = "ImageJ=1.54\nimages=4\nchannels=2\nslices=2\n"},
+                    0);
+    file_write_tiff("mixed.tif", s, (tiff_style){0}, 0);
+    file_write_tiff("mixed.tif", other, (tiff_style){.mode = "a"}, 0);
+    free(s.voxels);
+    free(other.voxels);
+    shell("head -c 8000 /dev/zero >cube.raw; head -c 1200 /dev/zero >brick.raw; : >empty.raw;"
+          "echo words >words.tif; gzip <cube.raw >packed");
+    static const char *const cases[][2] = {
+        {"missing.tif", "cannot open missing.tif: No such file"},
+        {".", "is a folder"},
+        {"empty.raw --size 1", "empty.raw is empty"},
+        {"words.tif", "words.tif is not a whole TIFF file"},
+        {"packed", "compressed with gzip"},
+        {"colour.tif", "3 channels"},
+        {"hyper.tif", "hyperstack"},
+        {"mixed.tif", "page 5 is 7x5"},
+        {"plain.tif --size 4x5x6", "plain.tif is 6x5x4 but --size says 4x5x6"},
+        {"cube.raw", "needs --size NXxNYxNZ; it holds 8,000 bytes, and 20x20x20 would fit"},
+        {"cube.raw --size 20x20x15", "holds 8,000 bytes but --size 20x20x15 needs 6,000; 20x20x20"},
+        {"cube.raw --size 4294967296x4294967296x2", "20x20x20 would fit"},
+        {"brick.raw --size 10x10x10", "10x10x12 or"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char command[128];
+        snprintf(command, sizeof command, "voxflow perm %s --pore 0", cases[i][0]);
+        check_refusal(command, 2, cases[i][1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_k_is_under_its_axis),
+        cmocka_unit_test(every_kind_of_tiff_gives_the_stored_values),
+        cmocka_unit_test(a_crop_equals_that_part_saved_alone),
+        cmocka_unit_test(a_stack_with_one_header_is_read_whole),
+        cmocka_unit_test(a_tiff_cut_short_anywhere_is_refused),
+        cmocka_unit_test(unusable_files_are_refused_with_the_cause),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}

@@ -1,0 +1,174 @@
+/* The right permeability, through the C API, on the samples that trip up other solvers. */
+#include "support/support.h"
+
+#define PERIODIC .ends = VF_ENDS_PERIODIC, .sides = VF_SIDES_PERIODIC
+#define SLIT_K 5.234375
+
+static sample sponge(void)
+{
+    return sample_random(12, 9, 7, 0.7, 3);
+}
+
+static void viscosity_does_not_change_k(void **state)
+{
+    const double k = sample_k(sponge(), OPTIONS(.tolerance = 1e-9));
+    static const double viscosities[] = {0.005, 0.05, 1.0 / 6, 2};
+    for (size_t i = 0; i < COUNT(viscosities); i++) {
+        const double nu = viscosities[i];
+        assert_near(sample_k(sponge(), OPTIONS(.tolerance = 1e-9, .lattice_viscosity = nu)), k,
+                    1e-8);
+        assert_near(sample_k(sponge(), OPTIONS(.lattice_viscosity = nu)), k, 1e-3);
+    }
+}
+
+static void porosity_enters_once(void **state)
+{
+    assert_near(sample_k(sample_slit(4, 3), OPTIONS(PERIODIC, .tolerance = 1e-10)), SLIT_K, 1e-9);
+    assert_near(sample_k(sample_slit(4, 3), OPTIONS(.sides = VF_SIDES_SLIP, .tolerance = 1e-10)),
+                SLIT_K, 1e-9);
+}
+
+static void a_2d_image_is_not_flow_between_plates(void **state)
+{
+    vf_perm_result *result = sample_solve(sample_slit(8, 1), OPTIONS(.tolerance = 1e-10));
+    assert_near(result->axis[0]->k_voxel2, SLIT_K, 1e-9);
+    assert_near(result->axis[0]->tortuosity, 1, 1e-9);
+    assert_true(result->axis[1]->k_voxel2 == 0);
+    assert_null(result->axis[2]);
+    vf_perm_result_free(result);
+    result = sample_solve(sample_slit(1, 1), OPTIONS(.axes = VF_AXIS_Z, .tolerance = 1e-10));
+    assert_near(result->axis[2]->k_voxel2, SLIT_K, 1e-9);
+    vf_perm_result_free(result);
+}
+
+static void wall_sides_make_a_duct(void **state)
+{
+    assert_near(sample_k(sample_filled(5, 20, 20, 0), OPTIONS(.tolerance = 1e-7)), 14.0912, 5e-6);
+}
+
+static void mirror_ends_equal_the_mirrored_sample(void **state)
+{
+    for (vf_sides sides = VF_SIDES_WALL; sides <= VF_SIDES_PERIODIC; sides++) {
+        const sample half = sponge(), whole = sample_filled(24, 9, 7, 0);
+        EACH_VOXEL(half, x, y, z)
+            VOXEL(whole, x, y, z) = VOXEL(whole, 23 - x, y, z) = VOXEL(half, x, y, z);
+        assert_near(
+            sample_k(half, OPTIONS(.sides = sides, .tolerance = 1e-10)),
+            sample_k(whole, OPTIONS(.ends = VF_ENDS_PERIODIC, .sides = sides, .tolerance = 1e-10)),
+            1e-9);
+    }
+}
+
+static void an_octant_with_slip_sides_equals_the_whole_cell(void **state)
+{
+    const double whole =
+        sample_k(sample_sphere_cell(16, 0.3), OPTIONS(PERIODIC, .tolerance = 1e-8));
+    assert_near(
+        sample_k(sample_sphere_cell(16, 0.3),
+                 OPTIONS(.sides = VF_SIDES_SLIP, .crop = {.end = {8, 8, 8}}, .tolerance = 1e-8)),
+        whole, 1e-7);
+}
+
+/* Layers along a diagonal let fluid go only along them, which fixes the whole tensor's shape. */
+static void the_tensor_is_complete_and_symmetric(void **state)
+{
+    const sample layers = sample_filled(12, 12, 2, 0);
+    EACH_VOXEL(layers, x, y, z)
+        VOXEL(layers, x, y, z) = (x + y) % 12 < 5;
+    vf_perm_result *result = sample_solve(layers, OPTIONS(PERIODIC, .tolerance = 1e-8));
+    const double k = result->axis[0]->k_voxel2;
+    assert_true(result->has_tensor && k > 0.1 && result->warning_count == 0);
+    assert_near(result->tensor_voxel2[1][0], -k, 1e-7);
+    assert_near(result->tensor_voxel2[1][1], k, 1e-7);
+    assert_true(fabs(result->tensor_voxel2[2][0]) < 1e-12);
+    assert_near(result->axis[0]->tortuosity, sqrt(2), 1e-6);
+    vf_perm_result_free(result);
+
+    result = sample_solve(sponge(), OPTIONS(PERIODIC, .tolerance = 1e-9));
+    for (int i = 0; i < 3; i++)
+        assert_near(result->tensor_voxel2[i][(i + 1) % 3], result->tensor_voxel2[(i + 1) % 3][i],
+                    1e-5);
+    vf_perm_result_free(result);
+}
+
+static void closed_pores_count_in_porosity_but_not_in_flow(void **state)
+{
+    const sample s = sample_slit(4, 4);
+    VOXEL(s, 2, 0, 1) = VOXEL(s, 0, 15, 3) = 0;
+    vf_perm_result *result = sample_solve(s, OPTIONS(.axes = VF_AXIS_X, .sides = VF_SIDES_SLIP,
+                                                     .voxel_size = 2e-6, .tolerance = 1e-9));
+    assert_near(result->porosity, 162.0 / 256, 1e-15);
+    assert_near(result->axis[0]->connected_porosity, 160.0 / 256, 1e-15);
+    assert_near(result->axis[0]->k_m2, SLIT_K * 4e-12, 1e-8);
+    assert_near(result->axis[0]->k_mD, SLIT_K * 4e-12 / 9.869233e-16, 1e-8);
+    vf_perm_result_free(result);
+}
+
+static void touching_both_faces_is_not_wrapping(void **state)
+{
+    for (vf_ends ends = VF_ENDS_MIRROR; ends <= VF_ENDS_PERIODIC; ends++) {
+        const sample ramp = sample_filled(8, 16, 3, 1);
+        EACH_VOXEL(ramp, x, y, z)
+            VOXEL(ramp, x, y, z) = y < x + 1 || y > x + 3;
+        const double k = sample_k(ramp, OPTIONS(.ends = ends));
+        assert_true(ends == VF_ENDS_MIRROR ? k > 1e-3 : k == 0);
+    }
+}
+
+static void a_path_through_edges_is_flagged(void **state)
+{
+    const sample duct = sample_filled(16, 8, 8, 0);
+    EACH_VOXEL(duct, x, y, z)
+        VOXEL(duct, x, y, z) = x == y + 4;
+    vf_perm_result *result = sample_solve(duct, OPTIONS(.axes = VF_AXIS_X | VF_AXIS_Z));
+    assert_int_equal(result->warning_count, 1);
+    assert_contains(result->warnings[0], "only path along x runs through voxel edges");
+    assert_true(result->axis[0]->k_voxel2 > 0);
+    vf_perm_result_free(result);
+}
+
+static void unmatched_ends_suggest_mirroring(void **state)
+{
+    for (vf_ends ends = VF_ENDS_MIRROR; ends <= VF_ENDS_PERIODIC; ends++) {
+        const sample funnel = sample_filled(24, 12, 6, 0);
+        EACH_VOXEL(funnel, x, y, z)
+            VOXEL(funnel, x, y, z) = y > 3 + x / 3;
+        vf_perm_result *result = sample_solve(funnel, OPTIONS(.axes = VF_AXIS_X, .ends = ends));
+        assert_int_equal(result->warning_count, ends == VF_ENDS_PERIODIC);
+        if (result->warning_count)
+            assert_contains(result->warnings[0], "--ends mirror");
+        vf_perm_result_free(result);
+    }
+}
+
+/* Behind a narrow throat, k changes little in each step long before it is right. */
+static void the_stop_is_within_tolerance_behind_a_throat(void **state)
+{
+    double k[2];
+    for (int tight = 0; tight < 2; tight++) {
+        const sample s = sample_filled(40, 10, 10, 0);
+        EACH_VOXEL(s, x, y, z)
+            VOXEL(s, x, y, z) = x >= 20 && x < 24 && (y / 2 != 2 || z / 2 != 2);
+        k[tight] = sample_k(s, OPTIONS(.tolerance = tight ? 1e-6 : 0));
+    }
+    assert_near(k[0], k[1], 1e-3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(viscosity_does_not_change_k),
+        cmocka_unit_test(porosity_enters_once),
+        cmocka_unit_test(a_2d_image_is_not_flow_between_plates),
+        cmocka_unit_test(wall_sides_make_a_duct),
+        cmocka_unit_test(mirror_ends_equal_the_mirrored_sample),
+        cmocka_unit_test(an_octant_with_slip_sides_equals_the_whole_cell),
+        cmocka_unit_test(the_tensor_is_complete_and_symmetric),
+        cmocka_unit_test(closed_pores_count_in_porosity_but_not_in_flow),
+        cmocka_unit_test(touching_both_faces_is_not_wrapping),
+        cmocka_unit_test(a_path_through_edges_is_flagged),
+        cmocka_unit_test(unmatched_ends_suggest_mirroring),
+        cmocka_unit_test(the_stop_is_within_tolerance_behind_a_throat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

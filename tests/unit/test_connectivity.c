@@ -1,0 +1,89 @@
+/* The selection of flowing pores, against a flood fill voxel by voxel. */
+#include "domain/connectivity.h"
+#include "support/masks.h"
+
+typedef struct {
+    int64_t at[3];
+} place;
+
+/* Floods one cluster, numbering in `turns` how often each voxel's path wrapped. */
+static bool flood(sample s, const vf_mask *mask, vf_box box, int axis, int directions, place *queue,
+                  size_t *count, int *turns)
+{
+    bool start = false, end = false, winds = false;
+    for (size_t i = 0; i < *count; i++) {
+        const int64_t *at = queue[i].at;
+        start |= at[axis] == 0;
+        end |= at[axis] == s.size[axis] - 1;
+        for (int q = 1; q <= directions; q++) {
+            const vf_hop hop = vf_box_follow(&box, mask, at, q);
+            if (!hop.open)
+                continue;
+            int *there = &turns[&VOXEL(s, hop.to[0], hop.to[1], hop.to[2]) - s.voxels];
+            const int expected = turns[&VOXEL(s, at[0], at[1], at[2]) - s.voxels] + hop.wraps[axis];
+            if (!*there) {
+                *there = expected;
+                queue[(*count)++] = (place){{hop.to[0], hop.to[1], hop.to[2]}};
+            }
+            winds |= *there != expected;
+        }
+    }
+    return box.face[axis] == VF_FACE_PERIODIC ? winds : start && end;
+}
+
+static uint64_t check_sample(vf_context *context, sample s, vf_box box, int axis,
+                             vf_contact contact)
+{
+    vf_mask mask = mask_of(context, s), flowing;
+    assert_int_equal(vf_connectivity_select(context, &mask, &box, axis, contact, &flowing), VF_OK);
+    const size_t voxels = (size_t)vf_voxel_count(s.size);
+    place *queue = malloc(voxels * sizeof *queue);
+    int *turns = calloc(voxels, sizeof *turns);
+    uint64_t expected = 0;
+    EACH_VOXEL(s, x, y, z) {
+        if (VOXEL(s, x, y, z) || turns[&VOXEL(s, x, y, z) - s.voxels])
+            continue;
+        size_t count = 1;
+        queue[0] = (place){{x, y, z}};
+        turns[&VOXEL(s, x, y, z) - s.voxels] = 1 << 20;
+        const bool flows =
+            flood(s, &mask, box, axis, contact == VF_CONTACT_FACES ? 6 : 18, queue, &count, turns);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(vf_mask_get(&flowing, queue[i].at), flows);
+        expected += flows * count;
+    }
+    assert_int_equal(vf_mask_count(context, &flowing), expected);
+    vf_mask_free(&mask);
+    vf_mask_free(&flowing);
+    free(queue);
+    free(turns);
+    free(s.voxels);
+    return expected;
+}
+
+static void selection_matches_a_flood_fill(void **state)
+{
+    static const int64_t sizes[][3] = {
+        {130, 6, 5}, {9, 10, 11}, {64, 20, 1}, {1, 14, 12}, {2, 5, 3}};
+    static const double porosities[] = {0.12, 0.18, 0.25, 0.35, 0.45, 0.6, 0.97};
+    vf_context *context = vf_context_create();
+    assert_int_equal(vf_context_set_threads(context, 3), VF_OK);
+    int sealed = 0, open = 0;
+    for (unsigned i = 0; i < 1260; i++) {
+        const int64_t *n = sizes[i % 5];
+        const int axis = (int)(i % 3);
+        const vf_face side = (vf_face)(i / 3 % 3);
+        vf_box box = {{side, side, side}};
+        box.face[axis] = i % 2 ? VF_FACE_MIRROR : VF_FACE_PERIODIC;
+        const sample s = sample_random(n[0], n[1], n[2], porosities[i % 7], i);
+        ++*(check_sample(context, s, box, axis, (vf_contact)(i / 2 % 2)) ? &open : &sealed);
+    }
+    assert_true(sealed > 200 && open > 200);
+    vf_context_free(context);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(selection_matches_a_flood_fill)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
