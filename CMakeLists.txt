@@ -37,15 +37,17 @@ if(VOXFLOW_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
+# What the modules need too. GCC cannot offload an object that has both OpenMP and OpenACC, so
+# OpenMP's flags are not passed on.
+file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c src/backends/host/host.c)
 add_library(vf_base OBJECT ${base_sources})
-target_link_libraries(vf_base PUBLIC OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
+target_link_libraries(vf_base PRIVATE OpenMP::OpenMP_C INTERFACE m ${CMAKE_DL_LIBS})
 
 file(GLOB core_sources CONFIGURE_DEPENDS
      src/image/*.c src/domain/*.c src/solver/*.c src/output/*.c src/studies/*.c src/backends/*.c
-     src/backends/host/host.c src/backends/reference/*.c src/backends/cpu/*.c)
+     src/backends/reference/*.c src/backends/cpu/*.c)
 add_library(vf_core OBJECT ${core_sources})
-target_link_libraries(vf_core PUBLIC vf_base TIFF::TIFF PkgConfig::JANSSON)
+target_link_libraries(vf_core PRIVATE OpenMP::OpenMP_C TIFF::TIFF PkgConfig::JANSSON)
 
 include(cmake/host_kernels.cmake)
 set(library_objects $<TARGET_OBJECTS:vf_base> $<TARGET_OBJECTS:vf_core> ${host_kernel_objects})
@@ -61,6 +63,8 @@ set_target_properties(voxflow_cli PROPERTIES OUTPUT_NAME voxflow)
 
 include(cmake/modules.cmake)
 include(cmake/cuda.cmake)
+include(cmake/opencl.cmake)
+include(cmake/openacc.cmake)
 
 if(VOXFLOW_TESTS)
   enable_testing()

@@ -32,6 +32,5 @@ foreach(precision F32 F64)
     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${nvcc_flags} -DVF_${precision} -o ${fatbin}
             ${PROJECT_SOURCE_DIR}/src/backends/cuda/kernels.cu
     DEPENDS src/backends/cuda/kernels.cu ${shared_kernel_source})
-  target_compile_definitions(vf_cuda PRIVATE VF_KERNELS_${precision}_FILE="${fatbin}")
-  set_property(SOURCE src/backends/cuda/cuda.c APPEND PROPERTY OBJECT_DEPENDS ${fatbin})
+  embed_kernels(cuda src/backends/cuda/cuda.c ${precision} ${fatbin})
 endforeach()

@@ -17,10 +17,16 @@ function(module_tools_missing name what)
 endfunction()
 
 function(add_backend_module name)
-  add_library(vf_${name} MODULE ${ARGN})
+  add_library(vf_${name} MODULE ${ARGN} src/backends/nvidia/nvidia.c)
   target_link_libraries(vf_${name} PRIVATE vf_base)
   # It carries its own copy of src/base, and must not bind to the library's.
   target_link_options(vf_${name} PRIVATE -Wl,-Bsymbolic)
   set_target_properties(vf_${name} PROPERTIES PREFIX "" OUTPUT_NAME voxflow-${name}
                         SKIP_BUILD_RPATH ON)
+endfunction()
+
+# Has `source` of a module embed `file`, under the macro VF_KERNELS_<precision>_FILE.
+function(embed_kernels name source precision file)
+  target_compile_definitions(vf_${name} PRIVATE VF_KERNELS_${precision}_FILE="${file}")
+  set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS ${file})
 endfunction()

@@ -74,6 +74,9 @@ VF_API vf_status vf_context_set_backend(vf_context *context, const char *name, i
 /* Threads for set-up and for the cpu back end; 0 takes OpenMP's default. */
 VF_API vf_status vf_context_set_threads(vf_context *context, int threads);
 
+/* Whether launch settings are tuned, and cached in the user's cache folder. On by default. */
+VF_API void vf_context_set_tuning(vf_context *context, bool tuning);
+
 /* Reads a length with its unit, such as "5.345um", "5.345 µm" or "5.345e-6m". */
 VF_API vf_status vf_length_parse(vf_context *context, const char *text, double *metres);
 
@@ -211,6 +214,14 @@ typedef struct {
     const char *name;
     bool is_gpu;
     uint64_t memory_bytes;
+    bool shares_host_memory;
+    bool has_f64;
+    /* A figure that the device does not tell is 0. */
+    int compute_units;
+    const char *unit_name; /* "SMs", "EUs", "cores" or "compute units" */
+    int simd_width;        /* f32 lanes of a vector, a warp or a wavefront */
+    double clock_mhz;
+    const char *only_on_request; /* NULL, or why it is not its back end's default device */
 } vf_device_entry;
 
 typedef struct {
@@ -230,13 +241,23 @@ typedef struct {
     size_t struct_size;
     vf_bench_case geometry;
     vf_precision precision;
-    int64_t size;    /* side of pack and open; default 448 on a GPU and 200 otherwise */
+    int64_t size[3]; /* of pack and open; default 448³ on a GPU and 200³ otherwise */
     vf_image *image; /* for VF_BENCH_IMAGE, with its pore values */
     const vf_value_range *pore;
     size_t pore_count;
-    double seconds; /* time spent on each figure; default 1 */
+    double seconds;         /* time spent on each figure; default 1 */
+    bool both_precisions;   /* f32 and then f64, whatever `precision` says */
+    bool sweep_launch;      /* also time every launch setting */
+    bool sweep_size;        /* also time smaller boxes, from 32³ up */
+    const char *out_folder; /* made if need be, to receive bench.json and bench.html */
 } vf_bench_options;
 #define VF_BENCH_OPTIONS ((vf_bench_options){.struct_size = sizeof(vf_bench_options)})
+
+/* How the even and the odd step are launched; 0 on a back end that has no settings. */
+typedef struct {
+    int block;  /* CUDA's block size, OpenCL's work-group size, OpenACC's vector length */
+    int repeat; /* cells for each thread; OpenACC's gangs are cells / (block × repeat) */
+} vf_bench_launch;
 
 typedef struct {
     const char *backend, *device, *case_name;
@@ -249,16 +270,59 @@ typedef struct {
     double even_mflups;             /* the step that reads no links, alone */
     double ceiling_gbs;             /* in-place bandwidth of the hardware */
     double share_of_limit;
+    double ratio_to_cuda; /* NaN if cuda was not among the back ends */
+    vf_bench_launch even_launch, odd_launch;
+    double share_of_best_launch; /* of the fastest settings in the sweep; NaN without one */
+    double gflops, flops_per_byte;
+    double ceiling_gflops; /* fused multiply-add rate of the hardware */
 } vf_bench_entry;
+
+typedef struct {
+    const char *backend;
+    vf_precision precision;
+    vf_bench_launch launch;
+    double even_mflups, odd_mflups, mflups;
+} vf_bench_launch_entry;
 
 typedef struct {
     const vf_bench_entry *const *entries;
     size_t count;
+    const vf_bench_launch_entry *const *launch_sweep;
+    size_t launch_sweep_count;
+    const vf_bench_entry *const *size_sweep; /* it ends with the main size */
+    size_t size_sweep_count;
 } vf_bench_result;
 
+/* If only the writing of `out_folder` fails, `*result` is still set. */
 VF_API vf_status vf_bench(vf_context *context, const vf_bench_options *options,
                           vf_bench_result **result);
 VF_API void vf_bench_result_free(vf_bench_result *result);
+
+/* ---- Peak rates ------------------------------------------------------------------------------ */
+
+typedef struct {
+    size_t struct_size;
+    double seconds; /* time spent on each figure; default 0.2 */
+} vf_peak_options;
+#define VF_PEAK_OPTIONS ((vf_peak_options){.struct_size = sizeof(vf_peak_options)})
+
+typedef struct {
+    const char *backend, *device, *test;
+    double value;
+    const char *unit;
+    double theoretical; /* NaN unless the device tells enough to compute it */
+    uint64_t bytes;     /* of each transfer; 0 for the other tests */
+    bool pinned;        /* whether a transfer's host memory is */
+} vf_peak_entry;
+
+typedef struct {
+    const vf_peak_entry *const *entries;
+    size_t count;
+} vf_peak_result;
+
+VF_API vf_status vf_peak(vf_context *context, const vf_peak_options *options,
+                         vf_peak_result **result);
+VF_API void vf_peak_result_free(vf_peak_result *result);
 
 /* ---- Self-test ------------------------------------------------------------------------------- */
 
@@ -286,6 +350,7 @@ VF_API void vf_selftest_result_free(vf_selftest_result *result);
 VF_API char *vf_perm_result_json(const vf_perm_result *result);
 VF_API char *vf_devices_result_json(const vf_devices_result *result);
 VF_API char *vf_bench_result_json(const vf_bench_result *result);
+VF_API char *vf_peak_result_json(const vf_peak_result *result);
 VF_API char *vf_selftest_result_json(const vf_selftest_result *result);
 VF_API void vf_json_free(char *json);
 

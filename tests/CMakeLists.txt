@@ -29,3 +29,18 @@ endfunction()
 add_tests(unit test_internals)
 add_tests(product voxflow)
 add_tests(validation voxflow)
+
+# Makes PoCL look like a device with no f64 and a low limit on each buffer.
+if(TARGET vf_opencl)
+  add_library(modest_opencl MODULE support/modest_opencl.c)
+  target_link_libraries(modest_opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+  target_compile_definitions(test_backends PRIVATE MODEST_OPENCL="$<TARGET_FILE:modest_opencl>")
+endif()
+if(TARGET vf_openacc)
+  target_compile_definitions(test_backends PRIVATE HAS_OPENACC)
+endif()
+
+add_executable(example_permeability ../examples/permeability.c)
+target_link_libraries(example_permeability PRIVATE voxflow)
+add_test(NAME example_permeability COMMAND example_permeability)
+set_tests_properties(example_permeability PROPERTIES PASS_REGULAR_EXPRESSION "k = 5\\.23 ")

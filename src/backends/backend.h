@@ -10,6 +10,7 @@
 /* Raise this whenever a module built before the change must not be loaded after it. */
 #define VF_BACKEND_VERSION 1
 #define VF_MAX_DEVICES 32
+#define VF_MAX_SETTINGS 24
 
 #define VF_KERNEL_ID(id, function) id,
 typedef enum { VF_KERNELS(VF_KERNEL_ID) VF_KERNEL_COUNT } vf_kernel;
@@ -17,20 +18,35 @@ typedef enum { VF_KERNELS(VF_KERNEL_ID) VF_KERNEL_COUNT } vf_kernel;
 /* Work on one queue runs in order. Different queues may overlap. */
 typedef enum { VF_QUEUE_MAIN, VF_QUEUE_SIDE, VF_QUEUE_COUNT } vf_queue;
 
+/* A figure that the device does not tell is 0. */
 typedef struct {
     char name[128];
-    char hardware[48]; /* the same for one chip under any back end; "host" for the processor */
-    bool is_gpu;
+    char driver[64];
+    char only_on_request[160]; /* if not empty, why this device is never its back end's default */
+    bool is_gpu, is_host;
     bool has_f64;
     bool shares_host_memory;
-    uint64_t memory_bytes;
+    uint64_t memory_bytes, max_buffer_bytes;
+    int compute_units;
+    const char *unit_name; /* what its maker calls them */
+    int simd_width;        /* in f32 lanes */
+    double clock_mhz;
+    /* Theoretical: multiply-adds of the whole device in each clock, and GB/s. */
+    double fma_f32_per_clock, fma_f64_per_clock, imad_per_clock, bandwidth_gbs;
 } vf_device_info;
+
+/* How a launch is cut up. It changes the speed and never the result. All zero is the default. */
+typedef struct {
+    uint32_t block;  /* CUDA's block size, OpenCL's work-group size, OpenACC's vector length */
+    uint32_t repeat; /* work items for each thread, which sets OpenACC's number of gangs */
+} vf_launch_setting;
 
 typedef struct {
     vf_kernel kernel;
     vf_precision precision;
-    uint32_t first, end;    /* the work items; not empty */
-    bool backward;          /* a hint: visit the range from its end */
+    uint32_t first, end; /* the work items; not empty */
+    bool backward;       /* a hint: visit the range from its end */
+    vf_launch_setting setting;
     vf_arguments arguments; /* with this back end's buffers; NULL where the kernel uses none */
 } vf_launch;
 
@@ -48,6 +64,9 @@ typedef struct {
     vf_status (*available)(vf_context *context, void *self, uint64_t *bytes);
     vf_status (*allocate)(vf_context *context, void *self, uint64_t bytes, void **buffer);
     void (*release)(void *self, void *buffer);
+    /* Host memory that the device can copy to and from directly. `*handle` is for its release. */
+    vf_status (*pin)(vf_context *context, void *self, uint64_t bytes, void **memory, void **handle);
+    void (*unpin)(void *self, void *memory, void *handle);
     /* Queued. The host's memory is in use until the queue has been waited for. */
     vf_status (*write)(vf_context *context, void *self, vf_queue queue, void *buffer,
                        uint64_t offset, uint64_t bytes, const void *from);
@@ -56,12 +75,55 @@ typedef struct {
 
     /* Comes before the first launch of a kernel in a precision, and may be repeated. */
     vf_status (*prepare)(vf_context *context, void *self, vf_kernel kernel, vf_precision precision);
+    /* Counts the settings that suit a prepared kernel, the default first. NULL if it has none. */
+    int (*settings)(void *self, vf_kernel kernel, vf_precision precision,
+                    vf_launch_setting settings[VF_MAX_SETTINGS]);
     vf_status (*launch)(vf_context *context, void *self, vf_queue queue, const vf_launch *launch);
 
     /* Makes later work on `then` follow all that is on `first` now. */
     vf_status (*order)(vf_context *context, void *self, vf_queue first, vf_queue then);
     vf_status (*wait)(vf_context *context, void *self, vf_queue queue);
 } vf_backend;
+
+static inline const char *vf_kernel_name(vf_kernel kernel)
+{
+#define VF_KERNEL_NAME(id, function) [id] = #function,
+    static const char *const names[] = {VF_KERNELS(VF_KERNEL_NAME)};
+    return names[kernel];
+}
+
+static inline bool vf_setting_equals(vf_launch_setting a, vf_launch_setting b)
+{
+    return a.block == b.block && a.repeat == b.repeat;
+}
+
+static inline vf_range vf_launch_range(const vf_launch *launch)
+{
+    return (vf_range){launch->first, launch->end, VF_MAX(launch->setting.repeat, 1),
+                      launch->backward};
+}
+
+/* The blocks, work-groups or gangs that a launch needs, each of `block` threads. */
+static inline uint32_t vf_launch_blocks(const vf_launch *launch, uint32_t block)
+{
+    const uint32_t share = block * vf_launch_range(launch).repeat;
+    return (launch->end - launch->first + share - 1) / share;
+}
+
+/* Settings for a device that takes any block size up to `limit`. */
+static inline int vf_block_settings(uint32_t usual, uint32_t limit,
+                                    vf_launch_setting settings[VF_MAX_SETTINGS])
+{
+    static const vf_launch_setting choices[] = {{128, 1}, {256, 1}, {512, 1},  {64, 1}, {384, 1},
+                                                {192, 1}, {768, 1}, {1024, 1}, {32, 1}, {64, 2},
+                                                {128, 2}, {256, 2}, {64, 4},   {128, 4}};
+    int count = 0;
+    settings[count++] = (vf_launch_setting){VF_MIN(usual, limit), 1};
+    for (size_t i = 0; i < VF_COUNT(choices); i++)
+        if (choices[i].block <= limit && !vf_setting_equals(choices[i], settings[0]))
+            settings[count++] = choices[i];
+    return count;
+}
 
 extern const vf_backend vf_reference_backend, vf_cpu_backend;
 /* The one symbol that a module exports. */

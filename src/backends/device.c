@@ -1,6 +1,8 @@
 /* An open device of any back end. */
 #include "backends/device.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing, int index,
@@ -14,13 +16,15 @@ vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listin
 {
     *index = VF_MAX(context->device, 0);
     if (context->device == VF_DEVICE_HOST) {
-        while (*index < listing->device_count &&
-               strcmp(listing->devices[*index].hardware, "host") != 0)
+        while (*index < listing->device_count && !listing->devices[*index].is_host)
             ++*index;
         if (*index == listing->device_count)
             return VF_FAIL(context, VF_BAD_INPUT, "--device host: %s does not run on the processor",
                            listing->name);
     }
+    if (context->device == VF_DEVICE_DEFAULT && listing->devices[0].only_on_request[0])
+        return VF_FAIL(context, VF_DEVICE_FAILURE, "%s is not available: %s", listing->name,
+                       listing->devices[0].only_on_request);
     if (*index >= listing->device_count)
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--device is %d, but the devices of %s are 0 to %d; see `voxflow devices`",
@@ -37,8 +41,8 @@ vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *
     return vf_device_open(context, &listing, index, device);
 }
 
-/* The first back end with a GPU that opens, else the processor. */
-static vf_status open_fastest(vf_context *context, vf_device *device)
+/* The first back end with a GPU that works, else the processor. */
+static vf_status open_fastest(vf_context *context, vf_precision precision, vf_device *device)
 {
     const int cpu = vf_registry_find("cpu");
     for (int number = 0; number < cpu && context->device != VF_DEVICE_HOST; number++) {
@@ -47,7 +51,8 @@ static vf_status open_fastest(vf_context *context, vf_device *device)
             continue;
         int index = 0;
         VF_TRY(vf_device_choose(context, &listing, &index));
-        if (vf_device_open(context, &listing, index, device) == VF_OK)
+        if (vf_device_open(context, &listing, index, device) == VF_OK &&
+            vf_device_prepare(device, VF_KERNEL_START, precision) == VF_OK)
             return VF_OK;
         vf_device_close(device);
         vf_warn(context, "not using %s: %s", listing.name, context->message);
@@ -55,10 +60,10 @@ static vf_status open_fastest(vf_context *context, vf_device *device)
     return vf_device_open_on(context, cpu, device);
 }
 
-vf_status vf_device_open_chosen(vf_context *context, vf_device *device)
+vf_status vf_device_open_chosen(vf_context *context, vf_precision precision, vf_device *device)
 {
     if (vf_registry_wants_auto(context))
-        return open_fastest(context, device);
+        return open_fastest(context, precision, device);
     const int number = vf_registry_find(context->backend);
     if (number < 0)
         return VF_FAIL(context, VF_BAD_INPUT, "--backend is %s, but this runs on one back end",
@@ -73,6 +78,11 @@ void vf_device_close(vf_device *device)
     device->self = NULL;
 }
 
+bool vf_device_is_same_hardware(const vf_device *a, const vf_device *b)
+{
+    return a->info.is_host ? b->info.is_host : strcmp(a->info.name, b->info.name) == 0;
+}
+
 vf_status vf_device_available(vf_device *device, uint64_t *bytes)
 {
     return device->backend->available(device->context, device->self, bytes);
@@ -80,6 +90,10 @@ vf_status vf_device_available(vf_device *device, uint64_t *bytes)
 
 vf_status vf_device_allocate(vf_device *device, uint64_t bytes, void **buffer)
 {
+    if (device->info.max_buffer_bytes && bytes > device->info.max_buffer_bytes)
+        return VF_FAIL(device->context, VF_NO_MEMORY, "%s takes buffers of up to %s, not %s",
+                       device->info.name, vf_text_bytes((double)device->info.max_buffer_bytes).text,
+                       vf_text_bytes((double)bytes).text);
     return device->backend->allocate(device->context, device->self, bytes, buffer);
 }
 
@@ -130,6 +144,13 @@ vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision pr
                        "%s has no f64 arithmetic; use --precision f32 or --backend cpu",
                        device->info.name);
     return device->backend->prepare(device->context, device->self, kernel, precision);
+}
+
+int vf_device_settings(vf_device *device, vf_kernel kernel, vf_precision precision,
+                       vf_launch_setting settings[VF_MAX_SETTINGS])
+{
+    const vf_backend *backend = device->backend;
+    return backend->settings ? backend->settings(device->self, kernel, precision, settings) : 0;
 }
 
 vf_status vf_device_launch(vf_device *device, const vf_launch *launch)

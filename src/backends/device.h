@@ -17,12 +17,16 @@ vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing,
                          vf_device *device);
 /* Opens the context's device on one back end. */
 vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *device);
-/* Opens the one device that the context names, or for `auto` the fastest that works. */
-vf_status vf_device_open_chosen(vf_context *context, vf_device *device);
+/* Opens the one device that the context names, or for `auto` the fastest that works in this
+ * precision. */
+vf_status vf_device_open_chosen(vf_context *context, vf_precision precision, vf_device *device);
 void vf_device_close(vf_device *device);
 
 /* The index that the context's choice of device means in a listing. */
 vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listing, int *index);
+
+/* Whether two back ends drive the same model of chip. */
+bool vf_device_is_same_hardware(const vf_device *a, const vf_device *b);
 
 vf_status vf_device_available(vf_device *device, uint64_t *bytes);
 vf_status vf_device_allocate(vf_device *device, uint64_t bytes, void **buffer);
@@ -38,6 +42,8 @@ vf_status vf_device_launch(vf_device *device, const vf_launch *launch);
 vf_status vf_device_wait(vf_device *device);
 
 vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision);
+int vf_device_settings(vf_device *device, vf_kernel kernel, vf_precision precision,
+                       vf_launch_setting settings[VF_MAX_SETTINGS]);
 
 /* Reads `count` values of a precision, from value `first` on, as doubles. */
 vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,

@@ -14,6 +14,8 @@ static const struct {
     const char *to_load;        /* what the module needs at run time */
 } backends[] = {
     {"cuda", NULL, "the CUDA toolkit", "NVIDIA's driver"},
+    {"opencl", NULL, "the OpenCL headers and loader", "an OpenCL loader"},
+    {"openacc", NULL, "a compiler for OpenACC", "the compiler's OpenACC library"},
     {"cpu", &vf_cpu_backend, NULL, NULL},
     {"reference", &vf_reference_backend, NULL, NULL},
 };

@@ -16,7 +16,7 @@ vf_timing vf_timing_of_launch(vf_device *device, const vf_launch *launch)
     return (vf_timing){.device = device, .queue = queue_launch, .what = (void *)launch};
 }
 
-static vf_status time_batch(vf_timing *timing, double *seconds_per_unit)
+vf_status vf_timing_sample(vf_timing *timing, double *seconds_per_unit)
 {
     VF_TRY(vf_device_wait(timing->device));
     const double started = vf_seconds();
@@ -32,9 +32,9 @@ static vf_status choose_batch(vf_timing *timing, double sample_seconds)
 {
     double unit = 0;
     timing->batch = 1;
-    VF_TRY(time_batch(timing, &unit)); /* the first may load or compile code */
+    VF_TRY(vf_timing_sample(timing, &unit)); /* the first may load or compile code */
     for (;; timing->batch *= 4) {
-        VF_TRY(time_batch(timing, &unit));
+        VF_TRY(vf_timing_sample(timing, &unit));
         if (unit * (double)timing->batch >= sample_seconds / 8)
             break;
     }
@@ -56,7 +56,7 @@ vf_status vf_timing_run(vf_timing *timings, int count, double seconds)
             vf_device *device = timings[i].device;
             VF_TRY(vf_progress(device->context, -1, "timing %s, sample %d of %d",
                                device->backend_name, sample + 1, VF_TIMING_SAMPLES));
-            VF_TRY(time_batch(&timings[i], &timings[i].seconds[sample]));
+            VF_TRY(vf_timing_sample(&timings[i], &timings[i].seconds[sample]));
         }
     for (int i = 0; i < count; i++)
         qsort(timings[i].seconds, VF_TIMING_SAMPLES, sizeof(double), ascending);

@@ -22,6 +22,9 @@ vf_timing vf_timing_of_launch(vf_device *device, const vf_launch *launch);
  * gets about `seconds`. */
 vf_status vf_timing_run(vf_timing *timings, int count, double seconds);
 
+/* Takes one sample of `batch` units, as seconds for each. */
+vf_status vf_timing_sample(vf_timing *timing, double *seconds_per_unit);
+
 static inline double vf_timing_median(const vf_timing *timing)
 {
     return timing->seconds[VF_TIMING_SAMPLES / 2];

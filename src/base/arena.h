@@ -16,12 +16,13 @@ const char *vf_arena_text(vf_context *context, void *root, const char *text);
 const void *vf_arena_append(vf_context *context, void *root, const void *list, size_t *count,
                             const void *entry, size_t size);
 
-/* Appends `entry` to the `entries` and `count` of a result, and evaluates to a status. */
-#define VF_RESULT_ADD(context, result, entry)                                                      \
-    (((result)->entries = vf_arena_append(context, result, (result)->entries, &(result)->count,    \
-                                          &(entry), sizeof(entry)))                                \
+/* Appends `entry` to a list of a result and counts it, and evaluates to a status. */
+#define VF_LIST_ADD(context, result, list, count, entry)                                           \
+    (((result)->list = vf_arena_append(context, result, (result)->list, &(result)->count,          \
+                                       &(entry), sizeof(entry)))                                   \
          ? VF_OK                                                                                   \
          : VF_NO_MEMORY)
+#define VF_RESULT_ADD(context, result, entry) VF_LIST_ADD(context, result, entries, count, entry)
 
 void vf_arena_free(void *root);
 

@@ -13,8 +13,10 @@ vf_context *vf_context_create(void)
 {
     vf_context *context = malloc(sizeof *context);
     if (context)
-        *context = (vf_context){
-            .backend = "auto", .device = VF_DEVICE_DEFAULT, .threads = omp_get_max_threads()};
+        *context = (vf_context){.backend = "auto",
+                                .device = VF_DEVICE_DEFAULT,
+                                .tuning = true,
+                                .threads = omp_get_max_threads()};
     return context;
 }
 
@@ -41,6 +43,11 @@ vf_status vf_context_set_threads(vf_context *context, int threads)
                        MAX_THREADS);
     context->threads = threads ? threads : omp_get_max_threads();
     return VF_OK;
+}
+
+void vf_context_set_tuning(vf_context *context, bool tuning)
+{
+    context->tuning = tuning;
 }
 
 void vf_context_set_message(vf_context *context, const char *format, ...)

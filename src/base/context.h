@@ -16,6 +16,7 @@ struct vf_context {
     void *user;
     char backend[128];
     int device;
+    bool tuning;
     int threads; /* at least 1 */
 };
 

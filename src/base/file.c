@@ -49,3 +49,22 @@ vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer wr
         unlink(draft);
     return status;
 }
+
+vf_status vf_folder_make(vf_context *context, const char *path)
+{
+    char prefix[PATH_MAX + 16];
+    for (size_t end = 1; end <= strlen(path) && end < PATH_MAX; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
+        if (mkdir(prefix, 0777) != 0 && errno != EEXIST)
+            return cannot_write(context, path);
+    }
+    snprintf(prefix, sizeof prefix, "%s/.probe-XXXXXX", path);
+    const int probe = mkstemp(prefix);
+    if (probe < 0)
+        return cannot_write(context, path);
+    close(probe);
+    unlink(prefix);
+    return VF_OK;
+}

@@ -13,4 +13,7 @@ typedef vf_status (*vf_file_writer)(vf_context *context, FILE *stream, void *use
  * file, such as a pipe, is written directly. */
 vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer writer, void *user);
 
+/* Makes a folder and those above it, and checks that files can be written in it. */
+vf_status vf_folder_make(vf_context *context, const char *path);
+
 #endif

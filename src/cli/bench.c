@@ -2,23 +2,90 @@
 #include "cli/cli.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static void print_result(const vf_bench_result *result)
+static void print_ratio(int width, double value)
 {
-    const vf_bench_entry *first = result->entries[0];
-    printf("%s, %" PRId64 " x %" PRId64 " x %" PRId64 ", %s: %" PRId64
-           " fluid cells of %.1f bytes\n\n",
-           first->case_name, first->size[0], first->size[1], first->size[2],
-           vf_precision_name(first->precision), first->cells, first->bytes_per_cell);
-    puts("back end     MFLUPS  spread  ceiling GB/s  share of limit  device");
+    if (isfinite(value))
+        printf("%*.3f", width, value);
+    else
+        printf("%*s", width, "-");
+}
+
+static void print_entries(const vf_bench_result *result)
+{
     for (size_t i = 0; i < result->count; i++) {
         const vf_bench_entry *entry = result->entries[i];
-        printf("%-9s %9.1f %6.1f%% %13.1f %15.3f  %s\n", entry->backend, entry->mflups,
+        if (i == 0 || entry->precision != result->entries[i - 1]->precision)
+            printf("%s%s, %" PRId64 " x %" PRId64 " x %" PRId64 ", %s: %" PRId64
+                   " fluid cells of %.1f bytes\n"
+                   "back end     MFLUPS  spread  ceiling GB/s  share of limit  to CUDA  device\n",
+                   i ? "\n" : "", entry->case_name, entry->size[0], entry->size[1], entry->size[2],
+                   vf_precision_name(entry->precision), entry->cells, entry->bytes_per_cell);
+        printf("%-9s %9.1f %6.1f%% %13.1f %15.3f", entry->backend, entry->mflups,
                100 * (entry->mflups_high - entry->mflups_low) / entry->mflups, entry->ceiling_gbs,
-               entry->share_of_limit, entry->device);
+               entry->share_of_limit);
+        print_ratio(9, entry->ratio_to_cuda);
+        printf("  %s\n", entry->device);
     }
+}
+
+static void print_launch_sweep(const vf_bench_result *result)
+{
+    for (size_t i = 0; i < result->count; i++) {
+        const vf_bench_entry *tuned = result->entries[i];
+        if (!isfinite(tuned->share_of_best_launch))
+            continue;
+        printf("\n%s, %s: the settings in use (*) reach %.3f of the best\n"
+               " block  repeat  even MFLUPS   odd MFLUPS       MFLUPS\n",
+               tuned->backend, vf_precision_name(tuned->precision), tuned->share_of_best_launch);
+        for (size_t j = 0; j < result->launch_sweep_count; j++) {
+            const vf_bench_launch_entry *entry = result->launch_sweep[j];
+            if (entry->precision != tuned->precision || strcmp(entry->backend, tuned->backend) != 0)
+                continue;
+            const vf_bench_launch *launch = &entry->launch;
+            printf("%6d %7d %12.1f%c%12.1f%c%12.1f\n", launch->block, launch->repeat,
+                   entry->even_mflups,
+                   memcmp(launch, &tuned->even_launch, sizeof *launch) ? ' ' : '*',
+                   entry->odd_mflups,
+                   memcmp(launch, &tuned->odd_launch, sizeof *launch) ? ' ' : '*', entry->mflups);
+        }
+    }
+}
+
+static void print_size_sweep(const vf_bench_result *result)
+{
+    if (result->size_sweep_count)
+        puts("\n  side  precision  back end     MFLUPS  µs a step  to CUDA");
+    for (size_t i = 0; i < result->size_sweep_count; i++) {
+        const vf_bench_entry *entry = result->size_sweep[i];
+        printf("%6" PRId64 "  %-10s %-9s %9.1f %10.1f", entry->size[0],
+               vf_precision_name(entry->precision), entry->backend, entry->mflups,
+               (double)entry->cells / entry->mflups);
+        print_ratio(9, entry->ratio_to_cuda);
+        putchar('\n');
+    }
+}
+
+static void print_result(const vf_bench_result *result)
+{
+    print_entries(result);
+    print_launch_sweep(result);
+    print_size_sweep(result);
+}
+
+static vf_status choose_case(vf_context *context, const char *name, const vf_open_options *file,
+                             vf_bench_options *options)
+{
+    if (strcmp(name, "pack") != 0 && strcmp(name, "open") != 0) {
+        options->geometry = VF_BENCH_IMAGE;
+        return vf_image_open(context, name, file, &options->image);
+    }
+    options->geometry = strcmp(name, "pack") == 0 ? VF_BENCH_PACK : VF_BENCH_OPEN;
+    memcpy(options->size, file->size, sizeof options->size);
+    return VF_OK;
 }
 
 int cli_bench(cli_call *call)
@@ -27,12 +94,16 @@ int cli_bench(cli_call *call)
     vf_bench_options options = VF_BENCH_OPTIONS;
     const char *name = "pack";
     cli_ranges pore = {0};
+    int precision = 0, sweep = 0;
     const cli_flag flags[] = {
         {"--case", "pack|open|IMAGE", "spheres (default), an empty box, or a file", cli_text,
          &name},
         {"--size", "N", "side of the box (default: GPU 448, CPU 200)", cli_size, file.size},
         {"--pore", "VALUES", "the pore values of an IMAGE", cli_values, &pore},
-        {"--precision", "f32|f64", "default f32", cli_precision, &options.precision},
+        {"--precision", "f32|f64|all", "default f32", cli_choice, &precision},
+        {"--sweep", "none|launch|size|all", "also vary launch settings, or sizes from 32",
+         cli_choice, &sweep},
+        {"--out", "DIR", "write bench.json and bench.html there", cli_text, &options.out_folder},
         {"--seconds", "S", "time to spend on each figure (default 1)", cli_positive,
          &options.seconds},
         {0}};
@@ -43,6 +114,7 @@ int cli_bench(cli_call *call)
             "compares it with what the memory's bandwidth allows. --backend also takes\n"
             "a list, or all.",
         .examples = "  voxflow bench --case pack --size 448\n"
+                    "  voxflow bench --backend all --precision all --sweep all --out study\n"
                     "  voxflow bench --case berea.tif --pore 0 --backend cuda,cpu\n",
         .flags = flags,
         .computes = true};
@@ -51,17 +123,12 @@ int cli_bench(cli_call *call)
     options.pore = pore.ranges;
     options.pore_count = pore.count;
 
-    vf_status status = VF_OK;
-    if (strcmp(name, "pack") != 0 && strcmp(name, "open") != 0) {
-        options.geometry = VF_BENCH_IMAGE;
-        status = vf_image_open(call->context, name, &file, &options.image);
-    } else if (file.size[0] == file.size[1] && file.size[0] == file.size[2]) {
-        options.geometry = strcmp(name, "pack") == 0 ? VF_BENCH_PACK : VF_BENCH_OPEN;
-        options.size = file.size[0];
-    } else {
-        cli_complain("the %s case is a cube; give one number to --size", name);
-        return cli_parse_exit(call);
-    }
+    options.both_precisions = precision == 2;
+    options.precision = precision == 1 ? VF_PRECISION_F64 : VF_PRECISION_F32;
+    options.sweep_launch = sweep & 1;
+    options.sweep_size = sweep & 2;
+
+    vf_status status = choose_case(call->context, name, &file, &options);
     vf_bench_result *result = NULL;
     if (status == VF_OK)
         status = vf_bench(call->context, &options, &result);

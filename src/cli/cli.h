@@ -84,6 +84,7 @@ int cli_finish(const vf_context *context, vf_status status);
 int cli_perm(cli_call *call);
 int cli_generate(cli_call *call);
 int cli_bench(cli_call *call);
+int cli_peak(cli_call *call);
 int cli_devices(cli_call *call);
 int cli_selftest(cli_call *call);
 

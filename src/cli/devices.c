@@ -2,6 +2,23 @@
 #include "cli/cli.h"
 
 #include <stdio.h>
+#include <string.h>
+
+static void print_device(const vf_device_entry *entry)
+{
+    printf("%-10s %-9d %s\n%21s", entry->backend, entry->index, entry->name, "");
+    if (entry->compute_units)
+        printf("%d %.*s, ", entry->compute_units,
+               (int)strlen(entry->unit_name) - (entry->compute_units == 1), entry->unit_name);
+    if (entry->simd_width)
+        printf("%s width %d, ", entry->is_gpu ? "warp" : "SIMD", entry->simd_width);
+    if (entry->clock_mhz > 0)
+        printf("%.2f GHz, ", 1e-3 * entry->clock_mhz);
+    printf("%.1f GB%s, %s\n", 1e-9 * (double)entry->memory_bytes,
+           entry->shares_host_memory ? " of host memory" : "", entry->has_f64 ? "f64" : "no f64");
+    if (entry->only_on_request)
+        printf("%21sonly on request: %s\n", "", entry->only_on_request);
+}
 
 static void print_result(const vf_devices_result *result)
 {
@@ -11,8 +28,7 @@ static void print_result(const vf_devices_result *result)
         if (entry->problem)
             printf("%-10s %-9s %s\n", entry->backend, "-", entry->problem);
         else
-            printf("%-10s %-9d %s, %.1f GB\n", entry->backend, entry->index, entry->name,
-                   1e-9 * (double)entry->memory_bytes);
+            print_device(entry);
     }
 }
 

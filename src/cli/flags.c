@@ -83,10 +83,11 @@ bool cli_parse(cli_call *call, const cli_syntax *syntax)
     const char *backend = "auto";
     int device = VF_DEVICE_DEFAULT;
     int64_t threads = 0;
-    bool quiet = false;
+    bool quiet = false, untuned = false;
     const cli_flag compute[] = {
         {"--backend", "NAME", "auto (default), or one from `voxflow devices`", cli_text, &backend},
         {"--device", "N|host", "which of the back end's devices", cli_device, &device},
+        {"--no-tune", NULL, "use default launch settings, and no cache", cli_switch, &untuned},
         {0}};
     const cli_flag common[] = {
         {"--threads", "N", "CPU threads (default: every core)", cli_count, &threads},
@@ -100,6 +101,7 @@ bool cli_parse(cli_call *call, const cli_syntax *syntax)
     if (vf_context_set_backend(call->context, backend, device) != VF_OK ||
         vf_context_set_threads(call->context, threads < INT_MAX ? (int)threads : INT_MAX) != VF_OK)
         return cli_complain("%s", vf_context_message(call->context));
+    vf_context_set_tuning(call->context, !untuned);
     cli_console_attach(call->context, quiet);
     return true;
 }

@@ -13,6 +13,7 @@ static const struct {
     {"perm", cli_perm, "permeability and tortuosity of a 3D image"},
     {"generate", cli_generate, "make a sample to try"},
     {"bench", cli_bench, "measure the solver's speed against the hardware's limit"},
+    {"peak", cli_peak, "measure a device's arithmetic, memory and transfer rates"},
     {"devices", cli_devices, "list the devices that work, and why the rest do not"},
     {"selftest", cli_selftest, "check every device against known flows"},
 };

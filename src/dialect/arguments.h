@@ -2,9 +2,16 @@
 #ifndef VF_DIALECT_ARGUMENTS_H
 #define VF_DIALECT_ARGUMENTS_H
 
-#define VF_MAX_BUFFERS 16
+#define VF_MAX_BUFFERS 24
 #define VF_MAX_INTEGERS 4
 #define VF_MAX_NUMBERS 8
+
+#ifndef VF_GLSL
+/* The work items of a launch on a GPU; see kernels/block.h. */
+typedef struct {
+    unsigned first, end, repeat, backward;
+} vf_range;
+#endif
 
 #if !defined(VF_GLSL) && !defined(VF_OPENCL)
 /* Numbers travel in both precisions, so that one layout serves every variant of a kernel. */

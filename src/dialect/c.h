@@ -6,15 +6,14 @@
 #include <stddef.h>
 
 typedef unsigned uint;
-typedef size_t vf_offset;
 typedef struct {
     _Alignas(16) uint x;
     uint y, z, w;
 } vf_quad;
 
 #define VF_FN static inline __attribute__((always_inline))
-#define VF_TABLE static const
 #define VF_UNROLL _Pragma("GCC unroll 32")
+#define VF_ROLLED _Pragma("GCC unroll 1")
 #define VF_GLOBAL
 #define VF_RARELY(test) __builtin_expect(test, 0)
 #define VF_SCALAR_SQRT(x) _Generic((x), float : __builtin_sqrtf, default : __builtin_sqrt)(x)

@@ -4,11 +4,10 @@
  *
  *   scalar, uint     one number, the same for every lane; VF_F64 makes `scalar` a double
  *   real, vf_index   a scalar or a uint for each lane
- *   vf_offset        a place in a buffer, as wide as the target's addresses
  *   vf_quad          four uints: x, y, z, w
  *   vf_args          a launch's buffers and numbers, reached only through the macros below
  *
- *   VF_FN, VF_TABLE, VF_STRUCT(name)   start a function, a constant table, a struct type
+ *   VF_FN, VF_STRUCT(name)             start a function; a struct type
  *   VF_INOUT, VF_OUT                   mark an array parameter that the function changes
  *   VF_UNROLL, VF_CAST(type, x), VF_RARELY(test)
  *   VF_LANE, VF_FIRST_LANE(x)          each lane's number; the first lane of a vf_index
@@ -16,7 +15,7 @@
  *   VF_SELECT(test, a, b), VF_ANY(test)   for comparisons of vf_index values
  *
  *   VF_INTEGER(args, i), VF_NUMBER(args, i)       the launch's uints and scalars
- *   VF_LOAD, VF_STORE, VF_LOAD_INDEX              consecutive values, one for each lane
+ *   VF_LOAD, VF_STORE, and both with _INDEX       consecutive values, one for each lane
  *   VF_GATHER, VF_SCATTER, VF_GATHER_INDEX        each lane at its own vf_index
  *   VF_LOAD_QUAD                                  one vf_quad for all lanes
  *

@@ -7,7 +7,6 @@
 #else
 #define scalar float
 #endif
-#define vf_offset uint
 #define vf_quad uvec4
 #define vf_args int
 
@@ -27,7 +26,6 @@ layout(std430, binding = 0) buffer vf_quads { uvec4 at[]; } quads[VF_MAX_BUFFERS
 /* clang-format on */
 
 #define VF_FN
-#define VF_TABLE const
 #define VF_STRUCT(name) struct name
 #define VF_INOUT inout
 #define VF_OUT out

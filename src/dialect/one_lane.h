@@ -16,6 +16,7 @@
 #define VF_LOAD(args, b, at) (VF_SCALARS(args, b)[at])
 #define VF_STORE(args, b, at, value) (VF_SCALARS(args, b)[at] = (value))
 #define VF_LOAD_INDEX(args, b, at) (VF_UINTS(args, b)[at])
+#define VF_STORE_INDEX(args, b, at, value) (VF_UINTS(args, b)[at] = (value))
 #define VF_LOAD_QUAD(args, b, at) (VF_QUADS(args, b)[at])
 #define VF_GATHER VF_LOAD
 #define VF_SCATTER VF_STORE

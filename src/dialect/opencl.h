@@ -6,7 +6,6 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-typedef size_t vf_offset;
 typedef uint4 vf_quad;
 
 /* A kernel cannot be passed pointers in a struct, so its entry point fills this in. */
@@ -21,8 +20,8 @@ typedef struct {
 } vf_arguments;
 
 #define VF_FN static inline __attribute__((always_inline))
-#define VF_TABLE __constant
 #define VF_UNROLL _Pragma("unroll")
+#define VF_ROLLED _Pragma("unroll 1")
 #define VF_GLOBAL __global
 #define VF_RARELY(test) (test)
 #define VF_SCALAR_SQRT(x) sqrt(x)

@@ -1,12 +1,11 @@
 /* The faces of a sample's box, and where they send a link that reaches them. */
 #include "domain/box.h"
 
-#include <string.h>
-
 static int direction_of(const int velocity[3])
 {
     int q = 0;
-    while (memcmp(vf_velocity[q], velocity, sizeof vf_velocity[q]) != 0)
+    while (vf_velocity(q, 0) != velocity[0] || vf_velocity(q, 1) != velocity[1] ||
+           vf_velocity(q, 2) != velocity[2])
         q++;
     return q;
 }
@@ -16,7 +15,7 @@ vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[
     vf_hop hop = {.direction = q};
     int velocity[3];
     for (int axis = 0; axis < 3; axis++) {
-        const int c = velocity[axis] = vf_velocity[q][axis];
+        const int c = velocity[axis] = vf_velocity(q, axis);
         hop.to[axis] = from[axis] + c;
         if (hop.to[axis] >= 0 && hop.to[axis] < mask->size[axis])
             continue;

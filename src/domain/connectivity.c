@@ -102,7 +102,7 @@ static void join_inside_box(const vf_context *context, const clusters *c)
     for (int64_t z = 0; z < size[2]; z++)
         for (int64_t y = 0; y < size[1]; y++)
             for (int q = 1; q <= c->last_direction; q++) {
-                const int *step = vf_velocity[q];
+                const int step[3] = {vf_velocity(q, 0), vf_velocity(q, 1), vf_velocity(q, 2)};
                 const bool to_earlier_row = step[2] < 0 || (step[2] == 0 && step[1] < 0);
                 if (to_earlier_row && z + step[2] >= 0 && y + step[1] >= 0 && y + step[1] < size[1])
                     join_row(c, y, z, step);

@@ -13,7 +13,8 @@ typedef struct {
     uint32_t padded_cells; /* whole groups */
     uint32_t stride;
     double wall_area; /* in voxel faces */
-    uint32_t *bases, *codes, *escapes;
+    uint32_t *codes;  /* its five buffers, one after another */
+    uint32_t *bases, *escapes;
     uint64_t escape_count;
     vf_quad *swaps;
     uint32_t swap_count;

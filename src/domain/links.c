@@ -32,7 +32,7 @@ static void find_links(const vf_numbering *cells, const vf_box *box, uint32_t st
         const bool interior = is_interior(cells->mask, from);
         VF_UNROLL
         for (int q = 1; q < VF_Q; q++) {
-            const int *c = vf_velocity[q];
+            const int c[3] = {vf_velocity(q, 0), vf_velocity(q, 1), vf_velocity(q, 2)};
             vf_hop hop = {.to = {from[0] + c[0], from[1] + c[1], from[2] + c[2]}};
             if (interior)
                 hop.open = vf_mask_get(cells->mask, hop.to);
@@ -100,7 +100,7 @@ static uint32_t pack_group(const group_links *links, vf_domain *domain, uint64_t
         if (escape_count > first_escape)
             words[VF_CODE_WORDS - 1] |= (first_escape + 1) << 16;
         for (uint32_t i = 0; i < VF_CODE_WORDS; i++)
-            domain->codes[(group * VF_CODE_WORDS + i) * VF_GROUP + lane] = words[i];
+            domain->codes[i * (uint64_t)domain->padded_cells + group * VF_GROUP + lane] = words[i];
     }
     return escape_count;
 }

@@ -9,7 +9,7 @@ static uint64_t list_swaps(const vf_numbering *cells, const vf_box *box, uint32_
 {
     bool reflects[3];
     for (int axis = 0; axis < 3; axis++)
-        reflects[axis] = vf_velocity[q][axis] != 0 &&
+        reflects[axis] = vf_velocity(q, axis) != 0 &&
                          (box->face[axis] == VF_FACE_SLIP || box->face[axis] == VF_FACE_MIRROR);
     uint64_t count = 0;
     for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_box_next_on_faces(cells->mask, reflects, at);) {

@@ -12,11 +12,11 @@
  * two arrays `stride` apart. A slot is an index into such a buffer, so one 32-bit number can name
  * a neighbour's population or, at a wall, the cell's own opposite one. */
 #define VF_POPULATION_BUFFERS 10
-#define VF_BUFFER_BASES 10
-#define VF_BUFFER_CODES 11
-#define VF_BUFFER_ESCAPES 12
-#define VF_BUFFER_SWAPS 13
-#define VF_BUFFER_TOTALS 14
+#define VF_BUFFER_CODES 10 /* five of them */
+#define VF_BUFFER_BASES 15
+#define VF_BUFFER_ESCAPES 16
+#define VF_BUFFER_SWAPS 17
+#define VF_BUFFER_TOTALS 18
 
 VF_FN int vf_buffer_of(int q)
 {
@@ -33,12 +33,12 @@ VF_FN uint vf_first_slot(int q, uint stride)
  * as a code of one byte, from 1, which is added to a base that the group shares.
  *
  * BASES    for each group: a base for directions 1 to 18, then where its escapes start, then a gap
- * CODES    for each group: five rows of a word for each cell, four codes to a word. The top half of
+ * CODES    five buffers of a word for each cell, with four codes to a word. The top half of
  *          the fifth is 0, or 1 + the place of the cell's first escape among the group's.
  * ESCAPES  whole slots, for links too far from their base; and one spare word at the end */
 #define VF_BASE_WORDS 20U
 #define VF_ESCAPE_START_WORD 18
-#define VF_CODE_WORDS 5U
+#define VF_CODE_WORDS 5
 #define VF_CODE_ESCAPE 254U
 #define VF_CODE_WALL 255U
 
@@ -67,5 +67,10 @@ VF_FN uint vf_first_slot(int q, uint stride)
 /* ---- The bandwidth kernel ----
  * It adds number 0 to every value of buffer 0. A work item takes this many, 2^(integer 0) apart. */
 #define VF_BANDWIDTH_STREAMS 4U
+
+/* ---- The arithmetic kernels ----
+ * A work item reads its value in buffer 0, does (integer 0) rounds of this many multiply-adds with
+ * integer 1, or with numbers 0 and 1, and writes the result to buffer 1. */
+#define VF_ARITHMETIC_ROUND 192
 
 #endif

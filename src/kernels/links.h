@@ -12,12 +12,11 @@ VF_STRUCT(vf_links)
 
 VF_FN vf_links vf_links_load(vf_args args, uint cell)
 {
-    const vf_offset group = cell / VF_GROUP;
+    const uint group = cell / VF_GROUP;
     vf_links links;
     VF_UNROLL
-    for (uint i = 0U; i < VF_CODE_WORDS; i++)
-        links.codes[i] = VF_LOAD_INDEX(args, VF_BUFFER_CODES,
-                                       (group * VF_CODE_WORDS + i) * VF_GROUP + cell % VF_GROUP);
+    for (int i = 0; i < VF_CODE_WORDS; i++)
+        links.codes[i] = VF_LOAD_INDEX(args, VF_BUFFER_CODES + i, cell);
     VF_UNROLL
     for (uint i = 0U; i < VF_BASE_WORDS; i += 4U) {
         const vf_quad four =
@@ -43,7 +42,7 @@ VF_FN void vf_links_unpack(vf_args args, vf_links links, uint cell, VF_OUT vf_in
         slot[q] = VF_SELECT(code == VF_CODE_WALL, bounced, links.bases[q - 1] + code);
     }
 
-    const vf_index first_escape = links.codes[VF_CODE_WORDS - 1U] >> 16;
+    const vf_index first_escape = links.codes[VF_CODE_WORDS - 1] >> 16;
     if (VF_RARELY(VF_ANY(first_escape != 0U))) {
         vf_index next = links.bases[VF_ESCAPE_START_WORD] +
                         VF_SELECT(first_escape != 0U, first_escape - 1U, first_escape);
@@ -61,10 +60,10 @@ VF_FN void vf_links_unpack(vf_args args, vf_links links, uint cell, VF_OUT vf_in
  * include a wall's only after an escape's or before a 0, and no code is 0. */
 VF_FN bool vf_links_are_consecutive(vf_links links)
 {
-    const vf_index last = links.codes[VF_CODE_WORDS - 1U];
+    const vf_index last = links.codes[VF_CODE_WORDS - 1];
     vf_index differs = last ^ ((VF_FIRST_LANE(last) & 0xffffU) + 0x0101U * VF_LANE);
     VF_UNROLL
-    for (uint i = 0U; i + 1U < VF_CODE_WORDS; i++)
+    for (int i = 0; i < VF_CODE_WORDS - 1; i++)
         differs |= links.codes[i] ^ (VF_FIRST_LANE(links.codes[i]) + 0x01010101U * VF_LANE);
     return VF_LANES > 1U && !VF_ANY(differs != 0U);
 }

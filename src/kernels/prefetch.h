@@ -15,7 +15,7 @@
 
 VF_FN void vf_prefetch_own(vf_args args, uint cell)
 {
-    const vf_offset stride = VF_INTEGER(args, VF_INTEGER_STRIDE), ahead = cell + VF_CELLS_AHEAD;
+    const size_t stride = VF_INTEGER(args, VF_INTEGER_STRIDE), ahead = cell + VF_CELLS_AHEAD;
     VF_PREFETCH(args, 0, scalar, ahead);
     for (uint turn = 0U; turn < VF_TURNS; turn++) {
         VF_UNROLL
@@ -26,18 +26,18 @@ VF_FN void vf_prefetch_own(vf_args args, uint cell)
 
 VF_FN void vf_prefetch_linked(vf_args args, uint cell)
 {
-    const vf_offset last = VF_INTEGER(args, VF_INTEGER_CELLS) - 1U, ahead = cell + VF_CELLS_AHEAD;
-    const vf_offset bases = (ahead < last ? ahead : last) / VF_GROUP * VF_BASE_WORDS;
+    const size_t last = VF_INTEGER(args, VF_INTEGER_CELLS) - 1U, ahead = cell + VF_CELLS_AHEAD;
+    const size_t bases = (ahead < last ? ahead : last) / VF_GROUP * VF_BASE_WORDS;
     VF_PREFETCH(args, VF_BUFFER_BASES, uint,
-                bases + (vf_offset)3 * VF_BASE_WORDS + cell % VF_GROUP / 2U);
+                bases + (size_t)3 * VF_BASE_WORDS + cell % VF_GROUP / 2U);
     VF_UNROLL
-    for (uint word = 0U; word < VF_LANES * VF_CODE_WORDS; word += VF_CACHE_LINE / sizeof(uint))
-        VF_PREFETCH(args, VF_BUFFER_CODES, uint, ahead * VF_CODE_WORDS + word);
+    for (int i = 0; i < VF_CODE_WORDS; i++)
+        VF_PREFETCH(args, VF_BUFFER_CODES + i, uint, ahead);
     for (uint turn = 0U; turn < VF_TURNS; turn++) {
         const uint *base = &VF_UINTS(args, VF_BUFFER_BASES)[bases + (cell / VF_LANES + turn) % 2U];
         VF_UNROLL
         for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
-            VF_PREFETCH(args, b, scalar, (vf_offset)base[2 * b - 2] + cell % VF_GROUP);
+            VF_PREFETCH(args, b, scalar, (size_t)base[2 * b - 2] + cell % VF_GROUP);
     }
 }
 #else

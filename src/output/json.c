@@ -16,6 +16,11 @@ static json_t *number(double value)
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+static json_t *count_or_null(int64_t count)
+{
+    return count ? json_integer(count) : json_null();
+}
+
 /* File and device names need not be UTF-8. Those that are not keep their ASCII. */
 static json_t *text(const char *value)
 {
@@ -145,17 +150,30 @@ char *vf_devices_result_json(const vf_devices_result *result)
             row = with(row, "index", json_integer(entry->index));
             row = with(row, "gpu", json_boolean(entry->is_gpu));
             row = with(row, "memory_bytes", json_integer((json_int_t)entry->memory_bytes));
+            row = with(row, "shares_host_memory", json_boolean(entry->shares_host_memory));
+            row = with(row, "f64", json_boolean(entry->has_f64));
+            row = with(row, "compute_units", count_or_null(entry->compute_units));
+            row = with(row, "unit_name", text(entry->unit_name));
+            row = with(row, "simd_width", count_or_null(entry->simd_width));
+            row = with(row, "clock_mhz", count_or_null(lround(entry->clock_mhz)));
+            row = with(row, "only_on_request", text(entry->only_on_request));
         }
         rows = followed_by(rows, row);
     }
     return finish(with(new_document(), "devices", rows));
 }
 
-char *vf_bench_result_json(const vf_bench_result *result)
+static json_t *launch_of(vf_bench_launch launch)
+{
+    return launch.block ? json_pack("{si si}", "block", launch.block, "repeat", launch.repeat)
+                        : json_null();
+}
+
+static json_t *bench_rows(const vf_bench_entry *const *entries, size_t count)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < result->count; i++) {
-        const vf_bench_entry *entry = result->entries[i];
+    for (size_t i = 0; i < count; i++) {
+        const vf_bench_entry *entry = entries[i];
         json_t *row = new_row(entry->backend, entry->device);
         row = with(row, "case", text(entry->case_name));
         row = with(row, "precision", text(vf_precision_name(entry->precision)));
@@ -168,6 +186,52 @@ char *vf_bench_result_json(const vf_bench_result *result)
         row = with(row, "even_mflups", number(entry->even_mflups));
         row = with(row, "ceiling_gbs", number(entry->ceiling_gbs));
         row = with(row, "share_of_limit", number(entry->share_of_limit));
+        row = with(row, "ratio_to_cuda", number(entry->ratio_to_cuda));
+        row = with(row, "gflops", number(entry->gflops));
+        row = with(row, "flops_per_byte", number(entry->flops_per_byte));
+        row = with(row, "ceiling_gflops", number(entry->ceiling_gflops));
+        row = with(row, "share_of_best_launch", number(entry->share_of_best_launch));
+        row = with(row, "even_launch", launch_of(entry->even_launch));
+        row = with(row, "odd_launch", launch_of(entry->odd_launch));
+        rows = followed_by(rows, row);
+    }
+    return rows;
+}
+
+char *vf_bench_result_json(const vf_bench_result *result)
+{
+    json_t *launches = json_array(), *out = new_document();
+    for (size_t i = 0; i < result->launch_sweep_count; i++) {
+        const vf_bench_launch_entry *entry = result->launch_sweep[i];
+        json_t *row = json_pack("{ss ss}", "backend", entry->backend, "precision",
+                                vf_precision_name(entry->precision));
+        row = with(row, "launch", launch_of(entry->launch));
+        row = with(row, "even_mflups", number(entry->even_mflups));
+        row = with(row, "odd_mflups", number(entry->odd_mflups));
+        row = with(row, "mflups", number(entry->mflups));
+        launches = followed_by(launches, row);
+    }
+    out = with(out, "results", bench_rows(result->entries, result->count));
+    out = with(out, "launch_sweep", launches);
+    return finish(
+        with(out, "size_sweep", bench_rows(result->size_sweep, result->size_sweep_count)));
+}
+
+char *vf_peak_result_json(const vf_peak_result *result)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < result->count; i++) {
+        const vf_peak_entry *entry = result->entries[i];
+        json_t *row = new_row(entry->backend, entry->device);
+        row = with(row, "test", text(entry->test));
+        row = with(row, "value", number(entry->value));
+        row = with(row, "unit", text(entry->unit));
+        row = with(row, "theoretical", number(entry->theoretical));
+        row = with(row, "share_of_theoretical", number(entry->value / entry->theoretical));
+        if (entry->bytes) {
+            row = with(row, "bytes", json_integer((json_int_t)entry->bytes));
+            row = with(row, "memory", text(entry->pinned ? "pinned" : "pageable"));
+        }
         rows = followed_by(rows, row);
     }
     return finish(with(new_document(), "results", rows));

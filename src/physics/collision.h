@@ -43,13 +43,16 @@ VF_FN void vf_collide_trt(VF_INOUT real f[VF_Q], vf_fluid fluid, bool inertia,
         real target = isotropic;
         if (inertia)
             target += vf_along(q, velocity) * vf_along(q, stress);
-        const real even =
-            vf_weight(q) * target - half_of * fluid.relaxation_even * (f[q] + f[q + 1]);
+        /* Only the pair's sum and difference are used, as in the moments: it halves the registers.
+         */
+        const real sum = f[q] + f[q + 1], difference = f[q] - f[q + 1];
+        const real gain = vf_weight(q) * target - half_of * fluid.relaxation_even * sum;
+        const real even = half_of * sum + gain;
         const real odd =
-            vf_weight(q) * vf_along(q, drive) - half_of * fluid.relaxation_odd * (f[q] - f[q + 1]);
-        f[q] += even + odd;
-        f[q + 1] += even - odd;
-        mass_moved += even;
+            vf_weight(q) * vf_along(q, drive) + half_of * (1 - fluid.relaxation_odd) * difference;
+        f[q] = even + odd;
+        f[q + 1] = even - odd;
+        mass_moved += gain;
     }
     /* Rounded weights do not sum to one. Taking the rest population from the balance keeps that
      * from leaking mass at every step. */

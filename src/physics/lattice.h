@@ -7,14 +7,19 @@
 #define VF_Q 19
 #define VF_LAST_FACE_DIRECTION 6
 
-/* clang-format off */
-VF_TABLE int vf_velocity[VF_Q][3] = {
-    {0, 0, 0},
-    {1, 0, 0}, {-1, 0, 0},    {0, 1, 0},  {0, -1, 0},    {0, 0, 1}, {0, 0, -1},
-    {1, 1, 0}, {-1, -1, 0},   {1, -1, 0}, {-1, 1, 0},
-    {1, 0, 1}, {-1, 0, -1},   {1, 0, -1}, {-1, 0, 1},
-    {0, 1, 1}, {0, -1, -1},   {0, 1, -1}, {0, -1, 1}};
-/* clang-format on */
+/* A component of direction q. The table is local because OpenACC offloads no other kind unasked. */
+VF_FN int vf_velocity(int q, int axis)
+{
+    /* clang-format off */
+    const int c[VF_Q][3] = {
+        {0, 0, 0},
+        {1, 0, 0}, {-1, 0, 0},    {0, 1, 0},  {0, -1, 0},    {0, 0, 1}, {0, 0, -1},
+        {1, 1, 0}, {-1, -1, 0},   {1, -1, 0}, {-1, 1, 0},
+        {1, 0, 1}, {-1, 0, -1},   {1, 0, -1}, {-1, 0, 1},
+        {0, 1, 1}, {0, -1, -1},   {0, 1, -1}, {0, -1, 1}};
+    /* clang-format on */
+    return c[q][axis];
+}
 
 VF_FN int vf_opposite(int q)
 {
@@ -42,7 +47,7 @@ VF_FN real vf_along(int q, const real v[3])
     real sum = VF_EMPTY_SUM;
     VF_UNROLL
     for (int axis = 0; axis < 3; axis++)
-        sum = vf_add_signed(sum, vf_velocity[q][axis], v[axis]);
+        sum = vf_add_signed(sum, vf_velocity(q, axis), v[axis]);
     return sum;
 }
 

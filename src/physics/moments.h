@@ -26,7 +26,7 @@ VF_FN vf_moments vf_moments_of(const real f[VF_Q])
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++)
             m.momentum[axis] =
-                vf_add_signed(m.momentum[axis], vf_velocity[q][axis], f[q] - f[q + 1]);
+                vf_add_signed(m.momentum[axis], vf_velocity(q, axis), f[q] - f[q + 1]);
     }
     return m;
 }

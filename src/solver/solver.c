@@ -1,6 +1,7 @@
 /* A domain's populations on a device, and the time loop that advances them. */
 #include "solver/solver.h"
 
+#include "backends/tuner.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -16,6 +17,11 @@ double vf_solver_bytes(double cells, vf_precision precision)
 {
     const double link_words = VF_CODE_WORDS + (double)VF_BASE_WORDS / VF_GROUP;
     return cells * (VF_Q * (double)vf_precision_bytes(precision) + link_words * sizeof(uint32_t));
+}
+
+double vf_solver_buffer_bytes(double cells, vf_precision precision)
+{
+    return 2 * cells * (double)vf_precision_bytes(precision);
 }
 
 /* Fills the buffer from `contents` unless that is NULL. */
@@ -35,7 +41,8 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
     *solver = (vf_solver){.device = device,
                           .precision = precision,
                           .cells = domain->cells,
-                          .swap_count = domain->swap_count};
+                          .swap_count = domain->swap_count,
+                          .is_porous = domain->wall_area * VF_GROUP > domain->cells};
     const uint64_t groups = domain->padded_cells / VF_GROUP, word = sizeof(uint32_t);
     const uint64_t value = vf_precision_bytes(precision);
     const uint64_t survey_items =
@@ -47,8 +54,9 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
     for (int kernel = 0; kernel < VF_KERNEL_COUNT; kernel++)
         VF_TRY(vf_device_prepare(device, (vf_kernel)kernel, precision));
     VF_TRY(add_buffer(solver, VF_BUFFER_BASES, groups * VF_BASE_WORDS * word, domain->bases));
-    VF_TRY(add_buffer(solver, VF_BUFFER_CODES, groups * VF_CODE_WORDS * VF_GROUP * word,
-                      domain->codes));
+    for (int i = 0; i < VF_CODE_WORDS; i++)
+        VF_TRY(add_buffer(solver, VF_BUFFER_CODES + i, domain->padded_cells * word,
+                          domain->codes + i * groups * VF_GROUP));
     VF_TRY(
         add_buffer(solver, VF_BUFFER_ESCAPES, (domain->escape_count + 1) * word, domain->escapes));
     VF_TRY(
@@ -79,9 +87,9 @@ static vf_launch launch_over(const vf_solver *solver, vf_kernel kernel, uint32_t
 vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
 {
     vf_arguments *arguments = &solver->arguments;
-    const double even = 3 * flow->viscosity, odd = MAGIC_PARAMETER / even;
-    vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_EVEN, 1 / (even + 0.5));
-    vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_ODD, 1 / (odd + 0.5));
+    const double even_time = 3 * flow->viscosity, odd_time = MAGIC_PARAMETER / even_time;
+    vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_EVEN, 1 / (even_time + 0.5));
+    vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_ODD, 1 / (odd_time + 0.5));
     for (int axis = 0; axis < 3; axis++)
         vf_arguments_set_number(arguments, VF_NUMBER_FORCE + axis, flow->force[axis]);
     vf_arguments_set_number(arguments, VF_NUMBER_NOISE, flow->noise);
@@ -90,7 +98,14 @@ vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
     solver->steps = 0;
     const vf_launch start =
         launch_over(solver, VF_KERNEL_START, arguments->integer[VF_INTEGER_CELLS]);
-    return vf_device_launch(solver->device, &start);
+    VF_TRY(vf_device_launch(solver->device, &start));
+    bool stepped = false;
+    for (int odd = 0; odd < 2; odd++) {
+        const vf_launch step = vf_solver_step_launch(solver, odd);
+        VF_TRY(vf_tuner_choose(solver->device, &step, solver->is_porous ? "porous" : "open",
+                               &solver->settings[odd], &stepped));
+    }
+    return stepped ? vf_device_launch(solver->device, &start) : VF_OK;
 }
 
 vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd)
@@ -101,6 +116,7 @@ vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd)
     const uint32_t *integer = solver->arguments.integer;
     vf_launch launch =
         launch_over(solver, kernels[integer[VF_INTEGER_INERTIA]][odd], integer[VF_INTEGER_CELLS]);
+    launch.setting = solver->settings[odd];
     launch.backward = !odd; /* each step starts on what the last one left in the cache */
     return launch;
 }

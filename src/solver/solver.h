@@ -24,6 +24,8 @@ typedef struct {
     vf_precision precision;
     uint32_t cells, swap_count;
     uint64_t device_bytes;
+    bool is_porous;                /* most groups of cells touch a wall */
+    vf_launch_setting settings[2]; /* of the even and the odd step */
     vf_flow flow;
     int64_t steps;
     vf_arguments arguments;
@@ -33,6 +35,9 @@ typedef struct {
 /* The device memory that so many cells take, leaving out the small boundary lists. */
 double vf_solver_bytes(double cells, vf_precision precision);
 
+/* The largest of its buffers. */
+double vf_solver_buffer_bytes(double cells, vf_precision precision);
+
 /* The domain's tables are copied, and the populations are left untouched until the start, so
  * freeing the domain in between lowers the peak of host memory. The caller frees the solver, after
  * a failure too, and before closing the device. Freeing a zeroed solver does nothing. */
@@ -40,7 +45,7 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
                            vf_solver *solver);
 void vf_solver_free(vf_solver *solver);
 
-/* Sets the flow, and puts the fluid at rest at step 0. */
+/* Sets the flow, tunes its steps, and puts the fluid at rest at step 0. */
 vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow);
 /* Queues steps; it does not wait for them. */
 vf_status vf_solver_advance(vf_solver *solver, int64_t steps);

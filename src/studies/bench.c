@@ -1,201 +1,222 @@
-/* The benchmark: the time step on each back end, against the bandwidth of its hardware. */
-#include "backends/timing.h"
+/* The benchmark: the time step on each back end, against the limits of its hardware. */
 #include "base/arena.h"
+#include "base/file.h"
 #include "image/spheres.h"
-#include "solver/solver.h"
+#include "output/bench_report.h"
+#include "studies/arithmetic.h"
 #include "studies/bandwidth.h"
 #include "studies/capacity.h"
-#include "studies/lineup.h"
+#include "studies/race.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { GPU_SIDE = 448, HOST_SIDE = 200, PACK_RADIUS = 14, CHECK_STEPS = 4 };
+enum { GPU_SIDE = 448, HOST_SIDE = 200, PACK_RADIUS = 14, SMALLEST_SIDE = 32 };
 #define PACK_POROSITY 0.2
-
-/* Noise, because hardware can be faster on uniform data. A weak force, so an open box stays slow.
- */
-static const vf_flow bench_flow = {
-    .inertia = true, .viscosity = 0.1, .force = {1e-9, 0, 0}, .noise = 1e-2};
+/* Of the Navier-Stokes collision, counted in the CUDA kernel's machine code. */
+#define FLOPS_PER_CELL 223
 
 typedef struct {
     vf_context *context;
     vf_bench_options options;
     vf_lineup lineup;
+    double gigabytes[VF_MAX_LINEUP], gigaflops[VF_MAX_LINEUP]; /* each device's own, a second */
     vf_mask pores;
-    vf_domain domain;
-    vf_solver solvers[VF_MAX_LINEUP];
-    double bandwidth[VF_MAX_LINEUP];
-    vf_timing steps[VF_MAX_LINEUP], even_steps[VF_MAX_LINEUP];
+    vf_race race;
+    vf_bench_result *result;
 } benchmark;
 
 static vf_status check_options(benchmark *bench)
 {
     vf_bench_options *options = &bench->options;
+    const int64_t longest = VF_MAX(options->size[0], VF_MAX(options->size[1], options->size[2]));
     if ((unsigned)options->geometry > VF_BENCH_IMAGE || !vf_precision_name(options->precision) ||
         (options->geometry == VF_BENCH_IMAGE) != (options->image != NULL))
         return VF_FAIL(bench->context, VF_BAD_INPUT, "geometry, image or precision is not valid");
-    if (!(options->seconds >= 0 && options->seconds <= 600))
-        return VF_FAIL(bench->context, VF_BAD_INPUT, "--seconds is %g; give up to 600",
-                       options->seconds);
-    if (options->geometry == VF_BENCH_PACK && options->size && options->size < 2 * PACK_RADIUS)
+    VF_TRY(vf_lineup_check_seconds(bench->context, options->seconds));
+    if (options->geometry == VF_BENCH_PACK && longest && longest < 2 * PACK_RADIUS)
         return VF_FAIL(bench->context, VF_BAD_INPUT,
                        "--size must be %d or more for the pack, to hold a sphere", 2 * PACK_RADIUS);
+    if (options->image && options->sweep_size)
+        return VF_FAIL(bench->context, VF_BAD_INPUT,
+                       "an image has one size; sweep sizes with --case pack or open");
     if (options->seconds == 0)
         options->seconds = 1;
-    if (options->precision == VF_PRECISION_DEFAULT)
+    if (options->precision == VF_PRECISION_DEFAULT || options->both_precisions)
         options->precision = VF_PRECISION_F32;
-    return VF_OK;
+    return options->out_folder ? vf_folder_make(bench->context, options->out_folder) : VF_OK;
 }
 
-static vf_status read_image(benchmark *bench)
+static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_mask *pores)
 {
     const vf_bench_options *options = &bench->options;
-    vf_selection selection;
-    VF_TRY(vf_selection_make(bench->context, options->image, options->pore, options->pore_count,
-                             NULL, &selection));
-    VF_TRY(vf_capacity_check_unread(&bench->lineup.devices[0], &selection, options->precision));
-    return vf_selection_read(bench->context, &selection, &bench->pores);
+    const bool pack = options->geometry == VF_BENCH_PACK;
+    const vf_spheres_options spheres = {.size = {size[0], size[1], size[2]},
+                                        .radius = PACK_RADIUS,
+                                        .porosity = PACK_POROSITY,
+                                        .seed = 1};
+    VF_TRY(vf_size_check(bench->context, "the box", size));
+    for (int i = 0; i < bench->lineup.count; i++)
+        VF_TRY(vf_capacity_check(&bench->lineup.devices[i], size,
+                                 (pack ? PACK_POROSITY : 1) * vf_voxel_count(size),
+                                 options->both_precisions ? VF_PRECISION_F64 : options->precision));
+    return pack ? vf_spheres_generate(bench->context, &spheres, pores)
+                : vf_mask_create_open(bench->context, size, pores);
 }
 
 static vf_status make_pores(benchmark *bench)
 {
     const vf_bench_options *options = &bench->options;
-    if (options->geometry == VF_BENCH_IMAGE)
-        return read_image(bench);
-    int64_t side = options->size;
-    if (side == 0)
-        side = bench->lineup.devices[0].info.is_gpu ? GPU_SIDE : HOST_SIDE;
-    const bool pack = options->geometry == VF_BENCH_PACK;
-    const vf_spheres_options spheres = {
-        .size = {side, side, side}, .radius = PACK_RADIUS, .porosity = PACK_POROSITY, .seed = 1};
-    VF_TRY(vf_size_check(bench->context, "the box", spheres.size));
-    for (int i = 0; i < bench->lineup.count; i++)
-        VF_TRY(vf_capacity_check(&bench->lineup.devices[i], spheres.size,
-                                 (pack ? PACK_POROSITY : 1) * vf_voxel_count(spheres.size),
-                                 options->precision));
-    return pack ? vf_spheres_generate(bench->context, &spheres, &bench->pores)
-                : vf_mask_create_open(bench->context, spheres.size, &bench->pores);
+    vf_device *first = &bench->lineup.devices[0];
+    if (!options->image) {
+        const int64_t side = first->info.is_gpu ? GPU_SIDE : HOST_SIDE,
+                      usual[3] = {side, side, side};
+        return generate_pores(bench, options->size[0] ? options->size : usual, &bench->pores);
+    }
+    vf_selection selection;
+    VF_TRY(vf_selection_make(bench->context, options->image, options->pore, options->pore_count,
+                             NULL, &selection));
+    VF_TRY(vf_capacity_check_unread(first, &selection, options->precision));
+    return vf_selection_read(bench->context, &selection, &bench->pores);
 }
 
-static vf_status start_solvers(benchmark *bench)
+static double population_bytes(const vf_solver *solver)
 {
-    const double cells = (double)vf_mask_count(bench->context, &bench->pores);
-    const vf_precision precision = bench->options.precision;
-    for (int i = 0; i < bench->lineup.count; i++) {
-        vf_device *device = &bench->lineup.devices[i];
-        VF_TRY(vf_capacity_check(device, bench->pores.size, cells, precision));
-        if (i == 0)
-            VF_TRY(
-                vf_domain_build(bench->context, &bench->pores, &VF_BOX_PERIODIC, &bench->domain));
-        VF_TRY(vf_solver_create(device, &bench->domain, precision, &bench->solvers[i]));
-        if (i + 1 == bench->lineup.count)
-            vf_domain_free(&bench->domain);
-        VF_TRY(vf_solver_start(&bench->solvers[i], &bench_flow));
+    return 2.0 * VF_Q * (double)vf_precision_bytes(solver->precision);
+}
+
+/* The best that any back end drew from this hardware, in a test of its own or in an even step. */
+static void set_ceilings(const benchmark *bench, const vf_device *device, vf_bench_entry *entry)
+{
+    for (int i = 0; i < bench->race.count; i++) {
+        const vf_racer *other = &bench->race.racers[i];
+        const ptrdiff_t place = other->solver.device - bench->lineup.devices;
+        if (!vf_device_is_same_hardware(other->solver.device, device))
+            continue;
+        const double even_step = 1e-9 * population_bytes(&other->solver) * other->solver.cells /
+                                 vf_timing_median(&other->even_step);
+        entry->ceiling_gbs = fmax(entry->ceiling_gbs, fmax(bench->gigabytes[place], even_step));
+        entry->ceiling_gflops = fmax(entry->ceiling_gflops, bench->gigaflops[place]);
+    }
+}
+
+static vf_bench_launch public_launch(vf_launch_setting setting)
+{
+    return (vf_bench_launch){(int)setting.block, (int)setting.repeat};
+}
+
+static vf_status make_entry(const benchmark *bench, const vf_racer *racer, const int64_t size[3],
+                            vf_bench_entry *entry)
+{
+    const vf_solver *solver = &racer->solver;
+    const char *generated = bench->options.geometry == VF_BENCH_PACK ? "pack" : "open";
+    const char *name = bench->options.image ? bench->options.image->name : generated;
+    const double millions = 1e-6 * solver->cells;
+    *entry = (vf_bench_entry){
+        .backend = solver->device->backend_name,
+        .device = vf_arena_text(bench->context, bench->result, solver->device->info.name),
+        .case_name = vf_arena_text(bench->context, bench->result, name),
+        .precision = solver->precision,
+        .size = {size[0], size[1], size[2]},
+        .cells = solver->cells,
+        .bytes_per_cell = (double)solver->device_bytes / solver->cells,
+        .mflups = 2 * millions / vf_timing_median(&racer->two_steps),
+        .mflups_low = 2 * millions / racer->two_steps.seconds[VF_TIMING_SAMPLES - 1],
+        .mflups_high = 2 * millions / racer->two_steps.seconds[0],
+        .even_mflups = millions / vf_timing_median(&racer->even_step),
+        .ratio_to_cuda = NAN,
+        .even_launch = public_launch(solver->settings[0]),
+        .odd_launch = public_launch(solver->settings[1]),
+        .share_of_best_launch = NAN,
+        .flops_per_byte = FLOPS_PER_CELL / population_bytes(solver)};
+    set_ceilings(bench, solver->device, entry);
+    entry->share_of_limit = 1e-3 * entry->mflups * population_bytes(solver) / entry->ceiling_gbs;
+    entry->gflops = 1e-3 * entry->mflups * FLOPS_PER_CELL;
+    const vf_racer *first = &bench->race.racers[0];
+    if (strcmp(first->solver.device->backend_name, "cuda") == 0)
+        entry->ratio_to_cuda =
+            vf_timing_median(&first->two_steps) / vf_timing_median(&racer->two_steps);
+    return entry->device && entry->case_name ? VF_OK : VF_NO_MEMORY;
+}
+
+static vf_status sweep_launch(benchmark *bench, vf_racer *racer, vf_bench_entry *tuned)
+{
+    vf_launch_sweep sweep;
+    VF_TRY(vf_race_sweep_launch(racer, bench->options.seconds / 16, &sweep));
+    tuned->share_of_best_launch = sweep.share_of_best;
+    const double millions = 1e-6 * racer->solver.cells;
+    for (int i = 0; i < sweep.count; i++) {
+        const double *seconds = sweep.seconds[i];
+        const vf_bench_launch_entry entry = {
+            tuned->backend,        tuned->precision,      public_launch(sweep.settings[i]),
+            millions / seconds[0], millions / seconds[1], 2 * millions / (seconds[0] + seconds[1])};
+        VF_TRY(VF_LIST_ADD(bench->context, bench->result, launch_sweep, launch_sweep_count, entry));
     }
     return VF_OK;
 }
 
-/* A speed counts only if the kernels that were timed give the same flow everywhere. */
-static vf_status check_agreement(benchmark *bench)
-{
-    const double limit = bench->options.precision == VF_PRECISION_F64 ? 1e-11 : 1e-4;
-    double first = 0;
-    for (int i = 0; i < bench->lineup.count; i++) {
-        vf_totals totals;
-        VF_TRY(vf_solver_advance(&bench->solvers[i], CHECK_STEPS - 1));
-        VF_TRY(vf_solver_survey(&bench->solvers[i], &totals));
-        if (i == 0)
-            first = totals.speed;
-        if (!(fabs(totals.speed - first) < limit * first))
-            return VF_FAIL(bench->context, VF_DEVICE_FAILURE,
-                           "%s gives a total speed of %.12g and %s gives %.12g; run `voxflow "
-                           "selftest`",
-                           bench->lineup.devices[i].backend_name, totals.speed,
-                           bench->lineup.devices[0].backend_name, first);
-    }
-    return VF_OK;
-}
-
-static vf_status queue_two_steps(vf_device *device, void *solver)
-{
-    (void)device;
-    return vf_solver_advance(solver, 2);
-}
-
-static vf_status time_solvers(benchmark *bench)
-{
-    vf_launch even[VF_MAX_LINEUP];
-    for (int i = 0; i < bench->lineup.count; i++) {
-        vf_device *device = &bench->lineup.devices[i];
-        bench->steps[i] =
-            (vf_timing){.device = device, .queue = queue_two_steps, .what = &bench->solvers[i]};
-        even[i] = vf_solver_step_launch(&bench->solvers[i], false);
-        even[i].backward = false;
-        bench->even_steps[i] = vf_timing_of_launch(device, &even[i]);
-    }
-    VF_TRY(vf_timing_run(bench->steps, bench->lineup.count, bench->options.seconds));
-    return vf_timing_run(bench->even_steps, bench->lineup.count, bench->options.seconds / 2);
-}
-
-static double population_gigabytes(const benchmark *bench)
-{
-    return 2e-9 * VF_Q * (double)vf_precision_bytes(bench->options.precision) * bench->domain.cells;
-}
-
-/* The best that any back end drew from this one's hardware, in the bandwidth test or an even step.
- */
-static double ceiling_of(const benchmark *bench, int index)
-{
-    const vf_device *devices = bench->lineup.devices;
-    double ceiling = 0;
-    for (int i = 0; i < bench->lineup.count; i++)
-        if (strcmp(devices[i].info.hardware, devices[index].info.hardware) == 0)
-            ceiling = fmax(fmax(ceiling, bench->bandwidth[i]),
-                           population_gigabytes(bench) / vf_timing_median(&bench->even_steps[i]));
-    return ceiling;
-}
-
-static vf_status add_entry(const benchmark *bench, int i, vf_bench_result *result)
+static vf_status race_and_record(benchmark *bench, const vf_mask *pores, vf_precision precision)
 {
     const vf_bench_options *options = &bench->options;
-    const char *generated = options->geometry == VF_BENCH_PACK ? "pack" : "open";
-    const double millions = 1e-6 * bench->domain.cells;
-    const vf_timing *steps = &bench->steps[i];
-    vf_bench_entry entry = {
-        .backend = bench->lineup.devices[i].backend_name,
-        .device = vf_arena_text(bench->context, result, bench->lineup.devices[i].info.name),
-        .case_name = vf_arena_text(bench->context, result,
-                                   options->image ? options->image->name : generated),
-        .precision = options->precision,
-        .cells = bench->domain.cells,
-        .bytes_per_cell = (double)bench->solvers[i].device_bytes / bench->domain.cells,
-        .mflups = 2 * millions / vf_timing_median(steps),
-        .mflups_low = 2 * millions / steps->seconds[VF_TIMING_SAMPLES - 1],
-        .mflups_high = 2 * millions / steps->seconds[0],
-        .even_mflups = millions / vf_timing_median(&bench->even_steps[i]),
-        .ceiling_gbs = ceiling_of(bench, i)};
-    memcpy(entry.size, bench->pores.size, sizeof entry.size);
-    entry.share_of_limit =
-        2 * population_gigabytes(bench) / vf_timing_median(steps) / entry.ceiling_gbs;
-    return entry.device && entry.case_name ? VF_RESULT_ADD(bench->context, result, entry)
-                                           : VF_NO_MEMORY;
+    const bool is_main = pores == &bench->pores;
+    vf_race_free(&bench->race);
+    VF_TRY(vf_race_run(&bench->lineup, pores, precision, options->seconds / (is_main ? 1 : 8),
+                       &bench->race));
+    for (int i = 0; i < bench->race.count; i++) {
+        vf_bench_entry entry;
+        VF_TRY(make_entry(bench, &bench->race.racers[i], pores->size, &entry));
+        if (is_main && options->sweep_launch)
+            VF_TRY(sweep_launch(bench, &bench->race.racers[i], &entry));
+        if (is_main)
+            VF_TRY(VF_RESULT_ADD(bench->context, bench->result, entry));
+        if (options->sweep_size)
+            VF_TRY(VF_LIST_ADD(bench->context, bench->result, size_sweep, size_sweep_count, entry));
+    }
+    return VF_OK;
 }
 
-static vf_status run_benchmark(benchmark *bench, vf_bench_result *result)
+/* Cubes of 32, 48, 64, 96, 128 and so on, below the main size. */
+static vf_status sweep_size(benchmark *bench, vf_precision precision)
 {
+    vf_status status = VF_OK;
+    for (int64_t side = SMALLEST_SIDE;
+         status == VF_OK && pow((double)side, 3) < vf_voxel_count(bench->pores.size);
+         side += side % 3 ? side / 2 : side / 3) {
+        vf_mask pores = {0};
+        status = generate_pores(bench, (int64_t[]){side, side, side}, &pores);
+        if (status == VF_OK && vf_mask_count(bench->context, &pores) > 0)
+            status = race_and_record(bench, &pores, precision);
+        vf_mask_free(&pores);
+    }
+    return status;
+}
+
+static vf_status run_precision(benchmark *bench, vf_precision precision)
+{
+    for (int i = 0; i < bench->lineup.count; i++) {
+        vf_device *device = &bench->lineup.devices[i];
+        if (precision == VF_PRECISION_F32 || device->info.has_f64)
+            VF_TRY(vf_arithmetic_measure(device, VF_KERNEL_FMA, precision,
+                                         bench->options.seconds / 8, &bench->gigaflops[i]));
+    }
+    if (bench->options.sweep_size)
+        VF_TRY(sweep_size(bench, precision));
+    return race_and_record(bench, &bench->pores, precision);
+}
+
+static vf_status run_benchmark(benchmark *bench)
+{
+    const vf_bench_options *options = &bench->options;
     VF_TRY(check_options(bench));
-    VF_TRY(vf_lineup_open(bench->context, &bench->lineup));
+    VF_TRY(vf_lineup_open(bench->context, options->precision, &bench->lineup));
     VF_TRY(make_pores(bench));
+    if (vf_mask_count(bench->context, &bench->pores) == 0)
+        return VF_FAIL(bench->context, VF_BAD_INPUT, "the spheres fill this box; raise --size");
     for (int i = 0; i < bench->lineup.count; i++)
-        VF_TRY(vf_bandwidth_measure(&bench->lineup.devices[i], bench->options.seconds,
-                                    &bench->bandwidth[i]));
-    VF_TRY(start_solvers(bench));
-    VF_TRY(check_agreement(bench));
-    VF_TRY(time_solvers(bench));
-    for (int i = 0; i < bench->lineup.count; i++)
-        VF_TRY(add_entry(bench, i, result));
-    return VF_OK;
+        VF_TRY(vf_bandwidth_measure(&bench->lineup.devices[i], options->seconds,
+                                    &bench->gigabytes[i]));
+    VF_TRY(run_precision(bench, options->precision));
+    return options->both_precisions ? run_precision(bench, VF_PRECISION_F64) : VF_OK;
 }
 
 vf_status vf_bench(vf_context *context, const vf_bench_options *options, vf_bench_result **result)
@@ -203,18 +224,19 @@ vf_status vf_bench(vf_context *context, const vf_bench_options *options, vf_benc
     *result = NULL;
     benchmark bench = {.context = context};
     VF_TRY(vf_options_copy(context, options, &bench.options, sizeof bench.options));
-    vf_bench_result *made = vf_arena_create(context, sizeof *made);
-    const vf_status status = made ? run_benchmark(&bench, made) : VF_NO_MEMORY;
-    for (int i = 0; i < VF_MAX_LINEUP; i++)
-        vf_solver_free(&bench.solvers[i]);
-    vf_domain_free(&bench.domain);
+    bench.result = vf_arena_create(context, sizeof *bench.result);
+    const vf_status status = bench.result ? run_benchmark(&bench) : VF_NO_MEMORY;
+    vf_race_free(&bench.race);
     vf_mask_free(&bench.pores);
     vf_lineup_close(&bench.lineup);
-    if (status == VF_OK)
-        *result = made;
-    else
-        vf_arena_free(made);
-    return status;
+    if (status != VF_OK) {
+        vf_arena_free(bench.result);
+        return status;
+    }
+    *result = bench.result;
+    return bench.options.out_folder
+               ? vf_bench_report_write(context, bench.result, bench.options.out_folder)
+               : VF_OK;
 }
 
 void vf_bench_result_free(vf_bench_result *result)

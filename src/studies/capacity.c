@@ -27,7 +27,11 @@ static vf_status find_tightest(vf_device *device, const int64_t size[3], double 
     VF_TRY(vf_device_available(device, &device_room));
     const double masks = HOST_BYTES_PER_WORD * (double)vf_mask_words(size);
     const double solver = vf_solver_bytes(cells, precision);
-    const demand on_device = {device->info.name, solver, (double)device_room};
+    demand on_device = {device->info.name, solver, (double)device_room};
+    if (device->info.max_buffer_bytes) /* what is usable, when the largest buffer is at the limit */
+        on_device.available = fmin(on_device.available, vf_solver_bytes(1, precision) /
+                                                            vf_solver_buffer_bytes(1, precision) *
+                                                            (double)device->info.max_buffer_bytes);
     const demand on_host = {
         "this computer",
         masks + (device->info.shares_host_memory ? solver : HOST_BYTES_PER_CELL * cells),

@@ -112,6 +112,19 @@ static vf_status compare_fields(trial *t, double *error)
     return VF_OK;
 }
 
+/* The default setting, and then the back end's last, which is the least like it. */
+static vf_status step_at_varied_settings(vf_solver *solver)
+{
+    VF_TRY(vf_solver_advance(solver, 6));
+    for (int odd = 0; odd < 2; odd++) {
+        vf_launch_setting settings[VF_MAX_SETTINGS] = {{0}};
+        const vf_launch step = vf_solver_step_launch(solver, odd);
+        const int count = vf_device_settings(solver->device, step.kernel, step.precision, settings);
+        solver->settings[odd] = settings[VF_MAX(count - 1, 0)];
+    }
+    return vf_solver_advance(solver, 4);
+}
+
 static vf_status run_trial(trial *t, vf_device *device, vf_precision precision, vf_box box,
                            bool inertia, double *error)
 {
@@ -126,8 +139,9 @@ static vf_status run_trial(trial *t, vf_device *device, vf_precision precision, 
     for (int i = 0; i < 2; i++) {
         VF_TRY(VF_ALLOCATE(device->context, t->values[i], t->domain.cells, "the self-test"));
         VF_TRY(vf_solver_start(&t->solvers[i], &flow));
-        VF_TRY(vf_solver_advance(&t->solvers[i], 10));
     }
+    VF_TRY(step_at_varied_settings(&t->solvers[0]));
+    VF_TRY(vf_solver_advance(&t->solvers[1], t->solvers[0].steps));
     for (int parity = 0; parity < 2; parity++) {
         vf_totals got, expected;
         VF_TRY(vf_solver_survey(&t->solvers[0], &got));

@@ -13,11 +13,22 @@ static vf_status add_device(vf_context *context, vf_devices_result *result,
                             const vf_backend_listing *listing, int index)
 {
     const vf_device_info *info = &listing->devices[index];
-    const vf_device_entry entry = {.backend = listing->name,
-                                   .index = index,
-                                   .name = vf_arena_text(context, result, info->name),
-                                   .is_gpu = info->is_gpu,
-                                   .memory_bytes = info->memory_bytes};
+    vf_device_entry entry = {.backend = listing->name,
+                             .index = index,
+                             .name = vf_arena_text(context, result, info->name),
+                             .is_gpu = info->is_gpu,
+                             .memory_bytes = info->memory_bytes,
+                             .shares_host_memory = info->shares_host_memory,
+                             .has_f64 = info->has_f64,
+                             .compute_units = info->compute_units,
+                             .unit_name = info->unit_name ? info->unit_name : "compute units",
+                             .simd_width = info->simd_width,
+                             .clock_mhz = info->clock_mhz};
+    if (info->only_on_request[0]) {
+        entry.only_on_request = vf_arena_text(context, result, info->only_on_request);
+        if (!entry.only_on_request)
+            return VF_NO_MEMORY;
+    }
     return entry.name ? VF_RESULT_ADD(context, result, entry) : VF_NO_MEMORY;
 }
 

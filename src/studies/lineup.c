@@ -1,11 +1,11 @@
 /* The devices that a benchmark compares. */
 #include "studies/lineup.h"
 
-vf_status vf_lineup_open(vf_context *context, vf_lineup *lineup)
+vf_status vf_lineup_open(vf_context *context, vf_precision precision, vf_lineup *lineup)
 {
     *lineup = (vf_lineup){0};
     if (vf_registry_wants_auto(context))
-        return vf_device_open_chosen(context, &lineup->devices[lineup->count++]);
+        return vf_device_open_chosen(context, precision, &lineup->devices[lineup->count++]);
     const bool all = vf_registry_wants_all(context);
     for (int number = 0; number < vf_registry_count(); number++) {
         if (all ? number == vf_registry_find("reference") : !vf_registry_is_named(context, number))
@@ -28,4 +28,11 @@ void vf_lineup_close(vf_lineup *lineup)
 {
     for (int i = 0; i < lineup->count; i++)
         vf_device_close(&lineup->devices[i]);
+}
+
+vf_status vf_lineup_check_seconds(vf_context *context, double seconds)
+{
+    if (!(seconds >= 0 && seconds <= 60))
+        return VF_FAIL(context, VF_BAD_INPUT, "--seconds is %g; give up to 60", seconds);
+    return VF_OK;
 }

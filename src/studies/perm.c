@@ -219,7 +219,7 @@ static vf_status require_convergence(const perm_study *study)
 static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_options *options)
 {
     VF_TRY(vf_perm_plan_make(study->context, image, options, &study->plan));
-    VF_TRY(vf_device_open_chosen(study->context, &study->device));
+    VF_TRY(vf_device_open_chosen(study->context, study->plan.options.precision, &study->device));
     VF_TRY(create_result(study));
     VF_TRY(read_pores(study));
     for (int axis = 0; axis < 3; axis++)

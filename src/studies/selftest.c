@@ -32,7 +32,7 @@ static vf_status test_backend(vf_context *context, int number, vf_selftest_resul
     vf_backend_listing listing;
     int first = 0;
     vf_status status = vf_registry_list(context, number, &listing);
-    if (status == VF_OK)
+    if (status == VF_OK && (named || context->device != VF_DEVICE_DEFAULT))
         status = vf_device_choose(context, &listing, &first);
     if (status != VF_OK) {
         if (named)

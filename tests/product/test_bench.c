@@ -24,17 +24,36 @@ static void share_of_limit_follows_its_definition(void **state)
                 1e-12);
 }
 
-static void an_image_is_a_case(void **state)
+static void the_report_is_one_self_contained_page(void **state)
 {
-    const outcome run = shell(BENCH "--backend cpu --case %s", file_of_sample(sample_slit(8, 8)));
-    assert_near(number_at(run, "results.0.cells"), 640, 0);
+    file_of_sample(sample_slit(8, 8));
+    outcome run =
+        shell("mv sample.raw '<b>&.raw'; " BENCH "--backend cpu --case '<b>&.raw' --size 8x16x8 "
+              "--pore 0 --out new/folder >printed && cmp printed new/folder/bench.json && "
+              "cat new/folder/bench.html");
+    assert_int_equal(run.status, 0);
+    assert_contains(run.out, "&#60;b&#62;&#38;.raw");
+    assert_contains(run.out, "640 fluid cells");
+    assert_contains(run.out, "<h2>Roofline</h2>");
+    assert_true(!strstr(run.out, "http") && !strstr(run.out, "<script") && !strstr(run.out, "nan"));
+
+    run = shell(BENCH "--backend cpu --size 64 --sweep size --precision all --out new");
+    static const int sides[] = {32, 48, 64, 32, 48, 64};
+    assert_int_equal(json_array_size(json_at(run, "size_sweep")), COUNT(sides));
+    for (size_t i = 0; i < COUNT(sides); i++) {
+        const outcome row = {.json = json_array_get(json_at(run, "size_sweep"), i)};
+        assert_near(number_at(row, "size.0"), sides[i], 0);
+    }
+    assert_string_equal(json_string_value(json_at(run, "results.1.precision")), "f64");
+    assert_true(json_is_null(json_at(run, "results.0.ratio_to_cuda")));
+    assert_contains(shell("cat new/bench.html").out, "<h2>Problem size</h2>");
 }
 
 static void bad_cases_are_refused(void **state)
 {
     check_refusal(BENCH "--case pak", 2, "cannot open pak");
+    check_refusal(": >file; " BENCH "--out file/below", 2, "cannot write file/below");
     check_refusal(BENCH "--size 8", 2, "--size must be 28 or more");
-    check_refusal(BENCH "--size 40x40x50", 2, "is a cube");
     check_refusal(BENCH "--case open --size 20000", 4, "would fit");
 }
 
@@ -42,7 +61,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(share_of_limit_follows_its_definition),
-        cmocka_unit_test(an_image_is_a_case),
+        cmocka_unit_test(the_report_is_one_self_contained_page),
         cmocka_unit_test(bad_cases_are_refused),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

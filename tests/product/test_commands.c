@@ -3,7 +3,8 @@
 
 static void help_and_usage_go_to_the_right_streams(void **state)
 {
-    static const char *const commands[] = {"perm", "generate", "bench", "devices", "selftest"};
+    static const char *const commands[] = {"perm", "generate", "bench",
+                                           "peak", "devices",  "selftest"};
     for (size_t i = 0; i < COUNT(commands); i++) {
         assert_contains(shell("voxflow --help").out, commands[i]);
         const outcome run = shell("voxflow %s --help", commands[i]);

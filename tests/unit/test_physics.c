@@ -11,7 +11,7 @@ static double moment(const double f[VF_Q], const int *axes, int order)
     for (int q = 0; q < VF_Q; q++) {
         double term = f[q] + vf_weight(q);
         for (int i = 0; i < order; i++)
-            term *= vf_velocity[q][axes[i]];
+            term *= vf_velocity(q, axes[i]);
         sum += term;
     }
     return sum;
@@ -30,7 +30,7 @@ static void lattice_is_isotropic_to_fourth_order(void **state)
     }
     for (int q = 0; q < VF_Q; q++)
         for (int axis = 0; axis < 3; axis++)
-            assert_int_equal(vf_velocity[vf_opposite(q)][axis], -vf_velocity[q][axis]);
+            assert_int_equal(vf_velocity(vf_opposite(q), axis), -vf_velocity(q, axis));
 }
 
 static void check_collision(bool inertia)

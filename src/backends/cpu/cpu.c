@@ -14,6 +14,7 @@ enum { MIN_ITEMS_PER_THREAD = 512, BACKWARD_STRETCH = 16384 };
 
 typedef struct {
     const char *name;
+    int lanes; /* of f32 */
     const vf_host_kernels *f32, *f64;
 } instruction_set;
 
@@ -24,11 +25,11 @@ static int find_instruction_sets(instruction_set sets[VF_MAX_DEVICES])
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
-        sets[count++] = (instruction_set){"AVX-512", &vf_avx512_f32, &vf_avx512_f64};
+        sets[count++] = (instruction_set){"AVX-512", 16, &vf_avx512_f32, &vf_avx512_f64};
     if (avx2)
-        sets[count++] = (instruction_set){"AVX2", &vf_avx2_f32, &vf_avx2_f64};
+        sets[count++] = (instruction_set){"AVX2", 8, &vf_avx2_f32, &vf_avx2_f64};
 #endif
-    sets[count++] = (instruction_set){"portable vectors", &vf_portable_f32, &vf_portable_f64};
+    sets[count++] = (instruction_set){"portable vectors", 4, &vf_portable_f32, &vf_portable_f64};
     return count;
 }
 
@@ -40,7 +41,7 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
         char how[44];
         snprintf(how, sizeof how, "%s, %d thread%s", sets[i].name, context->threads,
                  context->threads == 1 ? "" : "s");
-        devices[i] = vf_host_describe(how);
+        devices[i] = vf_host_describe(how, context->threads, sets[i].lanes);
     }
     return VF_OK;
 }
@@ -52,7 +53,7 @@ static vf_host_kernel kernel_for(const vf_host_device *device, const vf_launch *
     const bool f64 = work->precision == VF_PRECISION_F64;
     const vf_host_kernel vector =
         (f64 ? sets[device->index].f64 : sets[device->index].f32)->run[work->kernel];
-    return vector ? vector : (f64 ? &vf_scalar_f64 : &vf_scalar_f32)->run[work->kernel];
+    return vector ? vector : vf_scalar_kernel(work);
 }
 
 /* Going backward, it still walks each stretch forward, as hardware prefetchers like. */

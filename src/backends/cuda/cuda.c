@@ -1,6 +1,6 @@
 /* The cuda back end. It uses the driver API and carries its kernels, so it needs no toolkit to run.
  */
-#include "backends/backend.h"
+#include "backends/nvidia/nvidia.h"
 #include "base/embed.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -12,15 +12,16 @@
 VF_EMBED(vf_cuda_kernels_f32, VF_KERNELS_F32_FILE);
 VF_EMBED(vf_cuda_kernels_f64, VF_KERNELS_F64_FILE);
 
-enum { OLDEST_CAPABILITY = 75, BLOCK_SIZE = 256 };
+enum { OLDEST_CAPABILITY = 75, USUAL_BLOCK = 256 };
 
 typedef struct {
     CUdevice device;
-    CUcontext context;
+    CUcontext gpu;
     CUstream streams[VF_QUEUE_COUNT];
     CUevent event;
     CUmodule modules[2]; /* f32, f64 */
     CUfunction kernels[2][VF_KERNEL_COUNT];
+    int max_block[2][VF_KERNEL_COUNT];
 } cuda_device;
 
 static vf_status check(vf_context *context, CUresult result, const char *doing)
@@ -33,11 +34,19 @@ static vf_status check(vf_context *context, CUresult result, const char *doing)
                    "CUDA could not %s: %s", doing, reason ? reason : "unknown error");
 }
 
-/* The caller's thread, or its use of CUDA, may have changed since the last call. */
-static vf_status enter(vf_context *context, const cuda_device *cuda)
+static vf_status leave(vf_status status)
 {
-    return check(context, cuCtxSetCurrent(cuda->context), "select the GPU");
+    CUcontext ours;
+    cuCtxPopCurrent(&ours);
+    return status;
 }
+
+/* Makes a driver call in the GPU's context and then restores the thread's own, on which OpenACC's
+ * library and the calling program may rely. */
+#define ON_GPU(context, cuda, call, doing)                                                         \
+    (check(context, cuCtxPushCurrent((cuda)->gpu), "select the GPU") == VF_OK                      \
+         ? leave(check(context, call, doing))                                                      \
+         : VF_DEVICE_FAILURE)
 
 static int attribute(CUdevice device, CUdevice_attribute which)
 {
@@ -55,11 +64,7 @@ static vf_status describe(vf_context *context, int index, vf_device_info *info)
     VF_TRY(check(context, cuDeviceGetName(info->name, sizeof info->name, device), "name the GPU"));
     VF_TRY(check(context, cuDeviceTotalMem(&bytes, device), "size the GPU's memory"));
     info->memory_bytes = bytes;
-    info->shares_host_memory = attribute(device, CU_DEVICE_ATTRIBUTE_INTEGRATED);
-    snprintf(info->hardware, sizeof info->hardware, "pci %x:%x:%x",
-             attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
-             attribute(device, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
-             attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID));
+    vf_nvidia_describe(info);
     return VF_OK;
 }
 
@@ -94,19 +99,18 @@ static vf_status open_device(vf_context *context, int index, void **self)
         return VF_FAIL(context, VF_DEVICE_FAILURE,
                        "GPU %d has compute capability %d.%d; voxflow needs 7.5 (Turing) or later",
                        index, major, minor);
-    VF_TRY(check(context, cuDevicePrimaryCtxRetain(&cuda->context, cuda->device), "open the GPU"));
-    VF_TRY(enter(context, cuda));
+    VF_TRY(check(context, cuDevicePrimaryCtxRetain(&cuda->gpu, cuda->device), "open the GPU"));
     for (int queue = 0; queue < VF_QUEUE_COUNT; queue++)
-        VF_TRY(check(context, cuStreamCreate(&cuda->streams[queue], CU_STREAM_NON_BLOCKING),
-                     "make a stream"));
-    return check(context, cuEventCreate(&cuda->event, CU_EVENT_DISABLE_TIMING), "make an event");
+        VF_TRY(ON_GPU(context, cuda, cuStreamCreate(&cuda->streams[queue], CU_STREAM_NON_BLOCKING),
+                      "make a stream"));
+    return ON_GPU(context, cuda, cuEventCreate(&cuda->event, CU_EVENT_DISABLE_TIMING),
+                  "make an event");
 }
 
 static void close_device(void *self)
 {
     cuda_device *cuda = self;
-    if (cuda->context) {
-        cuCtxSetCurrent(cuda->context);
+    if (cuda->gpu && cuCtxPushCurrent(cuda->gpu) == CUDA_SUCCESS) {
         for (size_t i = 0; i < VF_COUNT(cuda->modules); i++)
             if (cuda->modules[i])
                 cuModuleUnload(cuda->modules[i]);
@@ -115,6 +119,7 @@ static void close_device(void *self)
                 cuStreamDestroy(cuda->streams[queue]);
         if (cuda->event)
             cuEventDestroy(cuda->event);
+        leave(VF_OK);
         cuDevicePrimaryCtxRelease(cuda->device);
     }
     free(cuda);
@@ -122,96 +127,113 @@ static void close_device(void *self)
 
 static vf_status available(vf_context *context, void *self, uint64_t *bytes)
 {
-    size_t free_bytes = 0, total = 0;
-    VF_TRY(enter(context, self));
-    VF_TRY(check(context, cuMemGetInfo(&free_bytes, &total), "size the GPU's memory"));
-    *bytes = free_bytes;
-    return VF_OK;
+    const cuda_device *cuda = self;
+    size_t total = 0;
+    return ON_GPU(context, cuda, cuMemGetInfo(bytes, &total), "size the GPU's memory");
 }
 
 static vf_status allocate(vf_context *context, void *self, uint64_t bytes, void **buffer)
 {
+    const cuda_device *cuda = self;
     CUdeviceptr address = 0;
     char doing[100];
     snprintf(doing, sizeof doing, "allocate %s", vf_text_bytes((double)bytes).text);
-    VF_TRY(enter(context, self));
-    VF_TRY(check(context, cuMemAlloc(&address, bytes), doing));
+    VF_TRY(ON_GPU(context, cuda, cuMemAlloc(&address, bytes), doing));
     *buffer = (void *)address;
     return VF_OK;
 }
 
 static void release(void *self, void *buffer)
 {
-    cuCtxSetCurrent(((cuda_device *)self)->context);
-    cuMemFree((CUdeviceptr)buffer);
+    vf_context unheard;
+    (void)ON_GPU(&unheard, (cuda_device *)self, cuMemFree((CUdeviceptr)buffer), "free memory");
+}
+
+static vf_status pin(vf_context *context, void *self, uint64_t bytes, void **memory, void **handle)
+{
+    *handle = NULL;
+    return ON_GPU(context, (cuda_device *)self, cuMemAllocHost(memory, bytes), "pin host memory");
+}
+
+static void unpin(void *self, void *memory, void *handle)
+{
+    (void)handle;
+    vf_context unheard;
+    (void)ON_GPU(&unheard, (cuda_device *)self, cuMemFreeHost(memory), "free pinned memory");
 }
 
 static vf_status write_buffer(vf_context *context, void *self, vf_queue queue, void *buffer,
                               uint64_t offset, uint64_t bytes, const void *from)
 {
     const cuda_device *cuda = self;
-    VF_TRY(enter(context, cuda));
-    return check(context,
-                 cuMemcpyHtoDAsync((CUdeviceptr)buffer + offset, from, bytes, cuda->streams[queue]),
-                 "copy to the GPU");
+    return ON_GPU(
+        context, cuda,
+        cuMemcpyHtoDAsync((CUdeviceptr)buffer + offset, from, bytes, cuda->streams[queue]),
+        "copy to the GPU");
 }
 
 static vf_status read_buffer(vf_context *context, void *self, vf_queue queue, void *buffer,
                              uint64_t offset, uint64_t bytes, void *to)
 {
     const cuda_device *cuda = self;
-    VF_TRY(enter(context, cuda));
-    return check(context,
-                 cuMemcpyDtoHAsync(to, (CUdeviceptr)buffer + offset, bytes, cuda->streams[queue]),
-                 "copy from the GPU");
+    return ON_GPU(context, cuda,
+                  cuMemcpyDtoHAsync(to, (CUdeviceptr)buffer + offset, bytes, cuda->streams[queue]),
+                  "copy from the GPU");
 }
 
 static vf_status prepare(vf_context *context, void *self, vf_kernel kernel, vf_precision precision)
 {
-#define ENTRY_NAME(id, function) [id] = #function "_entry",
-    static const char *const names[] = {VF_KERNELS(ENTRY_NAME)};
     cuda_device *cuda = self;
     const bool f64 = precision == VF_PRECISION_F64;
-    VF_TRY(enter(context, cuda));
+    const char *image = f64 ? vf_cuda_kernels_f64 : vf_cuda_kernels_f32;
     if (!cuda->modules[f64])
-        VF_TRY(check(
-            context,
-            cuModuleLoadData(&cuda->modules[f64], f64 ? vf_cuda_kernels_f64 : vf_cuda_kernels_f32),
-            "load the kernels"));
-    return check(
-        context,
-        cuModuleGetFunction(&cuda->kernels[f64][kernel], cuda->modules[f64], names[kernel]),
-        "find a kernel");
+        VF_TRY(ON_GPU(context, cuda, cuModuleLoadData(&cuda->modules[f64], image),
+                      "load the kernels"));
+    char name[64];
+    snprintf(name, sizeof name, "%s_entry", vf_kernel_name(kernel));
+    CUfunction *function = &cuda->kernels[f64][kernel];
+    VF_TRY(ON_GPU(context, cuda, cuModuleGetFunction(function, cuda->modules[f64], name),
+                  "find a kernel"));
+    return ON_GPU(context, cuda,
+                  cuFuncGetAttribute(&cuda->max_block[f64][kernel],
+                                     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, *function),
+                  "examine a kernel");
+}
+
+static int list_settings(void *self, vf_kernel kernel, vf_precision precision,
+                         vf_launch_setting settings[VF_MAX_SETTINGS])
+{
+    const int limit = ((cuda_device *)self)->max_block[precision == VF_PRECISION_F64][kernel];
+    return vf_block_settings(USUAL_BLOCK, (uint32_t)limit, settings);
 }
 
 static vf_status launch(vf_context *context, void *self, vf_queue queue, const vf_launch *work)
 {
     const cuda_device *cuda = self;
-    const unsigned backward = work->backward;
-    const void *parameters[] = {&work->arguments, &work->first, &work->end, &backward};
-    const unsigned blocks = (work->end - work->first + BLOCK_SIZE - 1) / BLOCK_SIZE;
+    const vf_range range = vf_launch_range(work);
+    const void *parameters[] = {&work->arguments, &range};
+    const unsigned block = work->setting.block ? work->setting.block : USUAL_BLOCK;
+    const unsigned blocks = vf_launch_blocks(work, block);
     CUfunction kernel = cuda->kernels[work->precision == VF_PRECISION_F64][work->kernel];
-    VF_TRY(enter(context, cuda));
-    return check(context,
-                 cuLaunchKernel(kernel, blocks, 1, 1, BLOCK_SIZE, 1, 1, 0, cuda->streams[queue],
-                                (void **)parameters, NULL),
-                 "launch a kernel");
+    return ON_GPU(context, cuda,
+                  cuLaunchKernel(kernel, blocks, 1, 1, block, 1, 1, 0, cuda->streams[queue],
+                                 (void **)parameters, NULL),
+                  "launch a kernel");
 }
 
 static vf_status order(vf_context *context, void *self, vf_queue first, vf_queue then)
 {
     const cuda_device *cuda = self;
-    VF_TRY(enter(context, cuda));
-    VF_TRY(check(context, cuEventRecord(cuda->event, cuda->streams[first]), "order its streams"));
-    return check(context, cuStreamWaitEvent(cuda->streams[then], cuda->event, 0),
-                 "order its streams");
+    VF_TRY(ON_GPU(context, cuda, cuEventRecord(cuda->event, cuda->streams[first]),
+                  "order its streams"));
+    return ON_GPU(context, cuda, cuStreamWaitEvent(cuda->streams[then], cuda->event, 0),
+                  "order its streams");
 }
 
 static vf_status wait_for(vf_context *context, void *self, vf_queue queue)
 {
     const cuda_device *cuda = self;
-    VF_TRY(enter(context, cuda));
-    return check(context, cuStreamSynchronize(cuda->streams[queue]), "finish its work");
+    return ON_GPU(context, cuda, cuStreamSynchronize(cuda->streams[queue]), "finish its work");
 }
 
 const vf_backend vf_module_backend = {
@@ -222,9 +244,12 @@ const vf_backend vf_module_backend = {
     .available = available,
     .allocate = allocate,
     .release = release,
+    .pin = pin,
+    .unpin = unpin,
     .write = write_buffer,
     .read = read_buffer,
     .prepare = prepare,
+    .settings = list_settings,
     .launch = launch,
     .order = order,
     .wait = wait_for,

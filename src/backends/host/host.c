@@ -12,15 +12,23 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, COPY_CHUNK = 1 << 20 };
 
-vf_device_info vf_host_describe(const char *how)
+vf_device_info vf_host_describe(const char *how, int cores, int simd_width)
 {
-    vf_device_info info = {.hardware = "host",
+    vf_device_info info = {.is_host = true,
                            .has_f64 = true,
                            .shares_host_memory = true,
-                           .memory_bytes = vf_memory_total()};
-    char model[80] = "processor";
+                           .memory_bytes = vf_memory_total(),
+                           .compute_units = cores,
+                           .unit_name = "cores",
+                           .simd_width = simd_width};
+    char model[80] = "processor", clock[32] = "0";
     vf_system_lookup("/proc/cpuinfo", "model name", model, sizeof model);
     snprintf(info.name, sizeof info.name, "%s (%s)", model, how);
+    if (vf_system_lookup("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "", clock,
+                         sizeof clock))
+        info.clock_mhz = 1e-3 * (double)strtol(clock, NULL, 10);
+    else if (vf_system_lookup("/proc/cpuinfo", "cpu MHz", clock, sizeof clock))
+        info.clock_mhz = (double)strtol(clock, NULL, 10);
     return info;
 }
 
@@ -67,6 +75,25 @@ void vf_host_release(void *self, void *buffer)
 {
     (void)self;
     free(((void **)buffer)[-1]);
+}
+
+vf_status vf_host_pin(vf_context *context, void *self, uint64_t bytes, void **memory, void **handle)
+{
+    (void)self;
+    void *pages =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
+    if (pages == MAP_FAILED)
+        return VF_FAIL(context, VF_NO_MEMORY, "cannot pin %s of memory; see ulimit -l",
+                       vf_text_bytes((double)bytes).text);
+    *memory = pages;
+    *handle = (char *)pages + bytes;
+    return VF_OK;
+}
+
+void vf_host_unpin(void *self, void *memory, void *handle)
+{
+    (void)self;
+    munmap(memory, (size_t)((char *)handle - (char *)memory));
 }
 
 /* In parallel, so that each page lands near the thread that will work on it. */

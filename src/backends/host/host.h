@@ -1,4 +1,4 @@
-/* What the two back ends on the host's processor share. All their work is done when a call returns,
+/* What the back ends on the host's processor share. All their work is done when a call returns,
  * so their queues are trivial. */
 #ifndef VF_BACKENDS_HOST_HOST_H
 #define VF_BACKENDS_HOST_HOST_H
@@ -16,6 +16,13 @@ typedef struct {
 extern const vf_host_kernels vf_scalar_f32, vf_scalar_f64, vf_portable_f32, vf_portable_f64,
     vf_avx2_f32, vf_avx2_f64, vf_avx512_f32, vf_avx512_f64;
 
+/* The reference version of a launch's kernel. */
+static inline vf_host_kernel vf_scalar_kernel(const vf_launch *launch)
+{
+    return (launch->precision == VF_PRECISION_F64 ? &vf_scalar_f64 : &vf_scalar_f32)
+        ->run[launch->kernel];
+}
+
 typedef struct {
     int index;
     int threads;
@@ -23,13 +30,16 @@ typedef struct {
 } vf_host_device;
 
 /* Describes the processor, with `how` in brackets after its name. */
-vf_device_info vf_host_describe(const char *how);
+vf_device_info vf_host_describe(const char *how, int cores, int simd_width);
 
 vf_status vf_host_open(vf_context *context, int index, void **self);
 void vf_host_close(void *self);
 vf_status vf_host_available(vf_context *context, void *self, uint64_t *bytes);
 vf_status vf_host_allocate(vf_context *context, void *self, uint64_t bytes, void **buffer);
 void vf_host_release(void *self, void *buffer);
+vf_status vf_host_pin(vf_context *context, void *self, uint64_t bytes, void **memory,
+                      void **handle);
+void vf_host_unpin(void *self, void *memory, void *handle);
 vf_status vf_host_write(vf_context *context, void *self, vf_queue queue, void *buffer,
                         uint64_t offset, uint64_t bytes, const void *from);
 vf_status vf_host_read(vf_context *context, void *self, vf_queue queue, void *buffer,
@@ -43,6 +53,6 @@ vf_status vf_host_wait(vf_context *context, void *self, vf_queue queue);
     .version = VF_BACKEND_VERSION, .open = vf_host_open, .close = vf_host_close,                   \
     .available = vf_host_available, .allocate = vf_host_allocate, .release = vf_host_release,      \
     .write = vf_host_write, .read = vf_host_read, .prepare = vf_host_prepare,                      \
-    .order = vf_host_order, .wait = vf_host_wait
+    .order = vf_host_order, .wait = vf_host_wait, .pin = vf_host_pin, .unpin = vf_host_unpin
 
 #endif

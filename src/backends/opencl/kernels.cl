@@ -1,5 +1,6 @@
 /* The shared kernels as OpenCL entry points, compiled once for each precision. */
 #define VF_OPENCL
+#include "kernels/block.h"
 #include "kernels/kernels.h"
 
 #ifdef VF_F64
@@ -9,22 +10,20 @@ typedef float8 vf_numbers;
 #endif
 
 /* clang-format off */
+#define EACH_BUFFER(X)                                                                             \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16)    \
+    X(17) X(18) X(19) X(20) X(21) X(22) X(23)
+#define AS_PARAMETER(index) __global uint *buffer##index,
+#define AS_ARGUMENT(index) buffer##index,
+
 #define DEFINE_ENTRY(id, body)                                                                     \
-    __kernel void body##_entry(                                                                    \
-        __global uint *b0, __global uint *b1, __global uint *b2, __global uint *b3,                \
-        __global uint *b4, __global uint *b5, __global uint *b6, __global uint *b7,                \
-        __global uint *b8, __global uint *b9, __global uint *b10, __global uint *b11,              \
-        __global uint *b12, __global uint *b13, __global uint *b14, __global uint *b15,            \
-        vf_numbers n, uint4 i, uint first, uint end, uint backward)                                \
+    __kernel void body##_entry(EACH_BUFFER(AS_PARAMETER) vf_numbers n, uint4 i, vf_range range)    \
     {                                                                                              \
-        const vf_arguments arguments = {                                                           \
-            {b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15},                \
-            {n.s0, n.s1, n.s2, n.s3, n.s4, n.s5, n.s6, n.s7},                                      \
-            {i.s0, i.s1, i.s2, i.s3}};                                                             \
-        const uint group = backward ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);   \
-        const uint item = first + group * (uint)get_local_size(0) + (uint)get_local_id(0);         \
-        if (item < end)                                                                            \
-            body(&arguments, item);                                                                \
+        const vf_arguments arguments = {{EACH_BUFFER(AS_ARGUMENT)},                                \
+                                        {n.s0, n.s1, n.s2, n.s3, n.s4, n.s5, n.s6, n.s7},          \
+                                        {i.s0, i.s1, i.s2, i.s3}};                                 \
+        VF_RUN_THREAD(body, &arguments, range, (uint)get_group_id(0), (uint)get_num_groups(0),     \
+                      (uint)get_local_id(0), (uint)get_local_size(0))                              \
     }
 /* clang-format on */
 

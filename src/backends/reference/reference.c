@@ -4,7 +4,7 @@
 static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES], int *count)
 {
     (void)context;
-    devices[0] = vf_host_describe("scalar, 1 thread");
+    devices[0] = vf_host_describe("scalar, 1 thread", 1, 1);
     *count = 1;
     return VF_OK;
 }
@@ -12,9 +12,7 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
 static vf_status launch(vf_context *context, void *self, vf_queue queue, const vf_launch *work)
 {
     (void)context, (void)self, (void)queue;
-    const vf_host_kernels *kernels =
-        work->precision == VF_PRECISION_F64 ? &vf_scalar_f64 : &vf_scalar_f32;
-    kernels->run[work->kernel](&work->arguments, work->first, work->end);
+    vf_scalar_kernel(work)(&work->arguments, work->first, work->end);
     return VF_OK;
 }
 

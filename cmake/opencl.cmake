@@ -1,0 +1,23 @@
+# The opencl back end. The C preprocessor flattens the kernels' source, and the module embeds it.
+
+module_option(OPENCL)
+if(NOT VOXFLOW_OPENCL)
+  return()
+endif()
+find_package(OpenCL 1.2 QUIET)
+if(NOT OpenCL_FOUND)
+  module_tools_missing(OPENCL "the OpenCL development package")
+  return()
+endif()
+
+add_backend_module(opencl src/backends/opencl/opencl.c src/backends/opencl/discovery.c)
+target_link_libraries(vf_opencl PRIVATE OpenCL::OpenCL)
+foreach(precision F32 F64)
+  set(flat ${PROJECT_BINARY_DIR}/opencl_${precision}.cl)
+  add_custom_command(
+    OUTPUT ${flat}
+    COMMAND ${CMAKE_C_COMPILER} -E -P -undef -nostdinc -I${PROJECT_SOURCE_DIR}/src -DVF_${precision}
+            -o ${flat} -x c ${PROJECT_SOURCE_DIR}/src/backends/opencl/kernels.cl
+    DEPENDS src/backends/opencl/kernels.cl ${shared_kernel_source})
+  embed_kernels(opencl src/backends/opencl/opencl.c ${precision} ${flat})
+endforeach()

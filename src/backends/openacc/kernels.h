@@ -1,0 +1,28 @@
+/* Between the openacc back end and its compute regions. */
+#ifndef VF_BACKENDS_OPENACC_KERNELS_H
+#define VF_BACKENDS_OPENACC_KERNELS_H
+
+#include "backends/backend.h"
+
+typedef struct {
+    vf_arguments arguments;
+    vf_range range;
+    uint32_t gangs, unused; /* no padding, so launches can be compared as bytes */
+} vf_openacc_launch;
+
+/* Each kernel's launch lives on the device, and is sent again only when it changes. A region that
+ * took any variable from the host would cost GCC an allocation, a copy and a callback each time. */
+extern vf_openacc_launch vf_openacc_launches[VF_KERNEL_COUNT];
+#pragma acc declare create(vf_openacc_launches)
+
+#define VF_USUAL_VECTOR_LENGTH 128
+
+/* One variant of openacc/kernels.c. Those of other vector lengths have only the step kernels. */
+typedef struct {
+    void (*run[VF_KERNEL_COUNT])(int gangs, int queue);
+} vf_openacc_kernels;
+
+extern const vf_openacc_kernels vf_openacc_f32_64, vf_openacc_f32_128, vf_openacc_f32_256,
+    vf_openacc_f64_64, vf_openacc_f64_128, vf_openacc_f64_256;
+
+#endif

@@ -1,0 +1,84 @@
+/* Finds the fastest launch setting for a kernel on a device, and remembers it. */
+#include "backends/tuner.h"
+
+#include "backends/timing.h"
+#include "base/cache.h"
+#include "base/system.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Below the first, a launch costs more than its work. The second fills any GPU many times over. */
+enum { MIN_ITEMS = 1 << 15, MAX_ITEMS = 1 << 24, ROUNDS = 3, MAX_BATCH = 50 };
+#define SAMPLE_SECONDS 1e-3
+/* It cuts the search short where kernels are slow, or each setting must be compiled. */
+#define BUDGET_SECONDS 0.25
+/* A setting this much slower than the best is not timed again. */
+#define HOPELESS 1.05
+
+static vf_status find_fastest(vf_device *device, vf_launch launch,
+                              const vf_launch_setting *settings, int count, int *fastest)
+{
+    launch.end = launch.first + VF_MIN(launch.end - launch.first, MAX_ITEMS);
+    launch.setting = settings[0];
+    vf_timing timing = vf_timing_of_launch(device, &launch);
+    double seconds[VF_MAX_SETTINGS], unit = 0;
+    timing.batch = 1;
+    for (int warm_up = 0; warm_up < 2; warm_up++)
+        VF_TRY(vf_timing_sample(&timing, &unit));
+    timing.batch = (int64_t)fmin(ceil(SAMPLE_SECONDS / unit), MAX_BATCH);
+
+    *fastest = 0;
+    const double deadline = vf_seconds() + BUDGET_SECONDS;
+    for (int round = 0; round < ROUNDS; round++)
+        for (int i = 0; i < count && vf_seconds() < deadline; i++) {
+            if (round == ROUNDS - 1 && seconds[i] > HOPELESS * seconds[*fastest])
+                continue;
+            launch.setting = settings[i];
+            VF_TRY(vf_timing_sample(&timing, &unit));
+            seconds[i] = round == 0 ? unit : fmin(seconds[i], unit);
+            if (seconds[i] < seconds[*fastest])
+                *fastest = i;
+        }
+    return VF_OK;
+}
+
+static void describe(vf_launch_setting setting, char text[VF_CACHE_VALUE_SIZE])
+{
+    snprintf(text, VF_CACHE_VALUE_SIZE, "block %u repeat %u", setting.block, setting.repeat);
+}
+
+vf_status vf_tuner_choose(vf_device *device, const vf_launch *launch, const char *workload,
+                          vf_launch_setting *chosen, bool *ran)
+{
+    vf_launch_setting settings[VF_MAX_SETTINGS] = {{0}};
+    const int count = vf_device_settings(device, launch->kernel, launch->precision, settings);
+    const uint32_t items = VF_MIN(launch->end - launch->first, MAX_ITEMS);
+    *chosen = settings[0];
+    if (!device->context->tuning || count < 2 || items < MIN_ITEMS)
+        return VF_OK;
+
+    char key[512], cached[VF_CACHE_VALUE_SIZE] = "", text[VF_CACHE_VALUE_SIZE];
+    snprintf(key, sizeof key, "launch of %s %s, %s, 4^%d items; voxflow %s, %s, %s, %s",
+             vf_kernel_name(launch->kernel), vf_precision_name(launch->precision), workload,
+             ilogb(items) / 2, VF_VERSION, device->backend_name, device->info.name,
+             device->info.driver);
+    vf_cache_read(key, cached);
+    for (int i = 0; i < count; i++) { /* so a damaged entry can never name an unsafe setting */
+        describe(settings[i], text);
+        if (strcmp(text, cached) == 0) {
+            *chosen = settings[i];
+            return VF_OK;
+        }
+    }
+
+    int fastest = 0;
+    *ran = true;
+    VF_TRY(vf_progress(device->context, -1, "tuning %s", device->backend_name));
+    VF_TRY(find_fastest(device, *launch, settings, count, &fastest));
+    *chosen = settings[fastest];
+    describe(*chosen, text);
+    vf_cache_write(key, text);
+    return VF_OK;
+}

@@ -1,0 +1,142 @@
+/* One geometry and precision on several devices at once. */
+#include "studies/race.h"
+
+#include "studies/capacity.h"
+
+#include <math.h>
+
+enum { CHECK_STEPS = 4 };
+
+/* Noise, because hardware can be faster on uniform data. A weak force, so an open box stays slow.
+ */
+static const vf_flow race_flow = {
+    .inertia = true, .viscosity = 0.1, .force = {1e-9, 0, 0}, .noise = 1e-2};
+
+static vf_status start_racers(vf_lineup *lineup, const vf_mask *pores, vf_precision precision,
+                              vf_domain *domain, vf_race *race)
+{
+    vf_context *context = lineup->devices[0].context;
+    const double cells = (double)vf_mask_count(context, pores);
+    for (int i = 0; i < lineup->count; i++) {
+        vf_device *device = &lineup->devices[i];
+        if (precision == VF_PRECISION_F64 && !device->info.has_f64 && lineup->count > 1) {
+            vf_note(context, "left out: %s has no f64 arithmetic", device->info.name);
+            continue;
+        }
+        VF_TRY(vf_capacity_check(device, pores->size, cells, precision));
+        if (race->count == 0)
+            VF_TRY(vf_domain_build(context, pores, &VF_BOX_PERIODIC, domain));
+        vf_solver *solver = &race->racers[race->count++].solver;
+        VF_TRY(vf_solver_create(device, domain, precision, solver));
+        if (i + 1 == lineup->count)
+            vf_domain_free(domain);
+        VF_TRY(vf_solver_start(solver, &race_flow));
+    }
+    return VF_OK;
+}
+
+/* A speed counts only if the kernels that are timed give the same flow everywhere. */
+static vf_status check_agreement(vf_race *race)
+{
+    double first = 0;
+    for (int i = 0; i < race->count; i++) {
+        vf_solver *solver = &race->racers[i].solver;
+        vf_totals totals;
+        VF_TRY(vf_solver_advance(solver, CHECK_STEPS - 1));
+        VF_TRY(vf_solver_survey(solver, &totals));
+        if (i == 0)
+            first = totals.speed;
+        const double limit = solver->precision == VF_PRECISION_F64 ? 1e-11 : 1e-5;
+        if (!(fabs(totals.speed - first) < limit * first))
+            return VF_FAIL(
+                solver->device->context, VF_DEVICE_FAILURE,
+                "%s gives a total speed of %.12g and %s gives %.12g; run `voxflow selftest`",
+                solver->device->backend_name, totals.speed,
+                race->racers[0].solver.device->backend_name, first);
+    }
+    return VF_OK;
+}
+
+static vf_status queue_two_steps(vf_device *device, void *solver)
+{
+    (void)device;
+    return vf_solver_advance(solver, 2);
+}
+
+static vf_status time_racers(vf_race *race, double seconds)
+{
+    vf_launch even[VF_MAX_LINEUP];
+    vf_timing two_steps[VF_MAX_LINEUP], even_steps[VF_MAX_LINEUP];
+    for (int i = 0; i < race->count; i++) {
+        vf_solver *solver = &race->racers[i].solver;
+        two_steps[i] = (vf_timing){solver->device, queue_two_steps, .what = solver};
+        even[i] = vf_solver_step_launch(solver, false);
+        even[i].backward = false;
+        even_steps[i] = vf_timing_of_launch(solver->device, &even[i]);
+    }
+    VF_TRY(vf_timing_run(two_steps, race->count, seconds));
+    VF_TRY(vf_timing_run(even_steps, race->count, seconds / 2));
+    for (int i = 0; i < race->count; i++) {
+        race->racers[i].two_steps = two_steps[i];
+        race->racers[i].even_step = even_steps[i];
+    }
+    return VF_OK;
+}
+
+vf_status vf_race_run(vf_lineup *lineup, const vf_mask *pores, vf_precision precision,
+                      double seconds, vf_race *race)
+{
+    *race = (vf_race){0};
+    vf_domain domain = {0};
+    const vf_status status = start_racers(lineup, pores, precision, &domain, race);
+    vf_domain_free(&domain);
+    VF_TRY(status);
+    VF_TRY(check_agreement(race));
+    return time_racers(race, seconds);
+}
+
+void vf_race_free(vf_race *race)
+{
+    for (int i = 0; i < race->count; i++)
+        vf_solver_free(&race->racers[i].solver);
+}
+
+vf_status vf_race_sweep_launch(vf_racer *racer, double seconds, vf_launch_sweep *sweep)
+{
+    vf_solver *solver = &racer->solver;
+    double best = 0, own = 0;
+    *sweep = (vf_launch_sweep){0};
+    vf_launch_setting settings[2][VF_MAX_SETTINGS];
+    vf_launch launches[VF_MAX_SETTINGS];
+    vf_timing timings[VF_MAX_SETTINGS];
+    int counts[2];
+    double times[2][VF_MAX_SETTINGS];
+    for (int odd = 0; odd < 2; odd++) {
+        const vf_launch step = vf_solver_step_launch(solver, odd);
+        counts[odd] =
+            vf_device_settings(solver->device, step.kernel, step.precision, settings[odd]);
+        for (int i = 0; i < counts[odd]; i++) {
+            launches[i] = step;
+            launches[i].setting = settings[odd][i];
+            timings[i] = vf_timing_of_launch(solver->device, &launches[i]);
+        }
+        VF_TRY(vf_timing_run(timings, counts[odd], seconds));
+        double fastest = INFINITY;
+        for (int i = 0; i < counts[odd]; i++) {
+            times[odd][i] = vf_timing_median(&timings[i]);
+            fastest = fmin(fastest, times[odd][i]);
+            if (vf_setting_equals(settings[odd][i], step.setting))
+                own += times[odd][i];
+        }
+        best += fastest;
+    }
+    sweep->share_of_best = counts[0] ? best / own : NAN;
+    for (int i = 0; i < counts[0]; i++)
+        for (int j = 0; j < counts[1]; j++)
+            if (vf_setting_equals(settings[0][i], settings[1][j])) {
+                sweep->settings[sweep->count] = settings[0][i];
+                sweep->seconds[sweep->count][0] = times[0][i];
+                sweep->seconds[sweep->count++][1] = times[1][j];
+            }
+    return VF_OK;
+}
