@@ -143,11 +143,13 @@ typedef struct {
 typedef enum { VF_PRECISION_DEFAULT, VF_PRECISION_F32, VF_PRECISION_F64 } vf_precision;
 typedef enum { VF_ENDS_MIRROR, VF_ENDS_PERIODIC } vf_ends;
 typedef enum { VF_SIDES_WALL, VF_SIDES_SLIP, VF_SIDES_PERIODIC } vf_sides;
+typedef enum { VF_SOLVER_ACCELERATED, VF_SOLVER_PLAIN } vf_solver_kind;
 enum { VF_AXIS_X = 1, VF_AXIS_Y = 2, VF_AXIS_Z = 4 };
 
 VF_API const char *vf_precision_name(vf_precision precision);
 VF_API const char *vf_ends_name(vf_ends ends);
 VF_API const char *vf_sides_name(vf_sides sides);
+VF_API const char *vf_solver_name(vf_solver_kind solver);
 
 typedef struct {
     size_t struct_size;
@@ -162,6 +164,10 @@ typedef struct {
     double tolerance;         /* relative error of k aimed for; default 1e-3 */
     int64_t max_steps;        /* for each axis; default 1,000,000 */
     double lattice_viscosity; /* changes the time taken and not k; default: from the geometry */
+    int64_t refine;           /* split each voxel into this many along each axis; default 1 */
+    vf_solver_kind solver;
+    bool extrapolate;  /* also solve at twice `refine`, and extrapolate to voxels of no size */
+    bool settle_field; /* go on until the velocity field's own k is within the tolerance */
 } vf_perm_options;
 #define VF_PERM_OPTIONS ((vf_perm_options){.struct_size = sizeof(vf_perm_options)})
 
@@ -177,6 +183,13 @@ typedef struct {
     double lattice_viscosity;
     int64_t cells;
     uint64_t device_bytes;
+    double k_field_voxel2; /* from the velocity field as it stands, which settles later than k */
+    double throat_width;   /* typical of where the fluid flows, in the image's voxels */
+    /* With `extrapolate`: k at twice the refinement, and the limit or why there is none. Steps,
+     * convergence and the error estimate then cover both runs. */
+    double k_finer_voxel2;
+    double k_extrapolated_voxel2, k_extrapolated_m2, k_extrapolated_mD;
+    const char *extrapolation_problem;
 } vf_perm_axis;
 
 typedef struct {
@@ -197,6 +210,9 @@ typedef struct {
     double tensor_voxel2[3][3], tensor_m2[3][3], tensor_mD[3][3];
     const char *const *warnings;
     size_t warning_count;
+    int64_t refine;
+    vf_solver_kind solver;
+    bool extrapolate;
 } vf_perm_result;
 
 /* `*result` is set on VF_OK, and holds the estimates so far on VF_NOT_CONVERGED, or on VF_CANCELLED

@@ -137,6 +137,16 @@ vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision pr
     return VF_OK;
 }
 
+vf_status vf_device_write_values(vf_device *device, void *buffer, vf_precision precision,
+                                 uint64_t count, double *values)
+{
+    for (uint64_t i = 0; i < count && precision == VF_PRECISION_F32; i++) {
+        const float narrow = (float)values[i];
+        memcpy((char *)values + i * sizeof narrow, &narrow, sizeof narrow);
+    }
+    return vf_device_write(device, buffer, 0, count * vf_precision_bytes(precision), values);
+}
+
 vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision)
 {
     if (precision == VF_PRECISION_F64 && !device->info.has_f64)

@@ -49,6 +49,10 @@ int vf_device_settings(vf_device *device, vf_kernel kernel, vf_precision precisi
 vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,
                                 uint64_t first, uint64_t count, double *values);
 
+/* Writes `count` doubles from the buffer's start, in a precision. It overwrites `values`. */
+vf_status vf_device_write_values(vf_device *device, void *buffer, vf_precision precision,
+                                 uint64_t count, double *values);
+
 static inline uint64_t vf_precision_bytes(vf_precision precision)
 {
     return precision == VF_PRECISION_F64 ? sizeof(double) : sizeof(float);

@@ -7,12 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 /* Linux grants more than it has and kills the process later, so large requests are checked first.
  */
 #define CHECKED_FROM_BYTES 64e6
+#define HUGE_FROM_BYTES 8e6
 
 void *vf_allocate(vf_context *context, uint64_t count, size_t size, const char *what)
 {
@@ -20,6 +22,11 @@ void *vf_allocate(vf_context *context, uint64_t count, size_t size, const char *
     void *memory = NULL;
     if (bytes < CHECKED_FROM_BYTES || bytes <= (double)vf_memory_available())
         memory = calloc(VF_MAX(count, 1), size);
+    if (memory &&
+        bytes >= HUGE_FROM_BYTES) { /* far fewer page faults; only advice, so it may fail */
+        const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), start = (uintptr_t)memory;
+        madvise((void *)(start - start % page), (size_t)bytes, MADV_HUGEPAGE);
+    }
     if (!memory)
         vf_context_set_message(context, "not enough memory for %s: it needs %s and %s is free",
                                what, vf_text_bytes(bytes).text,

@@ -39,3 +39,9 @@ const char *vf_sides_name(vf_sides sides)
     static const char *const names[] = {"wall", "slip", "periodic"};
     return NAME_IN(names, sides);
 }
+
+const char *vf_solver_name(vf_solver_kind solver)
+{
+    static const char *const names[] = {"accelerated", "plain"};
+    return NAME_IN(names, solver);
+}

@@ -16,7 +16,7 @@ static void print_number(int width, const char *format, double value)
 static void print_axes(const vf_perm_result *result)
 {
     const bool scaled = isfinite(result->voxel_size);
-    printf("\naxis%s  k (voxel²)  tortuosity  connected porosity    steps  error\n",
+    printf("\naxis%s  k (voxel²)  tortuosity  connected porosity  throat  steps  error\n",
            scaled ? "      k (mD)      k (m²)" : "");
     for (int i = 0; i < 3; i++) {
         const vf_perm_axis *axis = result->axis[i];
@@ -29,14 +29,36 @@ static void print_axes(const vf_perm_result *result)
         }
         print_number(12, "%.5g", axis->k_voxel2);
         print_number(12, "%.3f", axis->tortuosity);
-        printf("%20.4f%9" PRId64 "  ", axis->connected_porosity, axis->steps);
-        if (axis->cells == 0)
+        printf("%20.4f", axis->connected_porosity);
+        print_number(8, "%.1f", axis->throat_width);
+        printf("%7" PRId64 "  ", axis->steps);
+        if (axis->connected_porosity == 0)
             printf("no connected path along %c\n", 'x' + i);
         else if (axis->error_estimate >= 1)
             puts("unknown, not converged");
         else
             printf("%.2g%%%s\n", 100 * axis->error_estimate,
                    axis->converged ? "" : ", not converged");
+    }
+}
+
+static void print_extrapolation(const vf_perm_result *result)
+{
+    const bool scaled = isfinite(result->voxel_size);
+    printf("\nk (%s) at refine %" PRId64 ", at refine %" PRId64 ", and extrapolated\n",
+           scaled ? "mD" : "voxel²", result->refine, 2 * result->refine);
+    for (int i = 0; i < 3; i++) {
+        const vf_perm_axis *axis = result->axis[i];
+        if (!axis)
+            continue;
+        const double unit = scaled && axis->k_voxel2 != 0 ? axis->k_mD / axis->k_voxel2 : 1;
+        printf("%-4c", 'x' + i);
+        print_number(12, "%.5g", unit * axis->k_voxel2);
+        print_number(12, "%.5g", unit * axis->k_finer_voxel2);
+        print_number(12, "%.5g", unit * axis->k_extrapolated_voxel2);
+        if (axis->extrapolation_problem)
+            printf("  %s", axis->extrapolation_problem);
+        putchar('\n');
     }
 }
 
@@ -59,9 +81,13 @@ static void print_result(const char *name, const vf_perm_result *result)
            result->size[1], result->size[2]);
     if (isfinite(result->voxel_size))
         printf(" of %g µm", 1e6 * result->voxel_size);
+    if (result->refine > 1)
+        printf(", refined %" PRId64 " times", result->refine);
     printf(", %s ends, %s sides\nporosity %.4f\n", vf_ends_name(result->ends),
            vf_sides_name(result->sides), result->porosity);
     print_axes(result);
+    if (result->extrapolate)
+        print_extrapolation(result);
     if (result->has_tensor)
         print_tensor(result);
     printf("\n%.2f s in %s on %s: %s\n", result->total_seconds,
@@ -91,6 +117,13 @@ int cli_perm(cli_call *call)
          &options.tolerance},
         {"--max-steps", "N", "step limit for each axis (default 1e6)", cli_count,
          &options.max_steps},
+        {"--refine", "N", "split each voxel into N x N x N cells", cli_count, &options.refine},
+        {"--extrapolate", NULL, "also run at twice that, and give the limit", cli_switch,
+         &options.extrapolate},
+        {"--solver", "accelerated|plain", "same k either way (default accelerated)", cli_choice,
+         &options.solver},
+        {"--settle-field", NULL, "hold the velocity field to --tol too", cli_switch,
+         &options.settle_field},
         {"--lattice-viscosity", "NU", "affects time, not k (default: from the pores)", cli_positive,
          &options.lattice_viscosity},
         {"--precision", "f32|f64", "default f32, or f64 for a --tol under 1e-5", cli_precision,

@@ -9,7 +9,7 @@ static void print_result(const vf_selftest_result *result)
         const vf_selftest_entry *entry = result->entries[i];
         if (i == 0 || entry->device != result->entries[i - 1]->device)
             printf("%s: %s\n", entry->backend, entry->device);
-        printf("  %-6s %s  %-36s error %.1e, limit %.1e\n", entry->passed ? "ok" : "FAILED",
+        printf("  %-6s %s  %-40s error %.1e, limit %.1e\n", entry->passed ? "ok" : "FAILED",
                vf_precision_name(entry->precision), entry->check, entry->error, entry->limit);
     }
     printf("%zu passed, %zu failed\n", result->count - result->failed, result->failed);

@@ -23,6 +23,23 @@ vf_status vf_mask_create_open(vf_context *context, const int64_t size[3], vf_mas
     return VF_OK;
 }
 
+vf_status vf_mask_refine(vf_context *context, const vf_mask *mask, int64_t factor, vf_mask *finer)
+{
+    int64_t size[3];
+    vf_size_refine(mask->size, factor, size);
+    VF_TRY(vf_mask_create(context, size, finer));
+#pragma omp parallel for collapse(2) num_threads(context->threads)
+    for (int64_t z = 0; z < size[2]; z++)
+        for (int64_t y = 0; y < size[1]; y++) {
+            uint64_t *row = vf_mask_row(finer, y, z);
+            int64_t from[3] = {0, y / factor, z / factor};
+            for (int64_t x = 0; x < size[0]; from[0]++)
+                for (const int64_t end = VF_MIN(x + factor, size[0]); x < end; x++)
+                    row[x / 64] |= (uint64_t)vf_mask_get(mask, from) << (x % 64);
+        }
+    return VF_OK;
+}
+
 void vf_mask_free(vf_mask *mask)
 {
     free(mask->bits);

@@ -13,12 +13,20 @@ typedef struct {
 /* These make an all-solid and an all-pore mask. Freeing a zeroed or a freed one does nothing. */
 vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *mask);
 vf_status vf_mask_create_open(vf_context *context, const int64_t size[3], vf_mask *mask);
+/* Splits each voxel `factor` times along every axis that is longer than one voxel. */
+vf_status vf_mask_refine(vf_context *context, const vf_mask *mask, int64_t factor, vf_mask *finer);
 void vf_mask_free(vf_mask *mask);
 uint64_t vf_mask_count(const vf_context *context, const vf_mask *mask);
 
 static inline int64_t vf_mask_words(const int64_t size[3])
 {
     return (size[0] + 63) / 64 * size[1] * size[2];
+}
+
+static inline void vf_size_refine(const int64_t size[3], int64_t factor, int64_t finer[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        finer[axis] = size[axis] > 1 ? size[axis] * factor : 1;
 }
 
 static inline double vf_voxel_count(const int64_t size[3])

@@ -17,6 +17,11 @@
 #define VF_BUFFER_ESCAPES 16
 #define VF_BUFFER_SWAPS 17
 #define VF_BUFFER_TOTALS 18
+#define VF_BUFFER_GAINS 19        /* each cell's gain of mass from an even survey to an odd one */
+#define VF_BUFFER_AGGREGATE_OF 20 /* these three are a vf_grouping of the cells */
+#define VF_BUFFER_AGGREGATE_STARTS 21
+#define VF_BUFFER_AGGREGATE_CELLS 22
+#define VF_BUFFER_AGGREGATE_VALUES 23 /* each aggregate's gain, and then its correction */
 
 VF_FN int vf_buffer_of(int q)
 {
@@ -50,13 +55,16 @@ VF_FN uint vf_first_slot(int q, uint stride)
 #define VF_TOTAL_VELOCITY 0 /* three components */
 #define VF_TOTAL_SPEED 3
 #define VF_TOTAL_PAIRING 4
-#define VF_TOTAL_COUNT 5
+#define VF_TOTAL_SPEED_SQUARED 5
+#define VF_TOTAL_COUNT 6
 
 /* ---- Integers ---- */
 #define VF_INTEGER_STRIDE 0
 #define VF_INTEGER_CELLS 1        /* with the padding */
 #define VF_INTEGER_SURVEY_ITEMS 2 /* a multiple of VF_GROUP */
-#define VF_INTEGER_INERTIA 3      /* 1 for Navier-Stokes */
+#define VF_INTEGER_FLAGS 3
+#define VF_FLAG_INERTIA 1U /* Navier-Stokes rather than Stokes flow */
+#define VF_FLAG_GAINS 2U   /* surveys fill VF_BUFFER_GAINS */
 
 /* ---- Numbers ---- */
 #define VF_NUMBER_RELAXATION_EVEN 0

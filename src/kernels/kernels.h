@@ -2,6 +2,7 @@
 #ifndef VF_KERNELS_KERNELS_H
 #define VF_KERNELS_KERNELS_H
 
+#include "kernels/aggregate.h"
 #include "kernels/arithmetic.h"
 #include "kernels/bandwidth.h"
 #include "kernels/list.h"

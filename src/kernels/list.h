@@ -12,6 +12,7 @@
 /* Written for any number of lanes. Their ranges start and end on a multiple of VF_GROUP. */
 #define VF_LANE_KERNELS(X)                                                                         \
     VF_STEP_KERNELS(X)                                                                             \
+    X(VF_KERNEL_CORRECTED_EVEN, vf_kernel_corrected_even)                                          \
     X(VF_KERNEL_SURVEY_EVEN, vf_kernel_survey_even)                                                \
     X(VF_KERNEL_SURVEY_ODD, vf_kernel_survey_odd)                                                  \
     X(VF_KERNEL_BANDWIDTH, vf_kernel_bandwidth)                                                    \
@@ -23,6 +24,7 @@
 /* Written for one lane, with any range. */
 #define VF_ITEM_KERNELS(X)                                                                         \
     X(VF_KERNEL_START, vf_kernel_start)                                                            \
+    X(VF_KERNEL_SUM_GAINS, vf_kernel_sum_gains)                                                    \
     X(VF_KERNEL_SWAP, vf_kernel_swap)
 
 #define VF_KERNELS(X) VF_LANE_KERNELS(X) VF_ITEM_KERNELS(X)

@@ -28,6 +28,7 @@ VF_FN vf_fluid vf_fluid_of(vf_args args)
 VF_STRUCT(vf_cell_report)
 {
     real velocity[3];
+    real excess_density;
     real pairing;
 };
 
@@ -39,24 +40,31 @@ VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], bool inerti
         before[q] = f[q];
     vf_cell_report report;
     vf_collide_trt(f, vf_fluid_of(args), inertia, report.velocity);
+    report.excess_density = vf_moments_of(before).excess_density;
     report.pairing = vf_pairing(before, f);
     return report;
 }
 
-VF_FN vf_cell_report vf_step_even(vf_args args, uint cell, bool inertia)
+VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, bool inertia, real density)
 {
     const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
     vf_prefetch_own(args, cell);
     real f[VF_Q];
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
-        f[q] = VF_LOAD(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell);
+        f[q] = VF_LOAD(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell) +
+               vf_weight(q) * density;
     const vf_cell_report report = vf_collide(args, f, inertia);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_STORE(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell, f[vf_opposite(q)]);
     VF_STORE(args, vf_buffer_of(0), cell, f[0]);
     return report;
+}
+
+VF_FN vf_cell_report vf_step_even(vf_args args, uint cell, bool inertia)
+{
+    return vf_step_even_adding(args, cell, inertia, VF_EMPTY_SUM);
 }
 
 /* Away from walls, a vector of cells needs no gathering. */

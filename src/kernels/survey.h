@@ -9,7 +9,8 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
 {
     const uint items = VF_INTEGER(args, VF_INTEGER_SURVEY_ITEMS);
     const uint cells = VF_INTEGER(args, VF_INTEGER_CELLS);
-    const bool inertia = VF_INTEGER(args, VF_INTEGER_INERTIA) != 0U;
+    const uint flags = VF_INTEGER(args, VF_INTEGER_FLAGS);
+    const bool inertia = (flags & VF_FLAG_INERTIA) != 0U;
     const uint stretch = (cells + items - 1U) / items * VF_GROUP;
     const uint first = item / VF_GROUP * stretch + item % VF_GROUP;
 
@@ -27,7 +28,12 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
             speed_squared += report.velocity[axis] * report.velocity[axis];
         }
         total[VF_TOTAL_SPEED] += VF_SQRT(speed_squared);
+        total[VF_TOTAL_SPEED_SQUARED] += speed_squared;
         total[VF_TOTAL_PAIRING] += report.pairing;
+        if ((flags & VF_FLAG_GAINS) != 0U)
+            VF_STORE(args, VF_BUFFER_GAINS, cell,
+                     odd ? report.excess_density - VF_LOAD(args, VF_BUFFER_GAINS, cell)
+                         : report.excess_density);
     }
     VF_UNROLL
     for (int i = 0; i < VF_TOTAL_COUNT; i++)

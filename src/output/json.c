@@ -75,12 +75,21 @@ void vf_json_free(char *json)
     free(json);
 }
 
-static json_t *axis_of(const vf_perm_axis *axis)
+static json_t *axis_of(const vf_perm_axis *axis, bool extrapolated)
 {
     json_t *out = json_object();
     out = with(out, "k_voxel2", number(axis->k_voxel2));
     out = with(out, "k_m2", number(axis->k_m2));
     out = with(out, "k_mD", number(axis->k_mD));
+    if (extrapolated) {
+        out = with(out, "k_finer_voxel2", number(axis->k_finer_voxel2));
+        out = with(out, "k_extrapolated_voxel2", number(axis->k_extrapolated_voxel2));
+        out = with(out, "k_extrapolated_m2", number(axis->k_extrapolated_m2));
+        out = with(out, "k_extrapolated_mD", number(axis->k_extrapolated_mD));
+        out = with(out, "extrapolation_problem", text(axis->extrapolation_problem));
+    }
+    out = with(out, "k_field_voxel2", number(axis->k_field_voxel2));
+    out = with(out, "throat_width_voxels", number(axis->throat_width));
     out = with(out, "connected_porosity", number(axis->connected_porosity));
     out = with(out, "tortuosity", number(axis->tortuosity));
     out = with(out, "converged", json_boolean(axis->converged));
@@ -106,7 +115,8 @@ char *vf_perm_result_json(const vf_perm_result *result)
     json_t *axes = json_object(), *warnings = json_array(), *out = new_document();
     for (int i = 0; i < 3; i++)
         if (result->axis[i])
-            axes = with(axes, (char[]){(char)('x' + i), '\0'}, axis_of(result->axis[i]));
+            axes = with(axes, (char[]){(char)('x' + i), '\0'},
+                        axis_of(result->axis[i], result->extrapolate));
     for (size_t i = 0; i < result->warning_count; i++)
         warnings = followed_by(warnings, text(result->warnings[i]));
     const bool scaled = result->has_tensor && isfinite(result->voxel_size);
@@ -116,6 +126,8 @@ char *vf_perm_result_json(const vf_perm_result *result)
     out = with(out, "porosity", number(result->porosity));
     out = with(out, "ends", text(vf_ends_name(result->ends)));
     out = with(out, "sides", text(vf_sides_name(result->sides)));
+    out = with(out, "refine", json_integer(result->refine));
+    out = with(out, "solver", text(vf_solver_name(result->solver)));
     out = with(out, "tolerance", number(result->tolerance));
     out = with(out, "precision", text(vf_precision_name(result->precision)));
     out = with(out, "backend", text(result->backend));

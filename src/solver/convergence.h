@@ -4,13 +4,14 @@
 
 #include <stdint.h>
 
-#define VF_SIGNALS 4
+#define VF_SIGNALS 3
 #define VF_HISTORY 128
 
 typedef struct {
     int64_t step;
     double signal[VF_SIGNALS]; /* the first is the result; the others are watched with it */
-    double excess;             /* of the first over its limit, as far as it is known; or 0 */
+    double companion; /* a positive by-product, which must have settled, though less exactly */
+    double excess;    /* of the first over its limit, as far as it is known; or 0 */
 } vf_sample;
 
 /* Starts zeroed. It keeps the latest samples, which must span the second half of the run. */

@@ -19,6 +19,11 @@ double vf_solver_bytes(double cells, vf_precision precision)
     return cells * (VF_Q * (double)vf_precision_bytes(precision) + link_words * sizeof(uint32_t));
 }
 
+double vf_solver_aggregate_bytes(double cells, vf_precision precision)
+{
+    return cells * ((double)vf_precision_bytes(precision) + 2 * sizeof(uint32_t) + 0.5);
+}
+
 double vf_solver_buffer_bytes(double cells, vf_precision precision)
 {
     return 2 * cells * (double)vf_precision_bytes(precision);
@@ -46,7 +51,7 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
     const uint64_t groups = domain->padded_cells / VF_GROUP, word = sizeof(uint32_t);
     const uint64_t value = vf_precision_bytes(precision);
     const uint64_t survey_items =
-        VF_MIN(vf_round_up(groups, VF_GROUP), MAX_SURVEY_ITEMS); /* about a group each */
+        VF_MIN(vf_round_up(groups, VF_GROUP), MAX_SURVEY_ITEMS); /* 32 cells each, or more */
     solver->arguments.integer[VF_INTEGER_STRIDE] = domain->stride;
     solver->arguments.integer[VF_INTEGER_CELLS] = domain->padded_cells;
     solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS] = (uint32_t)survey_items;
@@ -93,7 +98,9 @@ vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
     for (int axis = 0; axis < 3; axis++)
         vf_arguments_set_number(arguments, VF_NUMBER_FORCE + axis, flow->force[axis]);
     vf_arguments_set_number(arguments, VF_NUMBER_NOISE, flow->noise);
-    arguments->integer[VF_INTEGER_INERTIA] = flow->inertia;
+    arguments->integer[VF_INTEGER_FLAGS] =
+        (flow->inertia ? VF_FLAG_INERTIA : 0) | (solver->aggregates ? VF_FLAG_GAINS : 0);
+    solver->correction_is_due = false;
     solver->flow = *flow;
     solver->steps = 0;
     const vf_launch start =
@@ -115,7 +122,7 @@ vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd)
         {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD}};
     const uint32_t *integer = solver->arguments.integer;
     vf_launch launch =
-        launch_over(solver, kernels[integer[VF_INTEGER_INERTIA]][odd], integer[VF_INTEGER_CELLS]);
+        launch_over(solver, kernels[solver->flow.inertia][odd], integer[VF_INTEGER_CELLS]);
     launch.setting = solver->settings[odd];
     launch.backward = !odd; /* each step starts on what the last one left in the cache */
     return launch;
@@ -132,7 +139,12 @@ static vf_status take_step(vf_solver *solver, const vf_launch *step)
 vf_status vf_solver_advance(vf_solver *solver, int64_t steps)
 {
     for (int64_t i = 0; i < steps; i++) {
-        const vf_launch step = vf_solver_step_launch(solver, solver->steps % 2);
+        vf_launch step = vf_solver_step_launch(solver, solver->steps % 2);
+        if (solver->correction_is_due) {
+            step.kernel = VF_KERNEL_CORRECTED_EVEN;
+            step.setting = (vf_launch_setting){0};
+        }
+        solver->correction_is_due = false;
         VF_TRY(take_step(solver, &step));
     }
     return VF_OK;
@@ -154,6 +166,7 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
     for (int axis = 0; axis < 3; axis++)
         totals->velocity[axis] = sum[VF_TOTAL_VELOCITY + axis];
     totals->speed = sum[VF_TOTAL_SPEED];
+    totals->speed_squared = sum[VF_TOTAL_SPEED_SQUARED];
     totals->pairing = sum[VF_TOTAL_PAIRING];
     return VF_OK;
 }
@@ -163,4 +176,35 @@ vf_status vf_solver_read(vf_solver *solver, int q, double *populations)
     return vf_device_read_values(
         solver->device, solver->arguments.buffer[vf_buffer_of(q)], solver->precision,
         vf_first_slot(q, solver->arguments.integer[VF_INTEGER_STRIDE]), solver->cells, populations);
+}
+
+vf_status vf_solver_attach_aggregates(vf_solver *solver, const vf_grouping *aggregates)
+{
+    const uint64_t word = sizeof(uint32_t), value = vf_precision_bytes(solver->precision);
+    const uint64_t padded_cells = solver->arguments.integer[VF_INTEGER_CELLS];
+    const uint64_t entries = aggregates->count + 1;
+    solver->aggregates = aggregates->count;
+    VF_TRY(add_buffer(solver, VF_BUFFER_GAINS, padded_cells * value, NULL));
+    VF_TRY(add_buffer(solver, VF_BUFFER_AGGREGATE_OF, padded_cells * word, aggregates->group_of));
+    VF_TRY(add_buffer(solver, VF_BUFFER_AGGREGATE_STARTS, entries * word, aggregates->start));
+    VF_TRY(
+        add_buffer(solver, VF_BUFFER_AGGREGATE_CELLS, solver->cells * word, aggregates->members));
+    return add_buffer(solver, VF_BUFFER_AGGREGATE_VALUES, entries * value, NULL);
+}
+
+vf_status vf_solver_read_gains(vf_solver *solver, double *gains)
+{
+    const vf_launch sum = launch_over(solver, VF_KERNEL_SUM_GAINS, solver->aggregates);
+    VF_TRY(vf_device_launch(solver->device, &sum));
+    return vf_device_read_values(solver->device, sum.arguments.buffer[VF_BUFFER_AGGREGATE_VALUES],
+                                 solver->precision, 0, solver->aggregates, gains);
+}
+
+vf_status vf_solver_add_densities(vf_solver *solver, double *densities)
+{
+    densities[solver->aggregates] = 0; /* for the padding */
+    solver->correction_is_due = true;
+    return vf_device_write_values(solver->device,
+                                  solver->arguments.buffer[VF_BUFFER_AGGREGATE_VALUES],
+                                  solver->precision, solver->aggregates + 1, densities);
 }

@@ -3,7 +3,7 @@
 #define VF_SOLVER_SOLVER_H
 
 #include "backends/device.h"
-#include "domain/domain.h"
+#include "domain/aggregates.h"
 
 typedef struct {
     bool inertia; /* Navier-Stokes rather than Stokes flow */
@@ -15,14 +15,15 @@ typedef struct {
 /* Sums over the fluid cells. */
 typedef struct {
     double velocity[3];
-    double speed;
+    double speed, speed_squared;
     double pairing; /* see vf_pairing() */
 } vf_totals;
 
 typedef struct {
     vf_device *device;
     vf_precision precision;
-    uint32_t cells, swap_count;
+    uint32_t cells, swap_count, aggregates;
+    bool correction_is_due;
     uint64_t device_bytes;
     bool is_porous;                /* most groups of cells touch a wall */
     vf_launch_setting settings[2]; /* of the even and the odd step */
@@ -34,6 +35,8 @@ typedef struct {
 
 /* The device memory that so many cells take, leaving out the small boundary lists. */
 double vf_solver_bytes(double cells, vf_precision precision);
+/* What aggregates add to that. */
+double vf_solver_aggregate_bytes(double cells, vf_precision precision);
 
 /* The largest of its buffers. */
 double vf_solver_buffer_bytes(double cells, vf_precision precision);
@@ -51,6 +54,13 @@ vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow);
 vf_status vf_solver_advance(vf_solver *solver, int64_t steps);
 /* Takes one step and returns the totals during it. */
 vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals);
+
+/* For the coarse pressure correction. Once aggregates are attached, an even and an odd survey find
+ * the mass that each gained between them. The densities, of which there is a spare one at the end,
+ * are overwritten here, and added in the next step, which must be an even one and no survey. */
+vf_status vf_solver_attach_aggregates(vf_solver *solver, const vf_grouping *aggregates);
+vf_status vf_solver_read_gains(vf_solver *solver, double *gains);
+vf_status vf_solver_add_densities(vf_solver *solver, double *densities);
 
 /* The launch of an even or an odd step over all cells. */
 vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd);

@@ -5,21 +5,33 @@
 #include "base/text.h"
 #include "solver/convergence.h"
 
+#include <float.h>
 #include <math.h>
 
 #define REPORT_SECONDS 0.1
-/* Tortuosity is wanted less exactly than k, so the total speed counts for less. */
-#define SPEED_WEIGHT 0.25
 /* An estimate must hold for this many samples in a row. */
-enum { CONFIRMATIONS = 3 };
+enum { CONFIRMATIONS = 2 };
+/* Even, and long enough for the flow to answer one correction before the next. */
+enum { CORRECTION_INTERVAL = 20 };
+/* Beside the adjoint estimate, the field's own error counts for this much. */
+#define FIELD_WEIGHT 0.1
+/* Of the tolerance: the most that rounding may blur the adjoint estimate. */
+#define RESOLVED_SHARE 0.02
 
 /* Momentum crosses a pore of radius r in about r²/ν steps, and pressure crosses the sample in about
  * L² ν φ / k. The two are equal at ν ~ r √(k/φ) / L, where k/φ ~ φ r² for want of the answer. The
  * factor is fitted to rock, felt, electrodes and sphere packs. */
-double vf_steady_viscosity(const vf_domain *domain, double porosity, double length)
+double vf_steady_plain_viscosity(const vf_domain *domain, double porosity, double length)
 {
     const double radius = domain->cells / domain->wall_area; /* hydraulic */
     return fmin(fmax(1.6 * radius * radius * sqrt(porosity) / length, 0.002), 2);
+}
+
+/* The same balance, where pressure need only cross an aggregate or, in wider pores, the pore. */
+double vf_steady_corrected_viscosity(const vf_domain *domain)
+{
+    const double radius = domain->cells / domain->wall_area;
+    return fmin(fmax(0.075 * radius * radius / (1 + radius / 4), 0.03), 4);
 }
 
 double vf_steady_error_floor(vf_precision precision)
@@ -31,6 +43,7 @@ typedef struct {
     vf_solver *solver;
     const vf_steady_goal *goal;
     vf_steady_state *state;
+    vf_convergence field_history, adjoint_history;
     vf_estimate estimate;
     double started;
 } steady_run;
@@ -53,8 +66,8 @@ static vf_status report(const steady_run *run)
     return vf_progress(run->solver->device->context,
                        run->estimate.decay_steps > 0 ? steps_left * seconds_per_step(run) : -1,
                        "%c: step %s, k = %.5g voxel²%s", 'x' + goal->axis,
-                       vf_text_count((uint64_t)steps).text,
-                       goal->k_per_velocity * run->state->totals.velocity[goal->axis], error);
+                       vf_text_count((uint64_t)steps).text, goal->k_per_velocity * run->state->flow,
+                       error);
 }
 
 /* In batches short enough that progress shows and an interruption is prompt. */
@@ -72,48 +85,116 @@ static vf_status advance_to(const steady_run *run, int64_t step)
     return VF_OK;
 }
 
-/* The mean over the last two steps up to `step`, which cancels any oscillation of period two. */
-static vf_status measure_at(const steady_run *run, int64_t step, vf_totals *mean)
+/* Surveys the last two steps up to `step`. Their mean cancels any oscillation of period two, and
+ * the change of the pairing between them gives the excess of the field's flow over the steady one.
+ */
+static vf_status measure_at(const steady_run *run, int64_t step, vf_totals *mean, double *excess)
 {
+    vf_solver *solver = run->solver;
+    vf_totals before, after;
     VF_TRY(advance_to(run, step - 2));
-    const double share = 1 / (double)(step - run->solver->steps);
-    *mean = (vf_totals){0};
-    while (run->solver->steps < step) {
-        vf_totals totals;
-        VF_TRY(vf_solver_survey(run->solver, &totals));
-        for (int axis = 0; axis < 3; axis++)
-            mean->velocity[axis] += share * totals.velocity[axis];
-        mean->speed += share * totals.speed;
-        mean->pairing += share * totals.pairing;
-    }
-    if (!isfinite(mean->speed))
-        return VF_FAIL(run->solver->device->context, VF_DIVERGED,
-                       "the flow along %c diverged by step %s; try another --lattice-viscosity",
+    VF_TRY(vf_solver_survey(solver, &before));
+    after = before;
+    if (solver->steps < step)
+        VF_TRY(vf_solver_survey(solver, &after));
+    for (int axis = 0; axis < 3; axis++)
+        mean->velocity[axis] = (before.velocity[axis] + after.velocity[axis]) / 2;
+    mean->speed = (before.speed + after.speed) / 2;
+    mean->speed_squared = (before.speed_squared + after.speed_squared) / 2;
+    mean->pairing = (before.pairing + after.pairing) / 2;
+    *excess = (after.pairing - before.pairing) / (6 * solver->flow.force[run->goal->axis]);
+    if (!isfinite(mean->speed + *excess))
+        return VF_FAIL(solver->device->context, VF_DIVERGED,
+                       "the flow along %c diverged by step %s; try --solver plain, or another "
+                       "--lattice-viscosity",
                        'x' + run->goal->axis, vf_text_count((uint64_t)step).text);
     return VF_OK;
 }
 
-vf_status vf_steady_solve(vf_solver *solver, const vf_steady_goal *goal, vf_steady_state *state)
+/* The excess is a small difference of large sums when the pressure is high and the flow slow. */
+static bool excess_is_resolved(const steady_run *run, const vf_totals *totals)
+{
+    const vf_solver *solver = run->solver;
+    const double epsilon = solver->precision == VF_PRECISION_F64 ? DBL_EPSILON : FLT_EPSILON;
+    const double rounding =
+        epsilon * fabs(totals->pairing) / sqrt(solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS]);
+    const int axis = run->goal->axis;
+    return rounding / (6 * solver->flow.force[axis]) <
+           RESOLVED_SHARE * run->goal->tolerance * totals->velocity[axis];
+}
+
+/* Taking the excess off leaves an error of second order, which settles in half the steps: this is
+ * the adjoint estimate. The field then counts for less, but must still be near. */
+static vf_sample make_sample(const steady_run *run, const vf_totals *totals, double excess,
+                             bool adjoint)
+{
+    const int axis = run->goal->axis;
+    const double *u = totals->velocity, cross = run->goal->watch_cross_flow ? 1 : 0;
+    const double flow = adjoint ? u[axis] - excess : u[axis];
+    return (vf_sample){.step = run->solver->steps,
+                       .signal = {flow, cross * u[(axis + 1) % 3], cross * u[(axis + 2) % 3]},
+                       .companion = totals->speed / u[axis], /* the tortuosity */
+                       .excess = (adjoint ? FIELD_WEIGHT : 1) * excess};
+}
+
+/* Measures at `step`, and updates the state. */
+static vf_status assess(steady_run *run, int64_t step, bool corrected)
+{
+    const vf_steady_goal *goal = run->goal;
+    vf_steady_state *state = run->state;
+    const vf_totals last = state->totals;
+    const int64_t interval = step - run->solver->steps;
+    vf_totals totals;
+    double excess = 0;
+    VF_TRY(measure_at(run, step, &totals, &excess));
+    const bool resolved = excess_is_resolved(run, &totals);
+    if (!resolved) /* over a longer time rounding matters less, if only plain steps were taken */
+        excess = corrected ? 0
+                           : (totals.pairing - last.pairing) /
+                                 (6 * run->solver->flow.force[goal->axis] * (double)interval);
+    const vf_sample field = make_sample(run, &totals, excess, false);
+    const vf_sample adjoint = make_sample(run, &totals, excess, true);
+    const vf_estimate of_field = vf_convergence_add(&run->field_history, &field);
+    const vf_estimate of_adjoint = vf_convergence_add(&run->adjoint_history, &adjoint);
+    const bool by_field = !resolved || goal->settle_field || goal->watch_cross_flow;
+    run->estimate = by_field ? of_field : of_adjoint;
+    state->totals = totals;
+    state->flow = resolved && of_adjoint.error < 1 ? adjoint.signal[0] : field.signal[0];
+    state->error = fmax(run->estimate.error, vf_steady_error_floor(run->solver->precision));
+    return VF_OK;
+}
+
+/* Corrects at each interval up to the last one before `due`, and gives the step that ends the next.
+ */
+static vf_status correct_until(steady_run *run, vf_correction *correction, int64_t due,
+                               int64_t *step)
+{
+    vf_solver *solver = run->solver;
+    const int64_t limit = run->goal->max_steps;
+    for (;;) {
+        /* A correction needs an ordinary step between it and the next two surveys. */
+        if (solver->steps > 0 && solver->steps + 2 < limit)
+            VF_TRY(vf_correction_apply(solver, correction));
+        *step = VF_MIN(solver->steps + CORRECTION_INTERVAL, limit);
+        if (*step >= due)
+            return VF_OK;
+        vf_totals totals;
+        double excess = 0;
+        VF_TRY(measure_at(run, *step, &totals, &excess));
+    }
+}
+
+vf_status vf_steady_solve(vf_solver *solver, vf_correction *correction, const vf_steady_goal *goal,
+                          vf_steady_state *state)
 {
     *state = (vf_steady_state){.error = 1};
-    steady_run run = {solver, goal, state, {.error = 1}, vf_seconds()};
-    vf_convergence history = {0};
-    const double cross = goal->watch_cross_flow ? 1 : 0;
+    steady_run run = {.solver = solver, .goal = goal, .state = state, .started = vf_seconds()};
     for (int confirmed = 0; !state->converged && solver->steps < goal->max_steps;) {
-        const int64_t last_step = solver->steps;
-        const int64_t step = VF_MIN(vf_convergence_next_step(last_step), goal->max_steps);
-        vf_totals totals;
-        VF_TRY(measure_at(&run, step, &totals));
-        const double *u = totals.velocity;
-        const double excess = (totals.pairing - state->totals.pairing) /
-                              (6 * solver->flow.force[goal->axis] * (double)(step - last_step));
-        const vf_sample sample = {step,
-                                  {u[goal->axis], cross * u[(goal->axis + 1) % 3],
-                                   cross * u[(goal->axis + 2) % 3], SPEED_WEIGHT * totals.speed},
-                                  excess};
-        run.estimate = vf_convergence_add(&history, &sample);
-        state->totals = totals;
-        state->error = fmax(run.estimate.error, vf_steady_error_floor(solver->precision));
+        int64_t step = VF_MIN(vf_convergence_next_step(solver->steps), goal->max_steps);
+        const bool correcting = correction && correction->damper.share > 0;
+        if (correcting)
+            VF_TRY(correct_until(&run, correction, step, &step));
+        VF_TRY(assess(&run, step, correcting));
         confirmed = state->error <= goal->tolerance ? confirmed + 1 : 0;
         state->converged = confirmed == CONFIRMATIONS;
         VF_TRY(report(&run));

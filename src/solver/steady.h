@@ -2,30 +2,36 @@
 #ifndef VF_SOLVER_STEADY_H
 #define VF_SOLVER_STEADY_H
 
-#include "solver/solver.h"
+#include "solver/correction.h"
 
 typedef struct {
     int axis;
-    bool watch_cross_flow; /* the other two components must settle too */
+    bool settle_field;     /* the field's own flow must be within the tolerance, not only k */
+    bool watch_cross_flow; /* and so must its other two components */
     double tolerance;
     int64_t max_steps;
-    double k_per_velocity; /* turns the total velocity into the k of the progress line */
+    double k_per_velocity; /* turns a total velocity into the k of the progress line */
 } vf_steady_goal;
 
 typedef struct {
-    vf_totals totals;
+    vf_totals totals; /* of the field as it stands */
+    double flow;      /* the best estimate of the steady total velocity along the axis */
     double error;
     bool converged;
 } vf_steady_state;
 
-/* The viscosity at which a domain should settle soonest, for a sample `length` voxels long. */
-double vf_steady_viscosity(const vf_domain *domain, double porosity, double length);
+/* The viscosities at which a domain should settle soonest: by plain stepping, for a sample `length`
+ * voxels long, and with the coarse correction. */
+double vf_steady_plain_viscosity(const vf_domain *domain, double porosity, double length);
+double vf_steady_corrected_viscosity(const vf_domain *domain);
 
 /* The smallest relative error that a precision can vouch for. */
 double vf_steady_error_floor(vf_precision precision);
 
 /* Steps until the estimated error is within the tolerance, or to the step limit, which is not a
- * failure here. `state` holds the latest estimate whatever the status. */
-vf_status vf_steady_solve(vf_solver *solver, const vf_steady_goal *goal, vf_steady_state *state);
+ * failure here. `state` holds the latest estimate whatever the status. Without a `correction` it
+ * takes plain steps. */
+vf_status vf_steady_solve(vf_solver *solver, vf_correction *correction, const vf_steady_goal *goal,
+                          vf_steady_state *state);
 
 #endif

@@ -47,6 +47,11 @@ static vf_status check_options(benchmark *bench)
     return options->out_folder ? vf_folder_make(bench->context, options->out_folder) : VF_OK;
 }
 
+static vf_job largest_job(const vf_bench_options *options)
+{
+    return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision};
+}
+
 static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_mask *pores)
 {
     const vf_bench_options *options = &bench->options;
@@ -59,7 +64,7 @@ static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_mask
     for (int i = 0; i < bench->lineup.count; i++)
         VF_TRY(vf_capacity_check(&bench->lineup.devices[i], size,
                                  (pack ? PACK_POROSITY : 1) * vf_voxel_count(size),
-                                 options->both_precisions ? VF_PRECISION_F64 : options->precision));
+                                 largest_job(options)));
     return pack ? vf_spheres_generate(bench->context, &spheres, pores)
                 : vf_mask_create_open(bench->context, size, pores);
 }
@@ -76,7 +81,7 @@ static vf_status make_pores(benchmark *bench)
     vf_selection selection;
     VF_TRY(vf_selection_make(bench->context, options->image, options->pore, options->pore_count,
                              NULL, &selection));
-    VF_TRY(vf_capacity_check_unread(first, &selection, options->precision));
+    VF_TRY(vf_capacity_check_unread(first, &selection, largest_job(options)));
     return vf_selection_read(bench->context, &selection, &bench->pores);
 }
 

@@ -11,6 +11,8 @@
 #define HOST_BYTES_PER_WORD 28.0
 /* The links, while they are built, or the clusters before that. */
 #define HOST_BYTES_PER_CELL 23.0
+/* The aggregates and their multigrid. */
+#define HOST_BYTES_PER_ACCELERATED_CELL 14.0
 /* Sampled slices can overstate the pores, and not every pore carries flow. */
 #define SAMPLING_MARGIN 1.5
 
@@ -20,13 +22,17 @@ typedef struct {
 } demand;
 
 /* The memory that is shortest, relative to what the case asks of it. */
-static vf_status find_tightest(vf_device *device, const int64_t size[3], double cells,
-                               vf_precision precision, demand *tightest)
+static vf_status find_tightest(vf_device *device, const int64_t size[3], double cells, vf_job job,
+                               demand *tightest)
 {
+    const vf_precision precision = job.precision;
     uint64_t device_room = 0;
     VF_TRY(vf_device_available(device, &device_room));
-    const double masks = HOST_BYTES_PER_WORD * (double)vf_mask_words(size);
-    const double solver = vf_solver_bytes(cells, precision);
+    const double masks =
+        HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] * (double)size[2];
+    const double coarse = job.accelerated ? HOST_BYTES_PER_ACCELERATED_CELL * cells : 0;
+    const double solver = vf_solver_bytes(cells, precision) +
+                          (job.accelerated ? vf_solver_aggregate_bytes(cells, precision) : 0);
     demand on_device = {device->info.name, solver, (double)device_room};
     if (device->info.max_buffer_bytes) /* what is usable, when the largest buffer is at the limit */
         on_device.available = fmin(on_device.available, vf_solver_bytes(1, precision) /
@@ -34,7 +40,7 @@ static vf_status find_tightest(vf_device *device, const int64_t size[3], double 
                                                             (double)device->info.max_buffer_bytes);
     const demand on_host = {
         "this computer",
-        masks + (device->info.shares_host_memory ? solver : HOST_BYTES_PER_CELL * cells),
+        masks + coarse + (device->info.shares_host_memory ? solver : HOST_BYTES_PER_CELL * cells),
         (double)vf_memory_available()};
     *tightest = on_device.needed * on_host.available > on_host.needed * on_device.available
                     ? on_device
@@ -53,11 +59,15 @@ static vf_text size_that_fits(const int64_t size[3], double share)
     return vf_text_size(smaller);
 }
 
-static vf_status check(vf_device *device, const int64_t size[3], double cells,
-                       vf_precision precision, double margin)
+static vf_status check(vf_device *device, const int64_t size[3], double pores, vf_job job,
+                       double margin)
 {
+    const vf_precision precision = job.precision;
+    int64_t refined[3];
+    vf_size_refine(size, VF_MAX(job.refine, 1), refined);
+    const double cells = pores * vf_voxel_count(refined) / vf_voxel_count(size);
     demand memory;
-    VF_TRY(find_tightest(device, size, cells, precision, &memory));
+    VF_TRY(find_tightest(device, refined, cells, job, &memory));
     if (memory.needed > margin * memory.available)
         return VF_FAIL(device->context, VF_NO_MEMORY,
                        "%s with about %.3g fluid cells needs %s in %s, but %s has %s free; a "
@@ -76,19 +86,17 @@ static vf_status check(vf_device *device, const int64_t size[3], double cells,
     return VF_OK;
 }
 
-vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double cells,
-                            vf_precision precision)
+vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double pores, vf_job job)
 {
-    return check(device, size, cells, precision, 1);
+    return check(device, size, pores, job, 1);
 }
 
-vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection,
-                                   vf_precision precision)
+vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection, vf_job job)
 {
     const double voxels = vf_voxel_count(selection->size);
-    if (check(device, selection->size, voxels, precision, 1) == VF_OK)
+    if (check(device, selection->size, voxels, job, 1) == VF_OK)
         return VF_OK;
     double porosity = 0;
     VF_TRY(vf_selection_sample_porosity(device->context, selection, &porosity));
-    return check(device, selection->size, porosity * voxels, precision, SAMPLING_MARGIN);
+    return check(device, selection->size, porosity * voxels, job, SAMPLING_MARGIN);
 }

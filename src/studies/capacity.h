@@ -5,13 +5,17 @@
 #include "backends/device.h"
 #include "image/segment.h"
 
-/* Checks the device and the host for a sample of this size with so many fluid cells. */
-vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double cells,
-                            vf_precision precision);
+typedef struct {
+    vf_precision precision;
+    int64_t refine; /* of the voxels; 0 is the same as 1 */
+    bool accelerated;
+} vf_job;
+
+/* Checks the device and the host for a sample of this size with so many pore voxels. */
+vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double pores, vf_job job);
 
 /* The same before an image is read. It looks at a few slices at most, so it refuses only what is
- * far too large; check again once the cells are counted. */
-vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection,
-                                   vf_precision precision);
+ * far too large; check again once the pores are counted. */
+vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection, vf_job job);
 
 #endif

@@ -69,6 +69,7 @@ static vf_status check_queues(vf_device *device, vf_precision precision, double 
 typedef struct {
     vf_mask pores;
     vf_domain domain;
+    vf_aggregates aggregates;
     vf_device reference;
     vf_solver solvers[2]; /* the device's, then the reference's in f64 */
     double *values[2];
@@ -81,6 +82,7 @@ static void trial_free(trial *t)
         free(t->values[i]);
     }
     vf_device_close(&t->reference);
+    vf_aggregates_free(&t->aggregates);
     vf_domain_free(&t->domain);
     vf_mask_free(&t->pores);
 }
@@ -97,18 +99,23 @@ static vf_status make_sponge(vf_context *context, vf_mask *pores)
     return VF_OK;
 }
 
-static vf_status compare_fields(trial *t, double *error)
+static double relative_difference(const trial *t, uint32_t count)
 {
     double difference = 0, largest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        difference = worse(difference, fabs(t->values[0][i] - t->values[1][i]));
+        largest = fmax(largest, fabs(t->values[1][i]));
+    }
+    return difference / largest;
+}
+
+static vf_status compare_fields(trial *t, double *error)
+{
     for (int q = 0; q < VF_Q; q++) {
         for (int i = 0; i < 2; i++)
             VF_TRY(vf_solver_read(&t->solvers[i], q, t->values[i]));
-        for (uint32_t cell = 0; cell < t->domain.cells; cell++) {
-            difference = worse(difference, fabs(t->values[0][cell] - t->values[1][cell]));
-            largest = fmax(largest, fabs(t->values[1][cell]));
-        }
+        *error = worse(*error, relative_difference(t, t->domain.cells));
     }
-    *error = worse(*error, difference / largest);
     return VF_OK;
 }
 
@@ -125,8 +132,8 @@ static vf_status step_at_varied_settings(vf_solver *solver)
     return vf_solver_advance(solver, 4);
 }
 
-static vf_status run_trial(trial *t, vf_device *device, vf_precision precision, vf_box box,
-                           bool inertia, double *error)
+static vf_status start_trial(trial *t, vf_device *device, vf_precision precision, vf_box box,
+                             bool inertia)
 {
     const vf_flow flow = {inertia, 0.05, {4e-4, -3e-4, 2e-4}, 0.2};
     vf_backend_listing listing;
@@ -134,12 +141,21 @@ static vf_status run_trial(trial *t, vf_device *device, vf_precision precision, 
     VF_TRY(vf_device_open(device->context, &listing, 0, &t->reference));
     VF_TRY(make_sponge(device->context, &t->pores));
     VF_TRY(vf_domain_build(device->context, &t->pores, &box, &t->domain));
+    VF_TRY(vf_aggregates_build(device->context, &t->pores, &box, &t->domain, &t->aggregates));
     VF_TRY(vf_solver_create(device, &t->domain, precision, &t->solvers[0]));
     VF_TRY(vf_solver_create(&t->reference, &t->domain, VF_PRECISION_F64, &t->solvers[1]));
     for (int i = 0; i < 2; i++) {
         VF_TRY(VF_ALLOCATE(device->context, t->values[i], t->domain.cells, "the self-test"));
+        VF_TRY(vf_solver_attach_aggregates(&t->solvers[i], &t->aggregates.cells));
         VF_TRY(vf_solver_start(&t->solvers[i], &flow));
     }
+    return VF_OK;
+}
+
+static vf_status run_trial(trial *t, vf_device *device, vf_precision precision, vf_box box,
+                           bool inertia, double *error)
+{
+    VF_TRY(start_trial(t, device, precision, box, inertia));
     VF_TRY(step_at_varied_settings(&t->solvers[0]));
     VF_TRY(vf_solver_advance(&t->solvers[1], t->solvers[0].steps));
     for (int parity = 0; parity < 2; parity++) {
@@ -172,6 +188,34 @@ static vf_status check_stokes(vf_device *device, vf_precision precision, double 
 {
     const vf_box box = {{VF_FACE_WALL, VF_FACE_MIRROR, VF_FACE_SLIP}};
     return against_reference(device, precision, box, false, error);
+}
+
+/* The accelerated solver's kernels: the mass that aggregates gain, after densities were added. */
+static vf_status run_aggregates(trial *t, vf_device *device, vf_precision precision, double *error)
+{
+    const vf_box box = {{VF_FACE_MIRROR, VF_FACE_PERIODIC, VF_FACE_WALL}};
+    VF_TRY(start_trial(t, device, precision, box, false));
+    for (int i = 0; i < 2; i++) {
+        vf_solver *solver = &t->solvers[i];
+        vf_totals totals;
+        for (uint32_t a = 0; a < solver->aggregates; a++)
+            t->values[i][a] = 0.01 * (a % 7);
+        VF_TRY(vf_solver_add_densities(solver, t->values[i]));
+        VF_TRY(vf_solver_advance(solver, 2));
+        VF_TRY(vf_solver_survey(solver, &totals));
+        VF_TRY(vf_solver_survey(solver, &totals));
+        VF_TRY(vf_solver_read_gains(solver, t->values[i]));
+    }
+    *error = relative_difference(t, t->solvers[0].aggregates);
+    return compare_fields(t, error);
+}
+
+static vf_status check_aggregates(vf_device *device, vf_precision precision, double *error)
+{
+    trial t = {0};
+    const vf_status status = run_aggregates(&t, device, precision, error);
+    trial_free(&t);
+    return status;
 }
 
 /* ---- Against analytic flows ---- */
@@ -224,6 +268,7 @@ const vf_conformance_check vf_conformance_checks[] = {
     {"buffers and queues", check_queues, 0, 0},
     {"Navier-Stokes against the reference", check_navier_stokes, 1e-5, 1e-13},
     {"Stokes against the reference", check_stokes, 1e-5, 1e-13},
+    {"coarse correction against the reference", check_aggregates, 1e-5, 1e-13},
     {"analytic slit", check_slit, 2e-5, 1e-10},
     {"analytic duct", check_duct, 2.5e-3, 2.5e-3},
     {NULL, NULL, 0, 0},

@@ -4,15 +4,10 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "domain/connectivity.h"
-#include "solver/steady.h"
-#include "studies/capacity.h"
-#include "studies/perm_plan.h"
+#include "studies/perm_run.h"
 
 #include <math.h>
 #include <string.h>
-
-/* The flow is linear in the force, so any will do; a power of two is exact in every precision. */
-#define BODY_FORCE 0x1p-16
 
 typedef struct {
     vf_context *context;
@@ -26,7 +21,7 @@ typedef struct {
 /* Tells the listener now, and keeps the warning in the result. `text` has an axis at each '@'. */
 static vf_status warn(perm_study *study, int axis, const char *text)
 {
-    char line[256] = "";
+    char line[400] = "";
     for (; *text; text++)
         vf_text_append(line, sizeof line, "%c", *text == '@' ? 'x' + axis : *text);
     vf_warn(study->context, "%s", line);
@@ -70,7 +65,7 @@ static vf_status find_flowing_pores(perm_study *study, int axis)
                                   VF_CONTACT_FACES_AND_EDGES, &study->flowing[axis]));
     const uint64_t cells = vf_mask_count(study->context, &study->flowing[axis]);
     VF_TRY(vf_capacity_check(&study->device, study->pores.size, (double)cells,
-                             study->plan.options.precision));
+                             vf_perm_plan_job(&study->plan)));
     if (box.face[axis] == VF_FACE_PERIODIC && vf_connectivity_ends_differ(&study->pores, axis))
         VF_TRY(warn(study, axis,
                     "the end faces along @ do not match, so periodic ends block part of the flow; "
@@ -93,78 +88,88 @@ static void set_permeability(perm_study *study, int axis, const double k[3], vf_
     }
 }
 
-static vf_status start_solver(perm_study *study, int axis, vf_solver *solver, vf_perm_axis *out)
+/* Even between flat walls, where the scheme is at its best, a width h leaves an error of 1 / 2h².
+ */
+static vf_status warn_if_coarse(perm_study *study, int axis, double throat_width)
 {
     const vf_perm_options *options = &study->plan.options;
-    const vf_box box = vf_perm_plan_box(&study->plan, axis);
-    const int64_t *size = study->pores.size;
-    vf_domain domain = {0};
-    vf_status status = vf_domain_build(study->context, &study->flowing[axis], &box, &domain);
-    vf_mask_free(&study->flowing[axis]);
-    if (status == VF_OK)
-        status = vf_solver_create(&study->device, &domain, options->precision, solver);
-    vf_domain_free(&domain);
-    VF_TRY(status);
-
-    vf_flow flow = {.viscosity = options->lattice_viscosity};
-    if (flow.viscosity == 0)
-        flow.viscosity = vf_steady_viscosity(&domain, out->connected_porosity, (double)size[axis]);
-    flow.force[axis] = BODY_FORCE;
-    out->lattice_viscosity = flow.viscosity;
-    out->device_bytes = solver->device_bytes;
-    VF_TRY(vf_solver_start(solver, &flow));
-    return vf_device_wait(&study->device);
+    const double cells_across = throat_width * (double)options->refine;
+    if (options->extrapolate || !(0.5 / (cells_across * cells_across) > options->tolerance))
+        return VF_OK;
+    char text[300] = "";
+    vf_text_append(
+        text, sizeof text,
+        "throats along @ are about %.2g cells wide, so resolution limits the accuracy of "
+        "k, not --tol; --extrapolate shows by how much",
+        cells_across);
+    return warn(study, axis, text);
 }
 
-static vf_status run_solver(perm_study *study, int axis, vf_solver *solver, vf_perm_axis *out)
+static vf_status solve_refined(perm_study *study, int axis, int64_t refine, vf_perm_run *run,
+                               vf_perm_axis *out)
 {
-    const vf_steady_goal goal = {.axis = axis,
-                                 .watch_cross_flow = study->result->has_tensor,
-                                 .tolerance = study->plan.options.tolerance,
-                                 .max_steps = study->plan.options.max_steps,
-                                 .k_per_velocity =
-                                     out->lattice_viscosity /
-                                     (BODY_FORCE * vf_voxel_count(study->pores.size))};
-    vf_steady_state state;
-    const double started = vf_seconds();
-    const vf_status status = vf_steady_solve(solver, &goal, &state);
-    const double seconds = vf_seconds() - started;
-
-    double k[3];
-    for (int i = 0; i < 3; i++)
-        k[i] = goal.k_per_velocity * state.totals.velocity[i];
-    set_permeability(study, axis, k, out);
-    out->tortuosity = k[axis] > 0 ? state.totals.speed / state.totals.velocity[axis] : NAN;
-    out->converged = state.converged;
-    out->error_estimate = state.error;
-    out->steps = solver->steps;
-    out->mflups = 1e-6 * (double)out->cells * (double)out->steps / seconds;
-    study->result->solve_seconds += seconds;
+    const vf_status status =
+        vf_perm_run_solve(&study->device, &study->plan, &study->flowing[axis], axis, refine, run);
+    out->converged &= run->converged;
+    out->error_estimate = fmax(out->error_estimate, run->error);
+    out->steps += run->steps;
+    study->result->solve_seconds += run->seconds;
+    if (run->gave_up_correcting)
+        vf_note(study->context, "%c: the acceleration backed off to plain stepping", 'x' + axis);
     return status;
+}
+
+/* The error is of first order in the size of a cell, so halving the size halves it. */
+static vf_status extrapolate(perm_study *study, int axis, vf_perm_axis *out)
+{
+    vf_perm_run finer = {.converged = true};
+    if (out->cells > 0)
+        VF_TRY(solve_refined(study, axis, 2 * study->plan.options.refine, &finer, out));
+    out->k_finer_voxel2 = finer.k[axis];
+    const double limit = 2 * out->k_finer_voxel2 - out->k_voxel2;
+    if (out->cells == 0)
+        out->extrapolation_problem = "no path is connected";
+    else if (!out->converged)
+        out->extrapolation_problem = "a run did not converge";
+    else if (limit <= 0)
+        out->extrapolation_problem = "k more than halves with each refinement, so the limit is not "
+                                     "positive: the throats are not resolved";
+    else
+        out->k_extrapolated_voxel2 = limit;
+    out->k_extrapolated_m2 = out->k_extrapolated_voxel2 * pow(study->result->voxel_size, 2);
+    out->k_extrapolated_mD = out->k_extrapolated_m2 / VF_M2_PER_MILLIDARCY;
+    return VF_OK;
 }
 
 static vf_status solve_axis(perm_study *study, int axis)
 {
-    VF_TRY(vf_progress(study->context, -1, "%c: linking cells", 'x' + axis));
-    vf_perm_axis *out = vf_arena_copy(
-        study->context, study->result,
-        &(vf_perm_axis){.tortuosity = NAN, .converged = true, .lattice_viscosity = NAN},
-        sizeof *out);
+    const vf_perm_axis blank = {.converged = true,
+                                .k_finer_voxel2 = NAN,
+                                .k_extrapolated_voxel2 = NAN,
+                                .k_extrapolated_m2 = NAN,
+                                .k_extrapolated_mD = NAN};
+    vf_perm_axis *out = vf_arena_copy(study->context, study->result, &blank, sizeof blank);
     if (!out)
         return VF_NO_MEMORY;
     study->result->axis[axis] = out;
-    out->cells = (int64_t)vf_mask_count(study->context, &study->flowing[axis]);
-    out->connected_porosity = (double)out->cells / vf_voxel_count(study->pores.size);
-    if (out->cells == 0) {
-        set_permeability(study, axis, (double[]){0, 0, 0}, out);
-        return VF_OK;
-    }
-    vf_solver solver = {0};
-    vf_status status = start_solver(study, axis, &solver, out);
-    if (status == VF_OK)
-        status = run_solver(study, axis, &solver, out);
-    vf_solver_free(&solver);
-    return status;
+    const uint64_t connected = vf_mask_count(study->context, &study->flowing[axis]);
+    out->connected_porosity = (double)connected / vf_voxel_count(study->pores.size);
+
+    vf_perm_run run = {.tortuosity = NAN, .throat_width = NAN, .viscosity = NAN};
+    const vf_status status =
+        connected ? solve_refined(study, axis, study->plan.options.refine, &run, out) : VF_OK;
+    set_permeability(study, axis, run.k, out);
+    out->k_field_voxel2 = run.k_field;
+    out->tortuosity = run.tortuosity;
+    out->throat_width = run.throat_width;
+    out->mflups = run.steps ? 1e-6 * (double)run.cells * (double)run.steps / run.seconds : 0;
+    out->lattice_viscosity = run.viscosity;
+    out->cells = run.cells;
+    out->device_bytes = run.device_bytes;
+    VF_TRY(status);
+    if (run.converged)
+        VF_TRY(warn_if_coarse(study, axis, run.throat_width));
+    return study->plan.options.extrapolate ? extrapolate(study, axis, out) : VF_OK;
 }
 
 static vf_status create_result(perm_study *study)
@@ -179,6 +184,9 @@ static vf_status create_result(perm_study *study)
     result->sides = options->sides;
     result->precision = options->precision;
     result->tolerance = options->tolerance;
+    result->refine = options->refine;
+    result->solver = options->solver;
+    result->extrapolate = options->extrapolate;
     result->ranks = 1;
     result->has_tensor = options->ends == VF_ENDS_PERIODIC && options->sides == VF_SIDES_PERIODIC;
     for (int i = 0; i < 3; i++)
@@ -193,7 +201,7 @@ static vf_status read_pores(perm_study *study)
 {
     const double started = vf_seconds();
     VF_TRY(vf_capacity_check_unread(&study->device, &study->plan.selection,
-                                    study->plan.options.precision));
+                                    vf_perm_plan_job(&study->plan)));
     VF_TRY(vf_selection_read(study->context, &study->plan.selection, &study->pores));
     study->result->porosity =
         (double)vf_mask_count(study->context, &study->pores) / vf_voxel_count(study->pores.size);

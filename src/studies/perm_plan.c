@@ -8,15 +8,17 @@
 
 #define DEFAULT_TOLERANCE 1e-3
 #define DEFAULT_MAX_STEPS 1000000
+#define MAX_REFINE 1000
 #define MIN_VISCOSITY 1e-4
 #define MAX_VISCOSITY 100.0
 
 static vf_status check_ranges(vf_context *context, const vf_perm_options *options)
 {
     if (!vf_ends_name(options->ends) || !vf_sides_name(options->sides) ||
-        !vf_precision_name(options->precision) ||
+        !vf_precision_name(options->precision) || !vf_solver_name(options->solver) ||
         options->axes > (VF_AXIS_X | VF_AXIS_Y | VF_AXIS_Z))
-        return VF_FAIL(context, VF_BAD_INPUT, "ends, sides, precision or axes has no such value");
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "ends, sides, precision, solver or axes has no such value");
     if (!(options->tolerance >= 0 && options->tolerance < 1))
         return VF_FAIL(context, VF_BAD_INPUT, "--tol is %g; give a relative error such as 1e-3",
                        options->tolerance);
@@ -27,6 +29,9 @@ static vf_status check_ranges(vf_context *context, const vf_perm_options *option
           (options->voxel_size > 1e-100 && options->voxel_size < 1e100)))
         return VF_FAIL(context, VF_BAD_INPUT, "--voxel is %g m; give a length such as 5.345um",
                        options->voxel_size);
+    if (options->refine < 0 || options->refine > MAX_REFINE)
+        return VF_FAIL(context, VF_BAD_INPUT, "--refine is %" PRId64 "; give 1 to %d",
+                       options->refine, MAX_REFINE);
     const double viscosity = options->lattice_viscosity;
     if (!(viscosity == 0 || (viscosity >= MIN_VISCOSITY && viscosity <= MAX_VISCOSITY)))
         return VF_FAIL(context, VF_BAD_INPUT,
@@ -61,6 +66,7 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
     VF_TRY(check_ranges(context, options));
     if (options->tolerance == 0)
         options->tolerance = DEFAULT_TOLERANCE;
+    options->refine = VF_MAX(options->refine, 1);
     VF_TRY(choose_precision(context, options));
     if (options->max_steps == 0)
         options->max_steps = DEFAULT_MAX_STEPS;

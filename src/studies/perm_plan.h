@@ -3,7 +3,7 @@
 #define VF_STUDIES_PERM_PLAN_H
 
 #include "domain/box.h"
-#include "image/segment.h"
+#include "studies/capacity.h"
 
 typedef struct {
     vf_perm_options options; /* only the viscosity and the voxel size may still be 0 */
@@ -15,6 +15,14 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
 
 /* The faces of the sample when the flow is along `axis`. */
 vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis);
+
+/* The larger of the runs that the plan makes for an axis. */
+static inline vf_job vf_perm_plan_job(const vf_perm_plan *plan)
+{
+    const vf_perm_options *options = &plan->options;
+    return (vf_job){options->precision, options->refine * (options->extrapolate ? 2 : 1),
+                    options->solver == VF_SOLVER_ACCELERATED};
+}
 
 static inline bool vf_perm_plan_has_axis(const vf_perm_plan *plan, int axis)
 {

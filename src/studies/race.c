@@ -23,7 +23,7 @@ static vf_status start_racers(vf_lineup *lineup, const vf_mask *pores, vf_precis
             vf_note(context, "left out: %s has no f64 arithmetic", device->info.name);
             continue;
         }
-        VF_TRY(vf_capacity_check(device, pores->size, cells, precision));
+        VF_TRY(vf_capacity_check(device, pores->size, cells, (vf_job){.precision = precision}));
         if (race->count == 0)
             VF_TRY(vf_domain_build(context, pores, &VF_BOX_PERIODIC, domain));
         vf_solver *solver = &race->racers[race->count++].solver;

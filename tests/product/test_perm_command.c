@@ -6,7 +6,9 @@ static void the_json_has_its_keys(void **state)
     const char *slit = file_of_sample(sample_slit(4, 1));
     outcome run = shell("voxflow perm %s --voxel 2um --json --quiet --axis x", slit);
     assert_int_equal(run.status, 0);
-    assert_string_equal(run.err, "");
+    assert_null(strstr(run.err, "solving"));
+    assert_contains(run.err, json_string_value(json_at(run, "warnings.0")));
+    assert_near(number_at(run, "axes.x.throat_width_voxels"), 10, 0.01);
     assert_true(number_at(run, "schema") == 1 && number_at(run, "ranks") == 1);
     assert_near(number_at(run, "porosity"), 0.625, 0);
     assert_near(number_at(run, "axes.x.connected_porosity"), 0.625, 0);
@@ -26,6 +28,10 @@ static void the_json_has_its_keys(void **state)
                 json_is_null(json_at(run, "axes.x.k_mD")));
     assert_near(number_at(run, "tensor_voxel2.0.0"), 5.234375, 1e-3);
     assert_true(json_is_null(json_at(run, "tensor_voxel2.2.2")));
+
+    run = shell("voxflow perm %s --json --extrapolate --solver plain", slit);
+    assert_near(number_at(run, "axes.x.k_extrapolated_voxel2"), 5.1953125, 3e-3);
+    assert_true(json_is_null(json_at(run, "axes.y.k_extrapolated_voxel2")));
 }
 
 static void the_table_shows_units_and_the_device(void **state)
@@ -53,7 +59,7 @@ static void a_sealed_sample_is_done_at_once(void **state)
 static void the_step_limit_gives_the_estimate_so_far(void **state)
 {
     const char *duct = file_of_sample(sample_filled(3, 20, 20, 0));
-    static const int limits[] = {1, 2, 37};
+    static const int limits[] = {1, 2, 21, 22, 23, 37};
     for (size_t i = 0; i < COUNT(limits); i++) {
         const outcome run = shell("voxflow perm %s --max-steps %d --json", duct, limits[i]);
         assert_int_equal(run.status, 3);
@@ -143,6 +149,8 @@ static void bad_options_are_refused_by_name(void **state)
         {"--tol 1e-9 --precision f32", "f32 cannot reach --tol 1e-09"},
         {"--max-steps 1.5", "--max-steps is '1.5'"},
         {"--lattice-viscosity 1e9", "--lattice-viscosity is 1e+09"},
+        {"--refine 0", "--refine is '0'"},
+        {"--refine 5000", "--refine is 5000"},
         {"--precision f8", "--precision is 'f8'"},
         {"--threads 0", "--threads is '0'"},
         {"--threads 1e9", "--threads is 1000000000"},
@@ -164,6 +172,9 @@ static void bad_options_are_refused_by_name(void **state)
 /* The file is sparse, and would take many minutes to read. */
 static void too_large_a_case_is_refused_before_it_is_read(void **state)
 {
+    file_of_sample(sample_slit(40, 40));
+    check_refusal("voxflow perm sample.raw --size 40x16x40 --pore 0 --refine 1000 --extrapolate", 4,
+                  "would fit");
     assert_int_equal(shell("truncate -s 1000000000000 huge.raw").status, 0);
     check_refusal("voxflow perm huge.raw --size 2000x2000x250000 --pore 0", 4, "would fit");
     const outcome run = shell("voxflow perm huge.raw --size 2000x2000x250000 --pore 0 --json "

@@ -9,6 +9,67 @@ static sample sponge(void)
     return sample_random(12, 9, 7, 0.7, 3);
 }
 
+static bool warning_about(const vf_perm_result *result, const char *part)
+{
+    for (size_t i = 0; i < result->warning_count; i++)
+        if (strstr(result->warnings[i], part))
+            return true;
+    return false;
+}
+
+static void both_solvers_reach_the_same_solution(void **state)
+{
+    for (int i = 0; i < 6; i++) {
+        vf_perm_options options =
+            OPTIONS(.ends = (vf_ends)(i % 2), .sides = (vf_sides)(i / 2), .tolerance = 1e-10);
+        const double accelerated = sample_k(sponge(), options);
+        options.solver = VF_SOLVER_PLAIN;
+        assert_near(sample_k(sponge(), options), accelerated, 1e-9);
+    }
+}
+
+static void the_field_can_be_held_to_the_tolerance(void **state)
+{
+    const double k = sample_k(sample_sphere_cell(24, 0.4), OPTIONS(.tolerance = 1e-8));
+    vf_perm_result *result =
+        sample_solve(sample_sphere_cell(24, 0.4),
+                     OPTIONS(.axes = VF_AXIS_X, .settle_field = true, .tolerance = 1e-4));
+    assert_near(result->axis[0]->k_field_voxel2, k, 1e-4);
+    vf_perm_result_free(result);
+}
+
+static void refining_equals_a_finer_image(void **state)
+{
+    const sample coarse = sample_random(6, 5, 4, 0.7, 3), fine = sample_filled(18, 15, 12, 0);
+    EACH_VOXEL(fine, x, y, z)
+        VOXEL(fine, x, y, z) = VOXEL(coarse, x / 3, y / 3, z / 3);
+    assert_near(sample_k(coarse, OPTIONS(.refine = 3)), sample_k(fine, OPTIONS()) / 9, 1e-12);
+}
+
+/* A slit h cells wide has k = (h² + ½) / 12, times its share of the box. */
+static void extrapolation_uses_two_refinements(void **state)
+{
+    vf_perm_result *result = sample_solve(
+        sample_slit(4, 1), OPTIONS(.refine = 2, .extrapolate = true, .tolerance = 1e-10));
+    const double k2 = 0.625 * 400.5 / 12 / 4, k4 = 0.625 * 1600.5 / 12 / 16;
+    assert_near(result->axis[0]->k_voxel2, k2, 1e-9);
+    assert_near(result->axis[0]->k_finer_voxel2, k4, 1e-9);
+    assert_near(result->axis[0]->k_extrapolated_voxel2, 2 * k4 - k2, 1e-9);
+    assert_near(result->axis[0]->throat_width, 10, 0.01);
+    assert_contains(result->axis[1]->extrapolation_problem, "no path");
+    vf_perm_result_free(result);
+}
+
+static void narrow_throats_get_a_warning(void **state)
+{
+    for (int refine = 1; refine <= 3; refine += 2) {
+        vf_perm_result *result = sample_solve(sample_slit(4, 1), OPTIONS(.refine = refine));
+        assert_near(result->axis[0]->throat_width, 10, 0.01);
+        assert_int_equal(warning_about(result, "resolution limits"), refine == 1);
+        vf_perm_result_free(result);
+    }
+}
+
 static void viscosity_does_not_change_k(void **state)
 {
     const double k = sample_k(sponge(), OPTIONS(.tolerance = 1e-9));
@@ -77,7 +138,7 @@ static void the_tensor_is_complete_and_symmetric(void **state)
         VOXEL(layers, x, y, z) = (x + y) % 12 < 5;
     vf_perm_result *result = sample_solve(layers, OPTIONS(PERIODIC, .tolerance = 1e-8));
     const double k = result->axis[0]->k_voxel2;
-    assert_true(result->has_tensor && k > 0.1 && result->warning_count == 0);
+    assert_true(result->has_tensor && k > 0.1 && !warning_about(result, "do not match"));
     assert_near(result->tensor_voxel2[1][0], -k, 1e-7);
     assert_near(result->tensor_voxel2[1][1], k, 1e-7);
     assert_true(fabs(result->tensor_voxel2[2][0]) < 1e-12);
@@ -120,10 +181,14 @@ static void a_path_through_edges_is_flagged(void **state)
     const sample duct = sample_filled(16, 8, 8, 0);
     EACH_VOXEL(duct, x, y, z)
         VOXEL(duct, x, y, z) = x == y + 4;
-    vf_perm_result *result = sample_solve(duct, OPTIONS(.axes = VF_AXIS_X | VF_AXIS_Z));
-    assert_int_equal(result->warning_count, 1);
-    assert_contains(result->warnings[0], "only path along x runs through voxel edges");
+    vf_perm_result *result =
+        sample_solve(duct, OPTIONS(.axes = VF_AXIS_X | VF_AXIS_Z, .extrapolate = true));
+    assert_true(warning_about(result, "only path along x runs through voxel edges"));
+    assert_false(warning_about(result, "only path along z"));
     assert_true(result->axis[0]->k_voxel2 > 0);
+    assert_true(isnan(result->axis[0]->k_extrapolated_voxel2));
+    assert_contains(result->axis[0]->extrapolation_problem, "not positive");
+    assert_true(result->axis[2]->k_extrapolated_voxel2 > 0);
     vf_perm_result_free(result);
 }
 
@@ -134,9 +199,7 @@ static void unmatched_ends_suggest_mirroring(void **state)
         EACH_VOXEL(funnel, x, y, z)
             VOXEL(funnel, x, y, z) = y > 3 + x / 3;
         vf_perm_result *result = sample_solve(funnel, OPTIONS(.axes = VF_AXIS_X, .ends = ends));
-        assert_int_equal(result->warning_count, ends == VF_ENDS_PERIODIC);
-        if (result->warning_count)
-            assert_contains(result->warnings[0], "--ends mirror");
+        assert_int_equal(warning_about(result, "--ends mirror"), ends == VF_ENDS_PERIODIC);
         vf_perm_result_free(result);
     }
 }
@@ -157,6 +220,11 @@ static void the_stop_is_within_tolerance_behind_a_throat(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_solvers_reach_the_same_solution),
+        cmocka_unit_test(the_field_can_be_held_to_the_tolerance),
+        cmocka_unit_test(refining_equals_a_finer_image),
+        cmocka_unit_test(extrapolation_uses_two_refinements),
+        cmocka_unit_test(narrow_throats_get_a_warning),
         cmocka_unit_test(viscosity_does_not_change_k),
         cmocka_unit_test(porosity_enters_once),
         cmocka_unit_test(a_2d_image_is_not_flow_between_plates),

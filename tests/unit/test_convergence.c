@@ -9,7 +9,7 @@ static double stopping_step(double (*series)(double), bool excess_is_known)
     for (int64_t step = 0; step < 10000000;) {
         step = vf_convergence_next_step(step);
         const double value = series((double)step);
-        const vf_sample next = {step, {value}, excess_is_known ? value - 1 : 0};
+        const vf_sample next = {step, {value}, 1, excess_is_known ? value - 1 : 0};
         if (vf_convergence_add(&history, &next).error <= 1e-3)
             return (double)step;
     }

@@ -20,7 +20,7 @@ static const struct {
     {BEREA_CORNER "--sides periodic", 'x', false, 0.117112, 0.0125706, 0},
     {BEREA "--crop 0:128,0:128,0:128", 'x', false, 0.206915, 0.0812002, 0},
     {PORES, 'x', false, 0.177884, 0.934275, 0},
-    {PORES, 'y', true, 0.177884, 0.0953478, 0},
+    {PORES, 'y', false, 0.177884, 0.0953478, 0},
     {PORES, 'z', false, 0.177884, 0.577116, 0},
     {FELT, 'x', false, 0.832860, 16.8508, 0},
     {FELT, 'z', false, 0.832860, 63.6842, 0},
@@ -29,13 +29,19 @@ static const struct {
     {BEREA, 'x', true, 0.196453, 0.0649838, 0},
     {BEREA, 'y', true, 0.196453, 0.0626065, 0},
     {BEREA, 'z', true, 0.196453, 0.0577952, 0},
+    {BEREA "--crop 0:128,0:128,0:128 --refine 2", 'x', true, 0.206915, 0.0699950, 0},
+    {BEREA "--crop 0:128,0:128,0:128 --refine 3", 'x', true, 0.206915, 0.0662390, 0},
+    {BEREA_CORNER "--solver plain", 'z', false, 0.117112, 0.0192310, 1.2882},
+    {"Fontainbleau.raw --size 480 --pore 0", 'x', true, 0.086103, 0.002370, 0},
     {"images/electrode.tiff --pore 0", 'x', true, 0.449917, 0.494362, 0},
 };
 
 static void every_row_is_met(void **state)
 {
     assert_int_equal(
-        shell("ln -s \"$VOXFLOW_DATA/images\" images && cmake -E tar xf images/berea.zip").status,
+        shell("ln -s \"$VOXFLOW_DATA/images\" images && cmake -E tar xf images/berea.zip && "
+              "tar xzf images/Fontainbleau.raw.tar.gz")
+            .status,
         0);
     for (size_t i = 0; i < COUNT(rows); i++) {
         if (rows[i].large && !getenv("VOXFLOW_LARGE"))
@@ -50,7 +56,8 @@ static void every_row_is_met(void **state)
                       number_at(axis, "tortuosity"), number_at(axis, "steps"),
                       number_at(run, "seconds.total"), json_string_value(json_at(run, "device")));
         assert_near(number_at(run, "porosity"), rows[i].porosity, 1e-5);
-        assert_near(k, rows[i].k, 0.0015);
+        /* Fontainebleau's reference was computed in single precision. */
+        assert_near(k, rows[i].k, rows[i].words[0] == 'F' ? 0.003 : 0.0015);
         if (rows[i].tortuosity > 0)
             assert_near(number_at(axis, "tortuosity"), rows[i].tortuosity, 0.01);
     }

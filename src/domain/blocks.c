@@ -1,0 +1,99 @@
+/* Groups cells into the connected pieces of 4 × 4 × 4 blocks. A block is one word: bit x + 4y +
+ * 16z. */
+#include "base/memory.h"
+#include "domain/aggregates.h"
+
+#include <stdlib.h>
+
+#define X_IS_0 0x1111111111111111U
+#define Y_IS_0 0x000f000f000f000fU
+
+typedef struct {
+    uint32_t groups, members;
+} tally;
+
+static uint64_t piece_with_lowest_bit(uint64_t block)
+{
+    uint64_t piece = block & -block;
+    for (uint64_t before = 0; piece != before;) {
+        before = piece;
+        piece |= ((piece << 1) & ~X_IS_0) | ((piece & ~X_IS_0) >> 1);
+        piece = (piece & block) | ((before << 4) & ~Y_IS_0) | ((before & ~Y_IS_0) >> 4);
+        piece = (piece | before << 16 | before >> 16) & block;
+    }
+    return piece;
+}
+
+/* Walks a row of blocks along x, counting on from `at`. It fills in `grouping` unless that is NULL.
+ */
+static tally walk_row(const vf_numbering *cells, int64_t y0, int64_t z0, tally at,
+                      vf_grouping *grouping)
+{
+    const vf_mask *mask = cells->mask;
+    const uint64_t *rows[16] = {0};
+    uint32_t next_cell[16] = {0};
+    for (int i = 0; i < 16; i++)
+        if (y0 + i % 4 < mask->size[1] && z0 + i / 4 < mask->size[2]) {
+            rows[i] = vf_mask_row(mask, y0 + i % 4, z0 + i / 4);
+            next_cell[i] = cells->before[rows[i] - mask->bits];
+        }
+    for (int64_t x = 0; x < mask->size[0]; x += VF_BLOCK_SIDE) {
+        uint64_t block = 0;
+        for (int i = 0; i < 16; i++)
+            block |= rows[i] ? (rows[i][x / 64] >> (x % 64) & 15) << (4 * i) : 0;
+        uint32_t cell_of[64];
+        for (uint64_t bits = block; bits && grouping; bits &= bits - 1)
+            cell_of[__builtin_ctzll(bits)] = next_cell[__builtin_ctzll(bits) / 4]++;
+        for (; block; at.groups++) {
+            uint64_t piece = piece_with_lowest_bit(block);
+            block ^= piece;
+            if (!grouping) {
+                at.members += (uint32_t)__builtin_popcountll(piece);
+                continue;
+            }
+            for (; piece; piece &= piece - 1) {
+                grouping->members[at.members++] = cell_of[__builtin_ctzll(piece)];
+                grouping->group_of[cell_of[__builtin_ctzll(piece)]] = at.groups;
+            }
+            grouping->start[at.groups + 1] = at.members;
+        }
+    }
+    return at;
+}
+
+static vf_status group_rows(vf_context *context, const vf_numbering *cells, int64_t across,
+                            int64_t rows, tally *before, vf_grouping *grouping)
+{
+#pragma omp parallel for schedule(dynamic, 16) num_threads(context->threads)
+    for (int64_t row = 0; row < rows; row++)
+        before[row + 1] = walk_row(cells, row % across * VF_BLOCK_SIDE,
+                                   row / across * VF_BLOCK_SIDE, (tally){0}, NULL);
+    for (int64_t row = 0; row < rows; row++) {
+        before[row + 1].groups += before[row].groups;
+        before[row + 1].members += before[row].members;
+    }
+    grouping->count = before[rows].groups;
+    VF_TRY(VF_ALLOCATE(context, grouping->start, grouping->count + 1, "the aggregates"));
+#pragma omp parallel for schedule(dynamic, 16) num_threads(context->threads)
+    for (int64_t row = 0; row < rows; row++)
+        walk_row(cells, row % across * VF_BLOCK_SIDE, row / across * VF_BLOCK_SIDE, before[row],
+                 grouping);
+    return VF_OK;
+}
+
+vf_status vf_blocks_group(vf_context *context, const vf_numbering *cells, uint32_t padded_cells,
+                          vf_grouping *grouping)
+{
+    const int64_t *size = cells->mask->size;
+    const int64_t across = (size[1] + VF_BLOCK_SIDE - 1) / VF_BLOCK_SIDE;
+    const int64_t rows = across * ((size[2] + VF_BLOCK_SIDE - 1) / VF_BLOCK_SIDE);
+    tally *before = NULL;
+    VF_TRY(VF_ALLOCATE(context, grouping->group_of, padded_cells, "the aggregates"));
+    VF_TRY(VF_ALLOCATE(context, grouping->members, cells->count, "the aggregates"));
+    VF_TRY(VF_ALLOCATE(context, before, (uint64_t)rows + 1, "the aggregates"));
+    const vf_status status = group_rows(context, cells, across, rows, before, grouping);
+    free(before);
+    for (uint32_t cell = cells->count; cell < padded_cells; cell++)
+        grouping->group_of[cell] = grouping->count;
+    return status;
+}

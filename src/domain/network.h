@@ -1,0 +1,65 @@
+/* A network of conductances: the sparse matrix of a pressure equation on a graph. */
+#ifndef VF_DOMAIN_NETWORK_H
+#define VF_DOMAIN_NETWORK_H
+
+#include "base/context.h"
+
+#define VF_NODES_PER_CHUNK 1024U
+
+typedef struct {
+    uint32_t node;
+    float conductance;
+} vf_edge;
+
+/* The edges of VF_NODES_PER_CHUNK nodes. Each chunk grows by itself, so they are built in parallel.
+ */
+typedef struct {
+    vf_edge *edges;
+    uint32_t end[VF_NODES_PER_CHUNK]; /* of each node's edges */
+    uint32_t row_start, count, capacity;
+    bool failed;
+} vf_edge_chunk;
+
+typedef struct {
+    uint32_t nodes;
+    vf_edge_chunk *chunks; /* every edge is listed from both of its ends */
+    float *leak;           /* each node's conductance to zero pressure */
+} vf_network;
+
+/* Nodes gathered into groups: group g has members[start[g]] to members[start[g + 1] - 1]. */
+typedef struct {
+    uint32_t count;
+    uint32_t *group_of, *start, *members;
+} vf_grouping;
+
+/* Lists one node's edges with vf_edge_add(), and returns its leak. Called on many threads. */
+typedef float (*vf_edge_finder)(const void *source, uint32_t node, vf_edge_chunk *chunk);
+
+/* Adds to the current node's edge to `node`, making it if need be. */
+void vf_edge_add(vf_edge_chunk *chunk, uint32_t node, float conductance);
+
+/* The caller frees the network, after a failure too. */
+vf_status vf_network_build(vf_context *context, uint32_t nodes, vf_edge_finder find,
+                           const void *source, vf_network *network);
+void vf_network_free(vf_network *network);
+void vf_grouping_free(vf_grouping *grouping);
+
+static inline const vf_edge *vf_edges_begin(const vf_network *network, uint32_t node)
+{
+    const vf_edge_chunk *chunk = &network->chunks[node / VF_NODES_PER_CHUNK];
+    return chunk->edges +
+           (node % VF_NODES_PER_CHUNK ? chunk->end[node % VF_NODES_PER_CHUNK - 1] : 0);
+}
+
+static inline const vf_edge *vf_edges_end(const vf_network *network, uint32_t node)
+{
+    const vf_edge_chunk *chunk = &network->chunks[node / VF_NODES_PER_CHUNK];
+    return chunk->edges + chunk->end[node % VF_NODES_PER_CHUNK];
+}
+
+#define VF_EACH_EDGE(edge, network, node)                                                          \
+    for (const vf_edge *(edge) = vf_edges_begin(network, node),                                    \
+                       *edge##_end = vf_edges_end(network, node);                                  \
+         (edge) < edge##_end; (edge)++)
+
+#endif

@@ -1,0 +1,25 @@
+/* The device's part of the coarse pressure correction (solver/correction.h). */
+#ifndef VF_KERNELS_AGGREGATE_H
+#define VF_KERNELS_AGGREGATE_H
+
+#include "kernels/step.h"
+
+/* An even Stokes step that first adds its aggregate's correction to each cell's density. */
+VF_FN void vf_kernel_corrected_even(vf_args args, uint cell)
+{
+    const vf_index aggregate = VF_LOAD_INDEX(args, VF_BUFFER_AGGREGATE_OF, cell);
+    vf_step_even_adding(args, cell, false, VF_GATHER(args, VF_BUFFER_AGGREGATE_VALUES, aggregate));
+}
+
+#ifndef VF_VECTOR_BYTES
+VF_FN void vf_kernel_sum_gains(vf_args args, uint aggregate)
+{
+    const uint end = VF_LOAD_INDEX(args, VF_BUFFER_AGGREGATE_STARTS, aggregate + 1U);
+    scalar sum = VF_EMPTY_SUM;
+    for (uint i = VF_LOAD_INDEX(args, VF_BUFFER_AGGREGATE_STARTS, aggregate); i < end; i++)
+        sum += VF_LOAD(args, VF_BUFFER_GAINS, VF_LOAD_INDEX(args, VF_BUFFER_AGGREGATE_CELLS, i));
+    VF_STORE(args, VF_BUFFER_AGGREGATE_VALUES, aggregate, sum);
+}
+#endif
+
+#endif
