@@ -139,7 +139,7 @@ typedef struct {
 
 /* ---- Permeability ---------------------------------------------------------------------------- */
 
-/* The default is f32, or f64 where the tolerance is too tight for f32. */
+/* The default is f32, or f64 where f32 cannot reach the tolerance. */
 typedef enum { VF_PRECISION_DEFAULT, VF_PRECISION_F32, VF_PRECISION_F64 } vf_precision;
 typedef enum { VF_ENDS_MIRROR, VF_ENDS_PERIODIC } vf_ends;
 typedef enum { VF_SIDES_WALL, VF_SIDES_SLIP, VF_SIDES_PERIODIC } vf_sides;

@@ -126,7 +126,7 @@ int cli_perm(cli_call *call)
          &options.settle_field},
         {"--lattice-viscosity", "NU", "affects time, not k (default: from the pores)", cli_positive,
          &options.lattice_viscosity},
-        {"--precision", "f32|f64", "default f32, or f64 for a --tol under 1e-5", cli_precision,
+        {"--precision", "f32|f64", "default: f32 where it can reach --tol", cli_precision,
          &options.precision},
         {0}};
     const cli_syntax syntax = {

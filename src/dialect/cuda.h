@@ -14,4 +14,16 @@ typedef uint4 vf_quad;
 
 #include "dialect/pointers.h"
 
+VF_FN scalar vf_load_line(const scalar *from)
+{
+    scalar value;
+#ifdef VF_F64
+    asm volatile("ld.global.L2::128B.f64 %0, [%1];" : "=d"(value) : "l"(from));
+#else
+    asm volatile("ld.global.L2::128B.f32 %0, [%1];" : "=f"(value) : "l"(from));
+#endif
+    return value;
+}
+#define VF_GATHER(args, b, at) vf_load_line(&VF_SCALARS(args, b)[at])
+
 #endif

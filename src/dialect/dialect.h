@@ -19,6 +19,9 @@
  *   VF_GATHER, VF_SCATTER, VF_GATHER_INDEX        each lane at its own vf_index
  *   VF_LOAD_QUAD                                  one vf_quad for all lanes
  *
+ * A gather's lanes use parts of cache lines whose other parts are needed soon. On NVIDIA's GPUs it
+ * therefore asks for whole lines, which spares the memory many small reads.
+ *
  * The last three rows take (args, buffer, where[, value]), and `buffer` must be a constant once
  * loops are unrolled. Decimal literals differ in type between the languages: use vf_ratio(). */
 #ifndef VF_DIALECT_DIALECT_H

@@ -18,7 +18,9 @@
 #define VF_LOAD_INDEX(args, b, at) (VF_UINTS(args, b)[at])
 #define VF_STORE_INDEX(args, b, at, value) (VF_UINTS(args, b)[at] = (value))
 #define VF_LOAD_QUAD(args, b, at) (VF_QUADS(args, b)[at])
+#ifndef VF_GATHER
 #define VF_GATHER VF_LOAD
+#endif
 #define VF_SCATTER VF_STORE
 #define VF_GATHER_INDEX VF_LOAD_INDEX
 

@@ -28,4 +28,17 @@ typedef struct {
 
 #include "dialect/pointers.h"
 
+/* The macros are those of backends/opencl/prelude.cl. */
+VF_FN scalar vf_load_line(__global const scalar *from)
+{
+    scalar value;
+#ifdef VF_F64
+    VF_LOAD_LINE_F64(value, from);
+#else
+    VF_LOAD_LINE_F32(value, from);
+#endif
+    return value;
+}
+#define VF_GATHER(args, b, at) vf_load_line(&VF_SCALARS(args, b)[at])
+
 #endif

@@ -15,8 +15,11 @@ enum { CONFIRMATIONS = 2 };
 enum { CORRECTION_INTERVAL = 20 };
 /* Beside the adjoint estimate, the field's own error counts for this much. */
 #define FIELD_WEIGHT 0.1
-/* Of the tolerance: the most that rounding may blur the adjoint estimate. */
-#define RESOLVED_SHARE 0.02
+/* See blur_of(). Past the first the adjoint estimate is not used, and past the second, for more
+ * than a few samples in a row, f32 is given up. */
+#define RESOLVED_BLUR 0.02
+#define HOPELESS_BLUR 1.0
+enum { PATIENCE = 4 };
 
 /* Momentum crosses a pore of radius r in about r²/ν steps, and pressure crosses the sample in about
  * L² ν φ / k. The two are equal at ν ~ r √(k/φ) / L, where k/φ ~ φ r² for want of the answer. The
@@ -45,6 +48,7 @@ typedef struct {
     vf_steady_state *state;
     vf_convergence field_history, adjoint_history;
     vf_estimate estimate;
+    int blurred_samples;
     double started;
 } steady_run;
 
@@ -111,16 +115,17 @@ static vf_status measure_at(const steady_run *run, int64_t step, vf_totals *mean
     return VF_OK;
 }
 
-/* The excess is a small difference of large sums when the pressure is high and the flow slow. */
-static bool excess_is_resolved(const steady_run *run, const vf_totals *totals)
+/* How much rounding blurs the excess, in tolerances. It is large where a high pressure drives a
+ * slow flow, as through one narrow throat; the field itself then has few digits left. */
+static double blur_of(const steady_run *run, const vf_totals *totals)
 {
     const vf_solver *solver = run->solver;
+    const int axis = run->goal->axis;
     const double epsilon = solver->precision == VF_PRECISION_F64 ? DBL_EPSILON : FLT_EPSILON;
     const double rounding =
         epsilon * fabs(totals->pairing) / sqrt(solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS]);
-    const int axis = run->goal->axis;
-    return rounding / (6 * solver->flow.force[axis]) <
-           RESOLVED_SHARE * run->goal->tolerance * totals->velocity[axis];
+    return rounding / (6 * solver->flow.force[axis]) /
+           (run->goal->tolerance * fabs(totals->velocity[axis]));
 }
 
 /* Taking the excess off leaves an error of second order, which settles in half the steps: this is
@@ -147,7 +152,10 @@ static vf_status assess(steady_run *run, int64_t step, bool corrected)
     vf_totals totals;
     double excess = 0;
     VF_TRY(measure_at(run, step, &totals, &excess));
-    const bool resolved = excess_is_resolved(run, &totals);
+    const double blur = blur_of(run, &totals);
+    const bool resolved = blur < RESOLVED_BLUR;
+    run->blurred_samples = blur > HOPELESS_BLUR ? run->blurred_samples + 1 : 0;
+    state->needs_f64 = goal->may_ask_for_f64 && run->blurred_samples > PATIENCE;
     if (!resolved) /* over a longer time rounding matters less, if only plain steps were taken */
         excess = corrected ? 0
                            : (totals.pairing - last.pairing) /
@@ -189,7 +197,8 @@ vf_status vf_steady_solve(vf_solver *solver, vf_correction *correction, const vf
 {
     *state = (vf_steady_state){.error = 1};
     steady_run run = {.solver = solver, .goal = goal, .state = state, .started = vf_seconds()};
-    for (int confirmed = 0; !state->converged && solver->steps < goal->max_steps;) {
+    for (int confirmed = 0;
+         !state->converged && !state->needs_f64 && solver->steps < goal->max_steps;) {
         int64_t step = VF_MIN(vf_convergence_next_step(solver->steps), goal->max_steps);
         const bool correcting = correction && correction->damper.share > 0;
         if (correcting)

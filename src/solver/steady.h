@@ -8,6 +8,7 @@ typedef struct {
     int axis;
     bool settle_field;     /* the field's own flow must be within the tolerance, not only k */
     bool watch_cross_flow; /* and so must its other two components */
+    bool may_ask_for_f64;  /* stop early if rounding is what keeps it from converging */
     double tolerance;
     int64_t max_steps;
     double k_per_velocity; /* turns a total velocity into the k of the progress line */
@@ -17,7 +18,7 @@ typedef struct {
     vf_totals totals; /* of the field as it stands */
     double flow;      /* the best estimate of the steady total velocity along the axis */
     double error;
-    bool converged;
+    bool converged, needs_f64;
 } vf_steady_state;
 
 /* The viscosities at which a domain should settle soonest: by plain stepping, for a sample `length`

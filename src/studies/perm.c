@@ -66,6 +66,11 @@ static vf_status find_flowing_pores(perm_study *study, int axis)
     const uint64_t cells = vf_mask_count(study->context, &study->flowing[axis]);
     VF_TRY(vf_capacity_check(&study->device, study->pores.size, (double)cells,
                              vf_perm_plan_job(&study->plan)));
+    vf_job in_f64 = vf_perm_plan_job(&study->plan);
+    in_f64.precision = VF_PRECISION_F64;
+    study->plan.may_change_precision &=
+        study->device.info.has_f64 &&
+        vf_capacity_check(&study->device, study->pores.size, (double)cells, in_f64) == VF_OK;
     if (box.face[axis] == VF_FACE_PERIODIC && vf_connectivity_ends_differ(&study->pores, axis))
         VF_TRY(warn(study, axis,
                     "the end faces along @ do not match, so periodic ends block part of the flow; "
@@ -108,8 +113,20 @@ static vf_status warn_if_coarse(perm_study *study, int axis, double throat_width
 static vf_status solve_refined(perm_study *study, int axis, int64_t refine, vf_perm_run *run,
                                vf_perm_axis *out)
 {
-    const vf_status status =
-        vf_perm_run_solve(&study->device, &study->plan, &study->flowing[axis], axis, refine, run);
+    vf_perm_plan *plan = &study->plan;
+    const vf_mask *flowing = &study->flowing[axis];
+    vf_status status = vf_perm_run_solve(&study->device, plan, flowing, axis, refine, run);
+    if (status == VF_OK && run->needs_f64 && run->steps < plan->options.max_steps) {
+        vf_note(study->context, "%c: starting again in f64, since the flow is too slow for f32",
+                'x' + axis);
+        plan->options.precision = study->result->precision = VF_PRECISION_F64;
+        plan->may_change_precision = false;
+        vf_perm_plan rest = *plan;
+        rest.options.max_steps -= run->steps;
+        out->steps += run->steps;
+        study->result->solve_seconds += run->seconds;
+        status = vf_perm_run_solve(&study->device, &rest, flowing, axis, refine, run);
+    }
     out->converged &= run->converged;
     out->error_estimate = fmax(out->error_estimate, run->error);
     out->steps += run->steps;

@@ -67,7 +67,9 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
     if (options->tolerance == 0)
         options->tolerance = DEFAULT_TOLERANCE;
     options->refine = VF_MAX(options->refine, 1);
+    const bool precision_is_open = options->precision == VF_PRECISION_DEFAULT;
     VF_TRY(choose_precision(context, options));
+    plan->may_change_precision = precision_is_open && options->precision == VF_PRECISION_F32;
     if (options->max_steps == 0)
         options->max_steps = DEFAULT_MAX_STEPS;
 

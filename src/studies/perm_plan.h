@@ -6,7 +6,8 @@
 #include "studies/capacity.h"
 
 typedef struct {
-    vf_perm_options options; /* only the viscosity and the voxel size may still be 0 */
+    vf_perm_options options;   /* only the viscosity and the voxel size may still be 0 */
+    bool may_change_precision; /* the user named none, and it is f32 so far */
     vf_selection selection;
 } vf_perm_plan;
 

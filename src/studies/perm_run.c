@@ -11,6 +11,7 @@
 
 typedef struct {
     const vf_perm_options *options;
+    bool may_ask_for_f64;
     const vf_mask *pores; /* refined */
     vf_mask finer;
     vf_domain domain;
@@ -57,6 +58,7 @@ static vf_status run_solver(workspace *w, int axis, double refine, vf_perm_run *
         .settle_field = options->settle_field || !accelerated,
         .watch_cross_flow =
             options->ends == VF_ENDS_PERIODIC && options->sides == VF_SIDES_PERIODIC,
+        .may_ask_for_f64 = w->may_ask_for_f64,
         .tolerance = options->tolerance,
         .max_steps = options->max_steps,
         .k_per_velocity =
@@ -80,6 +82,7 @@ static vf_status run_solver(workspace *w, int axis, double refine, vf_perm_run *
         .viscosity = viscosity,
         .seconds = vf_seconds() - started,
         .device_bytes = w->solver.device_bytes,
+        .needs_f64 = state.needs_f64 && !state.converged,
         .gave_up_correcting = accelerated && w->correction.damper.share == 0};
     for (int i = 0; i < 3; i++)
         run->k[i] = goal.k_per_velocity * (i == axis ? state.flow : field->velocity[i]);
@@ -95,7 +98,7 @@ vf_status vf_perm_run_solve(vf_device *device, const vf_perm_plan *plan, const v
                          .throat_width = NAN,
                          .error = 1,
                          .viscosity = NAN};
-    workspace w = {.options = &plan->options};
+    workspace w = {.options = &plan->options, .may_ask_for_f64 = plan->may_change_precision};
     w.pores = refine > 1 ? &w.finer : flowing;
     vf_status status =
         refine > 1 ? vf_mask_refine(device->context, flowing, refine, &w.finer) : VF_OK;

@@ -14,6 +14,7 @@ typedef struct {
     double viscosity, seconds;
     uint64_t device_bytes;
     bool gave_up_correcting;
+    bool needs_f64; /* it stopped early for that, as the plan allows */
 } vf_perm_run;
 
 /* `flowing` must not be empty. `run` holds the estimate so far whatever the status. */

@@ -217,6 +217,17 @@ static void the_stop_is_within_tolerance_behind_a_throat(void **state)
     assert_near(k[0], k[1], 1e-3);
 }
 
+static void a_flow_too_slow_for_f32_moves_to_f64(void **state)
+{
+    const sample s = sample_filled(40, 24, 24, 0);
+    EACH_VOXEL(s, x, y, z)
+        VOXEL(s, x, y, z) = x >= 10 && x < 13 && (y != 5 || z != 5);
+    vf_perm_result *result =
+        sample_solve(s, OPTIONS(PERIODIC, .axes = VF_AXIS_X, .max_steps = 5000));
+    assert_int_equal(result->precision, VF_PRECISION_F64);
+    vf_perm_result_free(result);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +236,7 @@ int main(void)
         cmocka_unit_test(refining_equals_a_finer_image),
         cmocka_unit_test(extrapolation_uses_two_refinements),
         cmocka_unit_test(narrow_throats_get_a_warning),
+        cmocka_unit_test(a_flow_too_slow_for_f32_moves_to_f64),
         cmocka_unit_test(viscosity_does_not_change_k),
         cmocka_unit_test(porosity_enters_once),
         cmocka_unit_test(a_2d_image_is_not_flow_between_plates),

@@ -104,8 +104,9 @@ static void the_true_error_is_within_the_tolerance(void **state)
         const vf_perm_axis *got = usual->axis[0], *expected = exact->axis[0];
         if (expected->k_voxel2 > 0) {
             const double error = fabs(got->k_voxel2 / expected->k_voxel2 - 1);
-            print_message("seed %3d: error %.1e, estimated %.1e, in %d steps\n", (int)seed, error,
-                          got->error_estimate, (int)got->steps);
+            print_message("seed %3d: error %.1e, estimated %.1e, in %d steps of %s\n", (int)seed,
+                          error, got->error_estimate, (int)got->steps,
+                          vf_precision_name(usual->precision));
             solved++;
             within += error <= TOLERANCE;
             worst = fmax(worst, error);

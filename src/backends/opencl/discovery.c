@@ -62,6 +62,11 @@ vf_status vf_opencl_find(vf_context *context, cl_device_id devices[VF_MAX_DEVICE
                             "the OpenCL drivers offer no device of version 1.2 or later");
 }
 
+bool vf_opencl_is_nvidia(cl_device_id device)
+{
+    return property(device, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA;
+}
+
 vf_device_info vf_opencl_describe(cl_device_id device)
 {
     const uint64_t type = property(device, CL_DEVICE_TYPE);

@@ -11,5 +11,6 @@
  * rest. Finding none is a failure. */
 vf_status vf_opencl_find(vf_context *context, cl_device_id devices[VF_MAX_DEVICES], int *count);
 vf_device_info vf_opencl_describe(cl_device_id device);
+bool vf_opencl_is_nvidia(cl_device_id device);
 
 #endif

@@ -9,8 +9,10 @@
 /* kernels.cl with its includes and macros expanded. The f32 text has no double in it. */
 VF_EMBED(vf_opencl_source_f32, VF_KERNELS_F32_FILE);
 VF_EMBED(vf_opencl_source_f64, VF_KERNELS_F64_FILE);
+VF_EMBED(vf_opencl_prelude, VF_KERNELS_PRELUDE_FILE);
 
 enum { USUAL_GROUP = 256 };
+#define OPTIONS "-cl-std=CL1.2 -cl-mad-enable -w"
 
 typedef struct {
     cl_device_id id;
@@ -159,11 +161,16 @@ static vf_status explain_build_failure(vf_context *context, const opencl_device 
 static vf_status build_program(vf_context *context, opencl_device *cl, bool f64)
 {
     VF_TRY(vf_progress(context, -1, "compiling the OpenCL kernels"));
-    const char *source = f64 ? vf_opencl_source_f64 : vf_opencl_source_f32;
+    const char *sources[] = {vf_opencl_prelude, f64 ? vf_opencl_source_f64 : vf_opencl_source_f32};
     cl_int result = CL_SUCCESS;
-    cl_program program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &result);
+    cl_program program = clCreateProgramWithSource(cl->context, 2, sources, NULL, &result);
     VF_TRY(check(context, result, "take the kernels' source"));
-    result = clBuildProgram(program, 1, &cl->id, "-cl-std=CL1.2 -cl-mad-enable -w", NULL, NULL);
+    /* Older NVIDIA GPUs and drivers reject the cache hint, which changes nothing but the speed. */
+    const bool hinted =
+        vf_opencl_is_nvidia(cl->id) &&
+        clBuildProgram(program, 1, &cl->id, OPTIONS " -DVF_NVIDIA_PTX", NULL, NULL) == CL_SUCCESS;
+    if (!hinted)
+        result = clBuildProgram(program, 1, &cl->id, OPTIONS, NULL, NULL);
     if (result == CL_SUCCESS) {
         cl->programs[f64] = program;
         return VF_OK;
