@@ -23,7 +23,7 @@ static vf_status find_fastest(vf_device *device, vf_launch launch,
     launch.end = launch.first + VF_MIN(launch.end - launch.first, MAX_ITEMS);
     launch.setting = settings[0];
     vf_timing timing = vf_timing_of_launch(device, &launch);
-    double seconds[VF_MAX_SETTINGS], unit = 0;
+    double seconds[VF_MAX_SETTINGS] = {0}, unit = 0;
     timing.batch = 1;
     for (int warm_up = 0; warm_up < 2; warm_up++)
         VF_TRY(vf_timing_sample(&timing, &unit));

@@ -20,18 +20,17 @@ typedef struct {
 
 #include "dialect/pointers.h"
 
-/* GCC's PTX is too old for a load that asks for a whole line, so a prefetch does. Only an
- * optimising GCC removes the branch from the host's version. */
+/* GCC's PTX is too old for a load that asks for a whole line, so kernels/prefetch.h uses this. Only
+ * an optimising GCC removes the branch from the host's version. */
 #if defined(_OPENACC) && defined(__OPTIMIZE__) && !defined(__NVCOMPILER) && !defined(__clang__)
 #include <openacc.h>
 
-VF_FN scalar vf_load_line(const scalar *from)
+VF_FN void vf_gpu_prefetch(const scalar *from)
 {
     if (__builtin_acc_on_device(acc_device_nvidia))
         __asm__ volatile("prefetch.L2 [%0];" : : "r"(from));
-    return *from;
 }
-#define VF_GATHER(args, b, at) vf_load_line(&VF_SCALARS(args, b)[at])
+#define VF_GPU_PREFETCH(args, b, at) vf_gpu_prefetch(&VF_SCALARS(args, b)[at])
 #endif
 
 #endif

@@ -1,5 +1,5 @@
 /* Asks a CPU for the memory of cells to come: a step follows more streams than its hardware
- * prefetcher does. GPUs hide the wait with other threads, so for them these are empty. */
+ * prefetcher does. GPUs hide the wait with other threads, so for most of them these are empty. */
 #ifndef VF_KERNELS_PREFETCH_H
 #define VF_KERNELS_PREFETCH_H
 
@@ -43,6 +43,19 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
 #else
 #define vf_prefetch_own(args, cell)
 #define vf_prefetch_linked(args, cell)
+#endif
+
+/* For an odd step, whose links at walls lead to a few of the cells' own slots. */
+#ifdef VF_GPU_PREFETCH
+VF_FN void vf_prefetch_walls(vf_args args, uint cell)
+{
+    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        VF_GPU_PREFETCH(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell);
+}
+#else
+#define vf_prefetch_walls vf_prefetch_own
 #endif
 
 #endif

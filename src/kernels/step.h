@@ -89,7 +89,7 @@ VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, bool inertia)
     vf_prefetch_linked(args, cell);
     if (vf_links_are_consecutive(links))
         return vf_step_consecutive(args, cell, links, inertia);
-    vf_prefetch_own(args, cell); /* for the links that are walls */
+    vf_prefetch_walls(args, cell);
     vf_index slot[VF_Q];
     real f[VF_Q];
     f[0] = VF_LOAD(args, vf_buffer_of(0), cell);

@@ -22,8 +22,9 @@ enum { MIN_INTERVAL = 10, SAMPLES_PER_RUN_LENGTH = 40, MIN_SAMPLES = 5 };
  * that has just dropped fast may hide a slow mode. */
 #define MAX_TAIL 200.0
 #define MIN_TAIL 1.0
-/* How much the companion's relative movement in the latest window counts. */
-#define COMPANION_WEIGHT 0.3
+/* The companion is wanted less exactly, so its relative error counts for less. */
+#define COMPANION_WEIGHT 0.25
+#define MAX_COMPANION_TAIL 3.0
 
 int64_t vf_convergence_next_step(int64_t step)
 {
@@ -57,6 +58,18 @@ static distance distance_travelled(const vf_convergence *history, double from, d
     return sum;
 }
 
+/* From one window to the next, given two that are two apart. */
+static double ratio_of(double latest, double earliest)
+{
+    return latest > 0 ? sqrt(latest / earliest) : 0;
+}
+
+/* The sum of the geometric series, in units of the latest window's distance. */
+static double windows_to_come(double ratio, double most)
+{
+    return ratio < 1 ? fmin(fmax(ratio / (1 - ratio), MIN_TAIL), most) : most;
+}
+
 vf_estimate vf_convergence_add(vf_convergence *history, const vf_sample *sample)
 {
     history->samples[history->count++ % VF_HISTORY] = *sample;
@@ -66,10 +79,13 @@ vf_estimate vf_convergence_add(vf_convergence *history, const vf_sample *sample)
     const double now = (double)sample->step, window = WINDOW_SHARE * now;
     const distance latest = distance_travelled(history, now - window, now);
     const distance earliest = distance_travelled(history, now - 3 * window, now - 2 * window);
-    const double ratio = latest.signals > 0 ? sqrt(latest.signals / earliest.signals) : 0;
-    const double tail = ratio < 1 ? fmin(fmax(ratio / (1 - ratio), MIN_TAIL), MAX_TAIL) : MAX_TAIL;
-    const double left = fmax(fmax(tail * latest.signals, fabs(sample->excess)) / sample->signal[0],
-                             COMPANION_WEIGHT * latest.companion / sample->companion);
+    const double ratio = ratio_of(latest.signals, earliest.signals);
+    const double tail = windows_to_come(ratio, MAX_TAIL);
+    const double companion_tail =
+        windows_to_come(ratio_of(latest.companion, earliest.companion), MAX_COMPANION_TAIL);
+    const double left =
+        fmax(fmax(tail * latest.signals, fabs(sample->excess)) / sample->signal[0],
+             COMPANION_WEIGHT * companion_tail * latest.companion / sample->companion);
     return (vf_estimate){.error = fmin(1, SAFETY * left),
                          .decay_steps = ratio > 0 && ratio < 1 ? -window / log(ratio) : 0};
 }

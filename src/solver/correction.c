@@ -64,16 +64,15 @@ vf_status vf_correction_apply(vf_solver *solver, vf_correction *correction)
     if (correction->damper.share == 0)
         return VF_OK;
     const vf_level *top = &correction->multigrid.levels[0];
-    const int threads = correction->multigrid.threads;
     double *values = correction->values, echo = 0, energy = 0;
     VF_TRY(vf_solver_read_gains(solver, values));
-#pragma omp parallel for num_threads(threads) reduction(+ : echo)
+#pragma omp parallel for num_threads(correction->multigrid.threads) reduction(+ : echo)
     for (uint32_t i = 0; i < solver->aggregates; i++) {
         top->inflow[i] = (float)values[i];
         echo += values[i] * top->pressure[i];
     }
     vf_multigrid_cycle(&correction->multigrid);
-#pragma omp parallel for num_threads(threads) reduction(+ : energy)
+#pragma omp parallel for num_threads(correction->multigrid.threads) reduction(+ : energy)
     for (uint32_t i = 0; i < solver->aggregates; i++)
         energy += values[i] * top->pressure[i];
     vf_damper_observe(&correction->damper, energy,
@@ -82,7 +81,7 @@ vf_status vf_correction_apply(vf_solver *solver, vf_correction *correction)
 
     /* Conductances fall with the viscosity, and density is three times the pressure. */
     const double density = 3 * correction->damper.share * solver->flow.viscosity;
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(correction->multigrid.threads)
     for (uint32_t i = 0; i < solver->aggregates; i++)
         values[i] = density * top->pressure[i];
     return vf_solver_add_densities(solver, values);

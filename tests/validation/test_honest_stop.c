@@ -104,14 +104,15 @@ static void the_true_error_is_within_the_tolerance(void **state)
         const vf_perm_axis *got = usual->axis[0], *expected = exact->axis[0];
         if (expected->k_voxel2 > 0) {
             const double error = fabs(got->k_voxel2 / expected->k_voxel2 - 1);
-            print_message("seed %3d: error %.1e, estimated %.1e, in %d steps of %s\n", (int)seed,
-                          error, got->error_estimate, (int)got->steps,
-                          vf_precision_name(usual->precision));
+            const double tortuosity = fabs(got->tortuosity / expected->tortuosity - 1);
+            print_message(
+                "seed %3d: error %.1e, estimated %.1e, tortuosity %.1e, in %d steps of %s\n",
+                (int)seed, error, got->error_estimate, tortuosity, (int)got->steps,
+                vf_precision_name(usual->precision));
             solved++;
             within += error <= TOLERANCE;
             worst = fmax(worst, error);
-            worst_tortuosity =
-                fmax(worst_tortuosity, fabs(got->tortuosity / expected->tortuosity - 1));
+            worst_tortuosity = fmax(worst_tortuosity, tortuosity);
         }
         vf_perm_result_free(usual);
         vf_perm_result_free(exact);
