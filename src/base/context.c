@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 1024 };
+static int default_threads(void)
+{
+    return VF_MIN(omp_get_max_threads(), VF_MAX_THREADS);
+}
 
 vf_context *vf_context_create(void)
 {
@@ -16,7 +19,7 @@ vf_context *vf_context_create(void)
         *context = (vf_context){.backend = "auto",
                                 .device = VF_DEVICE_DEFAULT,
                                 .tuning = true,
-                                .threads = omp_get_max_threads()};
+                                .threads = default_threads()};
     return context;
 }
 
@@ -38,10 +41,10 @@ void vf_context_set_listener(vf_context *context, vf_listener listener, void *us
 
 vf_status vf_context_set_threads(vf_context *context, int threads)
 {
-    if (threads < 0 || threads > MAX_THREADS)
+    if (threads < 0 || threads > VF_MAX_THREADS)
         return VF_FAIL(context, VF_BAD_INPUT, "--threads is %d; give 1 to %d", threads,
-                       MAX_THREADS);
-    context->threads = threads ? threads : omp_get_max_threads();
+                       VF_MAX_THREADS);
+    context->threads = threads ? threads : default_threads();
     return VF_OK;
 }
 

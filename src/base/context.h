@@ -5,6 +5,7 @@
 #include "voxflow.h"
 
 #define VF_MESSAGE_SIZE 2048
+#define VF_MAX_THREADS 1024
 #define VF_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define VF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define VF_MIN(a, b) ((a) < (b) ? (a) : (b))

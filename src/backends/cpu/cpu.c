@@ -4,13 +4,14 @@
 #include "kernels/interface.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
-enum { MIN_ITEMS_PER_THREAD = 512, BACKWARD_STRETCH = 16384 };
+enum { MIN_STRETCH = 512, STRETCHES_PER_THREAD = 32, SHARES_VISITED = 8 };
 
 typedef struct {
     const char *name;
@@ -56,17 +57,40 @@ static vf_host_kernel kernel_for(const vf_host_device *device, const vf_launch *
     return vector ? vector : vf_scalar_kernel(work);
 }
 
-/* Going backward, it still walks each stretch forward, as hardware prefetchers like. */
-static void run_share(vf_host_kernel kernel, const vf_launch *work, uint32_t first, uint32_t end)
+/* A thread's own stretches of a launch, on a cache line of its own. */
+typedef struct {
+    _Alignas(64) _Atomic uint32_t taken;
+} share;
+
+/* Works through the share of thread `owner`. Going backward, it still walks each stretch forward,
+ * as hardware prefetchers like. */
+static void drain(vf_host_kernel kernel, const vf_launch *work, uint32_t stretch, share *shares,
+                  uint64_t owner, uint64_t owners)
+{
+    const uint64_t stretches = (work->end - work->first + stretch - 1) / stretch;
+    const uint32_t begin = (uint32_t)(stretches * owner / owners);
+    const uint32_t count = (uint32_t)(stretches * (owner + 1) / owners) - begin;
+    for (uint32_t i; shares[owner].taken < count && (i = shares[owner].taken++) < count;) {
+        const uint32_t first =
+            work->first + (begin + (work->backward ? count - 1 - i : i)) * stretch;
+        kernel(&work->arguments, first, first + VF_MIN(stretch, work->end - first));
+    }
+}
+
+/* A thread starts on its own share, which is near it in memory. Then it helps the next few, so one
+ * slow or busy core does not hold up the step. */
+static void run_thread(vf_host_kernel kernel, const vf_launch *work, uint32_t stretch,
+                       share *shares)
 {
 #ifdef __x86_64__
     /* Values that decay through the subnormal range would be many times slower. */
     const unsigned flush_to_zero = 0x8040, control = _mm_getcsr();
     _mm_setcsr(control | flush_to_zero);
 #endif
-    for (; work->backward && end - first > BACKWARD_STRETCH; end -= BACKWARD_STRETCH)
-        kernel(&work->arguments, end - BACKWARD_STRETCH, end);
-    kernel(&work->arguments, first, end);
+    const uint64_t thread = (uint64_t)omp_get_thread_num(),
+                   threads = (uint64_t)omp_get_num_threads();
+    for (uint64_t i = 0; i < VF_MIN(threads, SHARES_VISITED); i++)
+        drain(kernel, work, stretch, shares, (thread + i) % threads, threads);
 #ifdef __x86_64__
     _mm_setcsr(control);
 #endif
@@ -77,15 +101,15 @@ static vf_status launch(vf_context *context, void *self, vf_queue queue, const v
     (void)context, (void)queue;
     const vf_host_device *device = self;
     const vf_host_kernel kernel = kernel_for(device, work);
-    const uint64_t items = work->end - work->first, groups = (items + VF_GROUP - 1) / VF_GROUP;
-#pragma omp parallel num_threads(device->threads) if (items >= 2 * MIN_ITEMS_PER_THREAD)
-    {
-        const uint64_t thread = (uint64_t)omp_get_thread_num();
-        const uint64_t threads = (uint64_t)omp_get_num_threads();
-        const uint64_t first = VF_MIN(items, groups * thread / threads * VF_GROUP);
-        const uint64_t end = VF_MIN(items, groups * (thread + 1) / threads * VF_GROUP);
-        run_share(kernel, work, work->first + (uint32_t)first, work->first + (uint32_t)end);
-    }
+    const uint32_t items = work->end - work->first;
+    const int threads = items < 2 * MIN_STRETCH ? 1 : device->threads;
+    const uint32_t even_stretch =
+        items / (STRETCHES_PER_THREAD * (uint32_t)threads) / VF_GROUP * VF_GROUP;
+    share shares[VF_MAX_THREADS];
+    for (int i = 0; i < threads; i++)
+        atomic_init(&shares[i].taken, 0);
+#pragma omp parallel num_threads(threads)
+    run_thread(kernel, work, VF_MAX(even_stretch, MIN_STRETCH), shares);
     return VF_OK;
 }
 
