@@ -17,7 +17,9 @@ function(check_openacc result flags)
 endfunction()
 
 # sm_75 is the oldest target that CUDA 13 still accepts. Newer GPUs compile it when it is loaded.
-set(VOXFLOW_OPENACC_FLAGS "-fopenacc;-foffload=nvptx-none;-foffload-options=nvptx-none=-misa=sm_75"
+# Ubuntu turns on two kinds of hardening that GPUs do not have.
+set(VOXFLOW_OPENACC_FLAGS -fopenacc -foffload=nvptx-none -foffload-options=nvptx-none=-misa=sm_75
+    -fcf-protection=none -fno-stack-protector
     CACHE STRING "Flags that offload OpenACC to NVIDIA GPUs")
 # Under strict aliasing GCC holds every buffer's address in registers, which halves the threads
 # that fit on an SM.

@@ -39,6 +39,7 @@ static vf_status choose_batch(vf_timing *timing, double sample_seconds)
             break;
     }
     timing->batch = (int64_t)ceil(sample_seconds / unit);
+    timing->samples = unit > VF_TIMING_SAMPLES * sample_seconds ? 3 : VF_TIMING_SAMPLES;
     return VF_OK;
 }
 
@@ -54,11 +55,13 @@ vf_status vf_timing_run(vf_timing *timings, int count, double seconds)
     for (int sample = 0; sample < VF_TIMING_SAMPLES; sample++)
         for (int i = 0; i < count; i++) {
             vf_device *device = timings[i].device;
+            if (sample >= timings[i].samples)
+                continue;
             VF_TRY(vf_progress(device->context, -1, "timing %s, sample %d of %d",
-                               device->backend_name, sample + 1, VF_TIMING_SAMPLES));
+                               device->backend_name, sample + 1, timings[i].samples));
             VF_TRY(vf_timing_sample(&timings[i], &timings[i].seconds[sample]));
         }
     for (int i = 0; i < count; i++)
-        qsort(timings[i].seconds, VF_TIMING_SAMPLES, sizeof(double), ascending);
+        qsort(timings[i].seconds, (size_t)timings[i].samples, sizeof(double), ascending);
     return VF_OK;
 }

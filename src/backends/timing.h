@@ -12,6 +12,7 @@ typedef struct {
     void *what;
     int64_t batch;                     /* units in a sample */
     int64_t units;                     /* queued so far, in all */
+    int samples;                       /* VF_TIMING_SAMPLES, or 3 if each takes too long */
     double seconds[VF_TIMING_SAMPLES]; /* for one unit, sorted once all are taken */
 } vf_timing;
 
@@ -27,7 +28,7 @@ vf_status vf_timing_sample(vf_timing *timing, double *seconds_per_unit);
 
 static inline double vf_timing_median(const vf_timing *timing)
 {
-    return timing->seconds[VF_TIMING_SAMPLES / 2];
+    return timing->seconds[timing->samples / 2];
 }
 
 #endif

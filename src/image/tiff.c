@@ -5,6 +5,7 @@
 #include "image/image.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -162,6 +163,22 @@ static int64_t imagej_count(TIFF *tiff, const char *key)
     return strtoll(strstr(description, key) + strlen(key), NULL, 10);
 }
 
+/* The same for tifffile, which writes {"shape": [z, y, x]}: the pages that the array fills. */
+static int64_t tifffile_count(TIFF *tiff, page_shape page)
+{
+    static const char start[] = "{\"shape\": [";
+    char *text = NULL;
+    if (!TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) ||
+        strncmp(text, start, strlen(start)) != 0)
+        return 1;
+    double voxels = 1;
+    text += strlen(start) - 1;
+    do
+        voxels *= (double)strtoll(text + 1, &text, 10);
+    while (*text == ',');
+    return (int64_t)fmax(1, fmin(voxels / page.width / page.height, VF_MAX_VOXELS));
+}
+
 static vf_status list_pages(vf_context *context, vf_image *image, tiff_file *file)
 {
     do {
@@ -191,8 +208,9 @@ static vf_status list_pages(vf_context *context, vf_image *image, tiff_file *fil
     return first_error[0] ? damaged(context, image, file->page_count) : VF_OK;
 }
 
-/* Past 4 GB, ImageJ writes one page's header and then all the slices, uncompressed and in order. */
-static vf_status attach_imagej_stack(vf_context *context, vf_image *image, tiff_file *file)
+/* Past 4 GB ImageJ, and tifffile if asked, write one page's header and then all the slices in
+ * order. */
+static vf_status attach_headless_stack(vf_context *context, vf_image *image, tiff_file *file)
 {
     uint16_t compression = 0;
     TIFFGetFieldDefaulted(file->tiff, TIFFTAG_COMPRESSION, &compression);
@@ -221,7 +239,14 @@ static vf_status open_stack(vf_context *context, vf_image *image)
 
     file->shape = shape_of_page(file->tiff);
     VF_TRY(set_voxel_type(context, image, file->shape));
-    const int64_t claimed = imagej_count(file->tiff, "\nimages=");
+    uint32_t depth = 1;
+    TIFFGetField(file->tiff, TIFFTAG_IMAGEDEPTH, &depth);
+    if (depth > 1)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "%s has %u slices in one page; save it with a page for each slice",
+                       image->name, depth);
+    const int64_t claimed =
+        VF_MAX(imagej_count(file->tiff, "\nimages="), tifffile_count(file->tiff, file->shape));
     const int64_t channels = imagej_count(file->tiff, "\nchannels=");
     const int64_t frames = imagej_count(file->tiff, "\nframes=");
     if ((channels > 1) + (frames > 1) + (imagej_count(file->tiff, "\nslices=") > 1) > 1)
@@ -234,7 +259,7 @@ static vf_status open_stack(vf_context *context, vf_image *image)
     image->size[1] = file->shape.height;
     image->size[2] = VF_MAX(file->page_count, claimed);
     VF_TRY(vf_size_check(context, image->name, image->size));
-    return claimed > file->page_count ? attach_imagej_stack(context, image, file) : VF_OK;
+    return claimed > file->page_count ? attach_headless_stack(context, image, file) : VF_OK;
 }
 
 vf_status vf_tiff_open(vf_context *context, const int64_t *size, vf_image *image)

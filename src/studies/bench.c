@@ -126,7 +126,7 @@ static vf_status make_entry(const benchmark *bench, const vf_racer *racer, const
         .cells = solver->cells,
         .bytes_per_cell = (double)solver->device_bytes / solver->cells,
         .mflups = 2 * millions / vf_timing_median(&racer->two_steps),
-        .mflups_low = 2 * millions / racer->two_steps.seconds[VF_TIMING_SAMPLES - 1],
+        .mflups_low = 2 * millions / racer->two_steps.seconds[racer->two_steps.samples - 1],
         .mflups_high = 2 * millions / racer->two_steps.seconds[0],
         .even_mflups = millions / vf_timing_median(&racer->even_step),
         .ratio_to_cuda = NAN,

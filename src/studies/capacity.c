@@ -70,11 +70,11 @@ static vf_status check(vf_device *device, const int64_t size[3], double pores, v
     VF_TRY(find_tightest(device, refined, cells, job, &memory));
     if (memory.needed > margin * memory.available)
         return VF_FAIL(device->context, VF_NO_MEMORY,
-                       "%s with about %.3g fluid cells needs %s in %s, but %s has %s free; a "
+                       "%s%s with about %.3g fluid cells needs %s in %s, but %s has %s free; a "
                        "sample of %s would fit%s",
-                       vf_text_size(size).text, cells, vf_text_bytes(memory.needed).text,
-                       vf_precision_name(precision), memory.where,
-                       vf_text_bytes(memory.available).text,
+                       vf_text_size(size).text, job.refine > 1 ? ", refined," : "", cells,
+                       vf_text_bytes(memory.needed).text, vf_precision_name(precision),
+                       memory.where, vf_text_bytes(memory.available).text,
                        size_that_fits(size, memory.available / memory.needed).text,
                        precision == VF_PRECISION_F64 ? ", and f32 takes half as much" : "");
     if (cells > margin * VF_MAX_CELLS)

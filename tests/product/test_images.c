@@ -77,12 +77,11 @@ static void a_crop_equals_that_part_saved_alone(void **state)
     vf_perm_result_free(expected);
 }
 
-/* ImageJ's form for stacks past 4 GB: one page's header, then all the slices. */
-static void a_stack_with_one_header_is_read_whole(void **state)
+static void check_stack_with_one_header(const char *description)
 {
     sample s = sponge();
     s.size[2] = 1;
-    file_write_tiff("stack.tif", s, (tiff_style){.description = "ImageJ=1.54\nimages=7\n"}, 0);
+    file_write_tiff("stack.tif", s, (tiff_style){.description = description}, 0);
     check_refusal("voxflow perm stack.tif --pore 0", 2, "slices are missing");
 
     FILE *file = fopen("stack.tif", "abe");
@@ -104,6 +103,13 @@ static void a_stack_with_one_header_is_read_whole(void **state)
     vf_perm_result *expected = sample_solve(s, OPTIONS());
     check_same_result("stack.tif --pore 0", expected);
     vf_perm_result_free(expected);
+}
+
+/* ImageJ's form for stacks past 4 GB, and tifffile's "truncated" one. */
+static void a_stack_with_one_header_is_read_whole(void **state)
+{
+    check_stack_with_one_header("ImageJ=1.54\nimages=7\n");
+    check_stack_with_one_header("{\"shape\": [7, 10, 19], \"truncated\": true}");
 }
 
 static void a_tiff_cut_short_anywhere_is_refused(void **state)
@@ -128,6 +134,7 @@ static void unusable_files_are_refused_with_the_cause(void **state)
     file_write_tiff("mixed.tif", s, (tiff_style){0}, 0);
     file_write_tiff("mixed.tif", other, (tiff_style){.mode = "a"}, 0);
     free(s.voxels);
+    file_write_tiff("deep.tif", other, (tiff_style){.depth = 4}, 0);
     free(other.voxels);
     shell("head -c 8000 /dev/zero >cube.raw; head -c 1200 /dev/zero >brick.raw; : >empty.raw;"
           "echo words >words.tif; gzip <cube.raw >packed");
@@ -138,6 +145,7 @@ static void unusable_files_are_refused_with_the_cause(void **state)
         {"words.tif", "words.tif is not a whole TIFF file"},
         {"packed", "compressed with gzip"},
         {"colour.tif", "3 channels"},
+        {"deep.tif", "4 slices in one page"},
         {"hyper.tif", "hyperstack"},
         {"mixed.tif", "page 5 is 7x5"},
         {"plain.tif --size 4x5x6", "plain.tif is 6x5x4 but --size says 4x5x6"},

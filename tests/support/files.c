@@ -98,6 +98,8 @@ void file_write_tiff(const char *path, sample s, tiff_style style, int offset)
                      style.compression ? style.compression : COMPRESSION_NONE);
         TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
                      style.black_is_zero ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_MINISWHITE);
+        if (style.depth)
+            TIFFSetField(tiff, TIFFTAG_IMAGEDEPTH, (uint32_t)style.depth);
         if (style.description && z == 0)
             TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, style.description);
         write_page(tiff, s, z, style, offset);

@@ -63,7 +63,7 @@ const char *file_of_sample(sample s);
 typedef struct {
     const char *mode; /* for TIFFOpen; default "w" */
     int bits;         /* default 8 */
-    int format, compression, tile, samples;
+    int format, compression, tile, samples, depth;
     bool black_is_zero;
     const char *description;
 } tiff_style;

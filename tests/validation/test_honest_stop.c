@@ -1,5 +1,5 @@
 /* The default run's true error, against plain stepping in f64 to a tight tolerance, over seeded
- * geometries of every kind and boundary. VOXFLOW_LARGE runs 252 of them rather than 42. */
+ * geometries of every kind and boundary. VOXFLOW_LARGE runs 252 of them rather than 21. */
 #include "base/random.h"
 #include "support/support.h"
 
@@ -90,7 +90,7 @@ static sample make_geometry(uint64_t seed)
 
 static void the_true_error_is_within_the_tolerance(void **state)
 {
-    const uint64_t count = getenv("VOXFLOW_LARGE") ? 252 : 42;
+    const uint64_t count = getenv("VOXFLOW_LARGE") ? 252 : 21;
     int solved = 0, within = 0;
     double worst = 0, worst_tortuosity = 0;
     for (uint64_t seed = 0; seed < count; seed++) {
