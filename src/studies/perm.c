@@ -56,6 +56,14 @@ static vf_status warn_if_only_edges_connect(perm_study *study, int axis, const v
     return status;
 }
 
+static bool fits_in_f64(perm_study *study, uint64_t pores)
+{
+    vf_job job = vf_perm_plan_job(&study->plan);
+    job.precision = VF_PRECISION_F64;
+    return study->device.info.has_f64 &&
+           vf_capacity_check(&study->device, study->pores.size, (double)pores, job) == VF_OK;
+}
+
 static vf_status find_flowing_pores(perm_study *study, int axis)
 {
     const vf_box box = vf_perm_plan_box(&study->plan, axis);
@@ -66,11 +74,8 @@ static vf_status find_flowing_pores(perm_study *study, int axis)
     const uint64_t cells = vf_mask_count(study->context, &study->flowing[axis]);
     VF_TRY(vf_capacity_check(&study->device, study->pores.size, (double)cells,
                              vf_perm_plan_job(&study->plan)));
-    vf_job in_f64 = vf_perm_plan_job(&study->plan);
-    in_f64.precision = VF_PRECISION_F64;
-    study->plan.may_change_precision &=
-        study->device.info.has_f64 &&
-        vf_capacity_check(&study->device, study->pores.size, (double)cells, in_f64) == VF_OK;
+    if (study->plan.may_change_precision)
+        study->plan.may_change_precision = fits_in_f64(study, cells);
     if (box.face[axis] == VF_FACE_PERIODIC && vf_connectivity_ends_differ(&study->pores, axis))
         VF_TRY(warn(study, axis,
                     "the end faces along @ do not match, so periodic ends block part of the flow; "
@@ -205,7 +210,7 @@ static vf_status create_result(perm_study *study)
     result->solver = options->solver;
     result->extrapolate = options->extrapolate;
     result->ranks = 1;
-    result->has_tensor = options->ends == VF_ENDS_PERIODIC && options->sides == VF_SIDES_PERIODIC;
+    result->has_tensor = vf_perm_plan_has_tensor(&study->plan);
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
             result->tensor_voxel2[i][j] = result->tensor_m2[i][j] = result->tensor_mD[i][j] = NAN;

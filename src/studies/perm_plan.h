@@ -25,6 +25,12 @@ static inline vf_job vf_perm_plan_job(const vf_perm_plan *plan)
                     options->solver == VF_SOLVER_ACCELERATED};
 }
 
+/* Only a sample that is periodic on every face has flow across the force to report. */
+static inline bool vf_perm_plan_has_tensor(const vf_perm_plan *plan)
+{
+    return plan->options.ends == VF_ENDS_PERIODIC && plan->options.sides == VF_SIDES_PERIODIC;
+}
+
 static inline bool vf_perm_plan_has_axis(const vf_perm_plan *plan, int axis)
 {
     return (plan->options.axes >> axis) & 1;

@@ -10,8 +10,7 @@
 #define BODY_FORCE 0x1p-16
 
 typedef struct {
-    const vf_perm_options *options;
-    bool may_ask_for_f64;
+    const vf_perm_plan *plan;
     const vf_mask *pores; /* refined */
     vf_mask finer;
     vf_domain domain;
@@ -20,13 +19,14 @@ typedef struct {
     vf_correction correction;
 } workspace;
 
-static vf_status start_solver(workspace *w, vf_device *device, vf_box box, int axis)
+static vf_status start_solver(workspace *w, vf_device *device, int axis)
 {
+    const vf_box box = vf_perm_plan_box(w->plan, axis);
     vf_context *context = device->context;
-    const bool accelerated = w->options->solver == VF_SOLVER_ACCELERATED;
+    const bool accelerated = w->plan->options.solver == VF_SOLVER_ACCELERATED;
     VF_TRY(vf_progress(context, -1, "%c: linking cells", 'x' + axis));
     VF_TRY(vf_domain_build(context, w->pores, &box, &w->domain));
-    VF_TRY(vf_solver_create(device, &w->domain, w->options->precision, &w->solver));
+    VF_TRY(vf_solver_create(device, &w->domain, w->plan->options.precision, &w->solver));
     if (accelerated) {
         VF_TRY(vf_progress(context, -1, "%c: building the pore network", 'x' + axis));
         VF_TRY(vf_aggregates_build(context, w->pores, &box, &w->domain, &w->aggregates));
@@ -36,7 +36,7 @@ static vf_status start_solver(workspace *w, vf_device *device, vf_box box, int a
     vf_domain_free(&w->domain);
 
     const int64_t *size = w->pores->size;
-    vf_flow flow = {.viscosity = w->options->lattice_viscosity};
+    vf_flow flow = {.viscosity = w->plan->options.lattice_viscosity};
     if (flow.viscosity == 0)
         flow.viscosity =
             accelerated
@@ -50,15 +50,14 @@ static vf_status start_solver(workspace *w, vf_device *device, vf_box box, int a
 
 static vf_status run_solver(workspace *w, int axis, double refine, vf_perm_run *run)
 {
-    const vf_perm_options *options = w->options;
+    const vf_perm_options *options = &w->plan->options;
     const double viscosity = w->solver.flow.viscosity;
     const bool accelerated = options->solver == VF_SOLVER_ACCELERATED;
     const vf_steady_goal goal = {
         .axis = axis,
         .settle_field = options->settle_field || !accelerated,
-        .watch_cross_flow =
-            options->ends == VF_ENDS_PERIODIC && options->sides == VF_SIDES_PERIODIC,
-        .may_ask_for_f64 = w->may_ask_for_f64,
+        .watch_cross_flow = vf_perm_plan_has_tensor(w->plan),
+        .may_ask_for_f64 = w->plan->may_change_precision,
         .tolerance = options->tolerance,
         .max_steps = options->max_steps,
         .k_per_velocity =
@@ -98,12 +97,12 @@ vf_status vf_perm_run_solve(vf_device *device, const vf_perm_plan *plan, const v
                          .throat_width = NAN,
                          .error = 1,
                          .viscosity = NAN};
-    workspace w = {.options = &plan->options, .may_ask_for_f64 = plan->may_change_precision};
+    workspace w = {.plan = plan};
     w.pores = refine > 1 ? &w.finer : flowing;
     vf_status status =
         refine > 1 ? vf_mask_refine(device->context, flowing, refine, &w.finer) : VF_OK;
     if (status == VF_OK)
-        status = start_solver(&w, device, vf_perm_plan_box(plan, axis), axis);
+        status = start_solver(&w, device, axis);
     if (status == VF_OK)
         status = run_solver(&w, axis, (double)refine, run);
     vf_correction_free(&w.correction);
