@@ -18,8 +18,11 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(TIFF 4.1 REQUIRED)
+find_package(ZLIB 1.2.9 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+set(dependencies OpenMP::OpenMP_C TIFF::TIFF ZLIB::ZLIB PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
 
 include_directories(include src)
 add_compile_definitions(_GNU_SOURCE VF_VERSION="${PROJECT_VERSION}")
@@ -44,16 +47,16 @@ add_library(vf_base OBJECT ${base_sources})
 target_link_libraries(vf_base PRIVATE OpenMP::OpenMP_C INTERFACE m ${CMAKE_DL_LIBS})
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-     src/image/*.c src/domain/*.c src/solver/*.c src/output/*.c src/studies/*.c src/backends/*.c
+     src/comm/*.c src/image/*.c src/domain/*.c src/solver/*.c src/output/*.c src/studies/*.c src/backends/*.c
      src/backends/reference/*.c src/backends/cpu/*.c)
 add_library(vf_core OBJECT ${core_sources})
-target_link_libraries(vf_core PRIVATE OpenMP::OpenMP_C TIFF::TIFF PkgConfig::JANSSON)
+target_link_libraries(vf_core PRIVATE ${dependencies})
 
 include(cmake/host_kernels.cmake)
 set(library_objects $<TARGET_OBJECTS:vf_base> $<TARGET_OBJECTS:vf_core> ${host_kernel_objects})
 
 add_library(voxflow SHARED ${library_objects})
-target_link_libraries(voxflow PRIVATE OpenMP::OpenMP_C TIFF::TIFF PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
+target_link_libraries(voxflow PRIVATE ${dependencies})
 set_target_properties(voxflow PROPERTIES SOVERSION 0)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -65,6 +68,7 @@ include(cmake/modules.cmake)
 include(cmake/cuda.cmake)
 include(cmake/opencl.cmake)
 include(cmake/openacc.cmake)
+include(cmake/mpi.cmake)
 
 if(VOXFLOW_TESTS)
   enable_testing()

@@ -1,28 +1,32 @@
-# Back ends that the library loads on demand, as voxflow-NAME.so beside it.
+# Parts that the library loads on demand, as voxflow-NAME.so beside it.
 
 # The files that a kernel compiled outside CMake's own rules depends on.
 file(GLOB shared_kernel_source CONFIGURE_DEPENDS src/dialect/*.h src/physics/*.h src/kernels/*.h)
 
 # Declares the option VOXFLOW_<NAME>. AUTO builds the module if its tools are found; ON insists.
 macro(module_option name)
-  set(VOXFLOW_${name} AUTO CACHE STRING "Build the ${name} back end: AUTO, ON or OFF")
+  set(VOXFLOW_${name} AUTO CACHE STRING "Build the ${name} module: AUTO, ON or OFF")
 endmacro()
 
 function(module_tools_missing name what)
   if(VOXFLOW_${name} STREQUAL "AUTO")
-    message(STATUS "Not building the ${name} back end: ${what} was not found")
+    message(STATUS "Not building the ${name} module: ${what} was not found")
   else()
     message(FATAL_ERROR "VOXFLOW_${name} is ${VOXFLOW_${name}}, but ${what} was not found")
   endif()
 endfunction()
 
-function(add_backend_module name)
-  add_library(vf_${name} MODULE ${ARGN} src/backends/nvidia/nvidia.c)
+function(add_module name)
+  add_library(vf_${name} MODULE ${ARGN})
   target_link_libraries(vf_${name} PRIVATE vf_base)
   # It carries its own copy of src/base, and must not bind to the library's.
   target_link_options(vf_${name} PRIVATE -Wl,-Bsymbolic)
   set_target_properties(vf_${name} PROPERTIES PREFIX "" OUTPUT_NAME voxflow-${name}
                         SKIP_BUILD_RPATH ON)
+endfunction()
+
+function(add_backend_module name)
+  add_module(${name} ${ARGN} src/backends/nvidia/nvidia.c)
 endfunction()
 
 # Has `source` of a module embed `file`, under the macro VF_KERNELS_<precision>_FILE.

@@ -77,6 +77,21 @@ VF_API vf_status vf_context_set_threads(vf_context *context, int threads);
 /* Whether launch settings are tuned, and cached in the user's cache folder. On by default. */
 VF_API void vf_context_set_tuning(vf_context *context, bool tuning);
 
+/* ---- Ranks ----------------------------------------------------------------------------------- */
+
+/* Joins the other processes that mpirun or srun started; without a launcher it does nothing. It
+ * fails if there are several and MPI is not usable. Afterwards every rank must make the same calls
+ * of vf_perm(), vf_bench() and vf_context_agree(), which share the work and give every rank the
+ * same status and results, and must free the context. Other calls stay a rank's own. Unless the
+ * program started MPI itself, freeing the context ends MPI for the process. */
+VF_API vf_status vf_context_join_ranks(vf_context *context);
+VF_API int vf_context_rank(const vf_context *context); /* from 0 */
+VF_API int vf_context_ranks(const vf_context *context);
+/* Gives every rank the status and message of the first rank whose `status` is a failure, if any. */
+VF_API vf_status vf_context_agree(vf_context *context, vf_status status);
+
+/* ---- Units ----------------------------------------------------------------------------------- */
+
 /* Reads a length with its unit, such as "5.345um", "5.345 µm" or "5.345e-6m". */
 VF_API vf_status vf_length_parse(vf_context *context, const char *text, double *metres);
 
@@ -168,6 +183,10 @@ typedef struct {
     vf_solver_kind solver;
     bool extrapolate;  /* also solve at twice `refine`, and extrapolate to voxels of no size */
     bool settle_field; /* go on until the velocity field's own k is within the tolerance */
+    /* Written at intervals, after each axis, at the step limit and on cancellation. */
+    const char *checkpoint_path;
+    double checkpoint_seconds; /* the interval; default 600 */
+    const char *resume_path;   /* a checkpoint of the same case; it may be `checkpoint_path` */
 } vf_perm_options;
 #define VF_PERM_OPTIONS ((vf_perm_options){.struct_size = sizeof(vf_perm_options)})
 
@@ -190,6 +209,7 @@ typedef struct {
     double k_finer_voxel2;
     double k_extrapolated_voxel2, k_extrapolated_m2, k_extrapolated_mD;
     const char *extrapolation_problem;
+    int64_t fewest_rank_cells, most_rank_cells;
 } vf_perm_axis;
 
 typedef struct {
@@ -216,7 +236,8 @@ typedef struct {
 } vf_perm_result;
 
 /* `*result` is set on VF_OK, and holds the estimates so far on VF_NOT_CONVERGED, or on VF_CANCELLED
- * once solving has begun. Otherwise it is NULL. */
+ * once solving has begun. If only the last checkpoint could not be written, it is set as well.
+ * Otherwise it is NULL. */
 VF_API vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *options,
                          vf_perm_result **result);
 VF_API void vf_perm_result_free(vf_perm_result *result);
@@ -266,6 +287,7 @@ typedef struct {
     bool sweep_launch;      /* also time every launch setting */
     bool sweep_size;        /* also time smaller boxes, from 32³ up */
     const char *out_folder; /* made if need be, to receive bench.json and bench.html */
+    bool halo; /* send periodic faces through the halo path even where one rank holds both */
 } vf_bench_options;
 #define VF_BENCH_OPTIONS ((vf_bench_options){.struct_size = sizeof(vf_bench_options)})
 
@@ -274,6 +296,19 @@ typedef struct {
     int block;  /* CUDA's block size, OpenCL's work-group size, OpenACC's vector length */
     int repeat; /* cells for each thread; OpenACC's gangs are cells / (block × repeat) */
 } vf_bench_launch;
+
+/* Where a step with a halo spends its time, in seconds on the slowest rank. Each part but the
+ * waiting is timed by itself. */
+typedef struct {
+    const char *path; /* "host memory", "pinned staging" or "device pointers" */
+    bool through_mpi; /* otherwise a copy stands in for the messages */
+    uint64_t bytes;   /* the most that a rank sends in a step */
+    double step, interior, boundary, packing;
+    double copies, messages; /* the transfer: to the host and back, and between ranks */
+    double waiting;          /* what the step takes beyond the interior, boundary and packing */
+    double launch;           /* of the step's kernels, with next to nothing to do */
+    double plain_mflups;     /* on one rank, the same case without a halo; otherwise NaN */
+} vf_bench_halo;
 
 typedef struct {
     const char *backend, *device, *case_name;
@@ -291,6 +326,9 @@ typedef struct {
     double share_of_best_launch; /* of the fastest settings in the sweep; NaN without one */
     double gflops, flops_per_byte;
     double ceiling_gflops; /* fused multiply-add rate of the hardware */
+    int ranks;
+    int ranks_per_gpu;         /* more than 1 if some are known to share */
+    const vf_bench_halo *halo; /* NULL without one */
 } vf_bench_entry;
 
 typedef struct {

@@ -2,9 +2,10 @@
 # Sourced by the other scripts: installs missing Debian or Ubuntu packages, saying so, and builds.
 
 # shellcheck disable=SC2034  # the lists are for the scripts that source this file
-BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libtiff-dev libjansson-dev ocl-icd-opencl-dev)
+BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libtiff-dev zlib1g-dev libjansson-dev
+    ocl-icd-opencl-dev)
 # shellcheck disable=SC2034
-TEST_PACKAGES=(libcmocka-dev pocl-opencl-icd)
+TEST_PACKAGES=(libcmocka-dev pocl-opencl-icd libopenmpi-dev openmpi-bin)
 if [[ $(uname -m) == x86_64 ]]; then
     TEST_PACKAGES+=(gcc-offload-nvptx)
 fi

@@ -2,6 +2,7 @@
 # objects; the rest see only the public API and the program.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_compile_definitions(TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 add_compile_options(-Wno-unused-parameter) # cmocka passes every test a state
 
 add_library(test_support STATIC support/files.c support/program.c support/sample.c)
@@ -10,8 +11,10 @@ target_compile_definitions(test_support PRIVATE PROGRAM="$<TARGET_FILE:voxflow_c
 target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA PkgConfig::JANSSON TIFF::TIFF m)
 
 add_library(test_internals STATIC ${library_objects})
-target_link_libraries(test_internals PUBLIC OpenMP::OpenMP_C TIFF::TIFF PkgConfig::JANSSON m
-                      ${CMAKE_DL_LIBS})
+target_link_libraries(test_internals PUBLIC ${dependencies})
+
+# Threads that spin would starve the tests that run beside them.
+set(environment OMP_WAIT_POLICY=passive XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 function(add_tests kind library)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}/test_*.c)
@@ -20,15 +23,39 @@ function(add_tests kind library)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test_support ${library})
     add_test(NAME ${name} COMMAND ${name})
-    # Threads that spin would starve the tests that run beside them.
     set_tests_properties(${name} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77
-                         ENVIRONMENT "OMP_WAIT_POLICY=passive;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+                         ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
 
 add_tests(unit test_internals)
 add_tests(product voxflow)
 add_tests(validation voxflow)
+
+# The settings are Open MPI's: more ranks than cores, also as root, on shared memory, and no second
+# of delay after a rank fails. MPI keeps memory to the end, which is not ours to call a leak.
+if(TARGET vf_mpi)
+  list(APPEND environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+       OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
+       OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+       OMPI_MCA_odls_base_sigkill_timeout=0 ASAN_OPTIONS=detect_leaks=0)
+  add_executable(test_launcher ranks/test_launcher.c)
+  target_link_libraries(test_launcher PRIVATE test_support voxflow)
+  target_compile_definitions(test_launcher PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}")
+  add_test(NAME test_launcher COMMAND test_launcher)
+  set(rank_tests test_launcher)
+
+  # It holds the library's objects, and so looks for the modules beside itself.
+  add_executable(test_ranks ranks/test_ranks.c)
+  target_link_libraries(test_ranks PRIVATE test_support test_internals)
+  set_target_properties(test_ranks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  foreach(ranks 2 3 5 8)
+    add_test(NAME test_${ranks}_ranks COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:test_ranks>)
+    list(APPEND rank_tests test_${ranks}_ranks)
+  endforeach()
+  set_tests_properties(${rank_tests} PROPERTIES LABELS ranks RUN_SERIAL ON TIMEOUT 300
+                       ENVIRONMENT "${environment}")
+endif()
 
 # Makes PoCL look like a device with no f64 and a low limit on each buffer.
 if(TARGET vf_opencl)

@@ -8,7 +8,7 @@
 #include "kernels/list.h"
 
 /* Raise this whenever a module built before the change must not be loaded after it. */
-#define VF_BACKEND_VERSION 1
+#define VF_BACKEND_VERSION 2
 #define VF_MAX_DEVICES 32
 #define VF_MAX_SETTINGS 24
 
@@ -18,14 +18,19 @@ typedef enum { VF_KERNELS(VF_KERNEL_ID) VF_KERNEL_COUNT } vf_kernel;
 /* Work on one queue runs in order. Different queues may overlap. */
 typedef enum { VF_QUEUE_MAIN, VF_QUEUE_SIDE, VF_QUEUE_COUNT } vf_queue;
 
+/* What a buffer is to others. Work on buffers in host memory is done when its call returns. */
+typedef enum { VF_BUFFERS_OPAQUE, VF_BUFFERS_HOST, VF_BUFFERS_CUDA } vf_buffer_kind;
+
 /* A figure that the device does not tell is 0. */
 typedef struct {
     char name[128];
     char driver[64];
+    char location[16];         /* on the PCI bus, which tells apart devices of one name */
     char only_on_request[160]; /* if not empty, why this device is never its back end's default */
     bool is_gpu, is_host;
     bool has_f64;
     bool shares_host_memory;
+    vf_buffer_kind buffers;
     uint64_t memory_bytes, max_buffer_bytes;
     int compute_units;
     const char *unit_name; /* what its maker calls them */
@@ -83,6 +88,9 @@ typedef struct {
     /* Makes later work on `then` follow all that is on `first` now. */
     vf_status (*order)(vf_context *context, void *self, vf_queue first, vf_queue then);
     vf_status (*wait)(vf_context *context, void *self, vf_queue queue);
+
+    /* Begins or ends a time in which another library uses buffers on this thread. May be NULL. */
+    void (*lend)(void *self, bool begin);
 } vf_backend;
 
 static inline const char *vf_kernel_name(vf_kernel kernel)

@@ -2,19 +2,34 @@
 #include "backends/device.h"
 
 #include "base/text.h"
+#include "comm/comm.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing, int index,
                          vf_device *device)
 {
-    *device = (vf_device){context, listing->name, listing->backend, listing->devices[index], NULL};
+    *device =
+        (vf_device){context, listing->name, listing->backend, listing->devices[index], NULL, 1};
     return listing->backend->open(context, index, &device->self);
+}
+
+/* Among the GPUs that are of the same model as the fastest. */
+static int default_index(const vf_context *context, const vf_backend_listing *listing)
+{
+    int alike = 1;
+    while (alike < listing->device_count && listing->devices[alike].is_gpu &&
+           strcmp(listing->devices[alike].name, listing->devices[0].name) == 0)
+        alike++;
+    return vf_world_of(context).node_rank % alike;
 }
 
 vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listing, int *index)
 {
-    *index = VF_MAX(context->device, 0);
+    *index = context->device == VF_DEVICE_DEFAULT ? default_index(context, listing)
+                                                  : VF_MAX(context->device, 0);
     if (context->device == VF_DEVICE_HOST) {
         while (*index < listing->device_count && !listing->devices[*index].is_host)
             ++*index;
@@ -32,7 +47,7 @@ vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listin
     return VF_OK;
 }
 
-vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *device)
+static vf_status open_on(vf_context *context, int backend_number, vf_device *device)
 {
     vf_backend_listing listing;
     VF_TRY(vf_registry_list(context, backend_number, &listing));
@@ -51,19 +66,60 @@ static vf_status open_fastest(vf_context *context, vf_precision precision, vf_de
             continue;
         int index = 0;
         VF_TRY(vf_device_choose(context, &listing, &index));
-        if (vf_device_open(context, &listing, index, device) == VF_OK &&
-            vf_device_prepare(device, VF_KERNEL_START, precision) == VF_OK)
-            return VF_OK;
+        vf_status status = vf_device_open(context, &listing, index, device);
+        if (status == VF_OK)
+            status = vf_device_prepare(device, VF_KERNEL_START, precision);
+        if (status == VF_OK || status == VF_CANCELLED)
+            return status;
         vf_device_close(device);
         vf_warn(context, "not using %s: %s", listing.name, context->message);
     }
-    return vf_device_open_on(context, cpu, device);
+    return open_on(context, cpu, device);
+}
+
+/* One rank that fell back to another back end would hold up all the others. */
+static vf_status compare_with_other_ranks(vf_device *device)
+{
+    vf_context *context = device->context;
+    struct seat {
+        int node;
+        char backend[16], location[sizeof device->info.location];
+    } own = {.node = vf_world_of(context).node}, *seats = NULL;
+    snprintf(own.backend, sizeof own.backend, "%s", device->backend_name);
+    memcpy(own.location, device->info.location, sizeof own.location);
+    uint64_t ranks = 0;
+    vf_status status = vf_comm_gather(context, &own, 1, sizeof own, (void **)&seats, &ranks);
+    int sharers = 0;
+    for (int rank = 0; status == VF_OK && rank < (int)ranks; rank++) {
+        sharers += own.location[0] && seats[rank].node == own.node &&
+                   strcmp(seats[rank].location, own.location) == 0;
+        if (strcmp(seats[rank].backend, seats[0].backend) != 0)
+            status = VF_FAIL(context, VF_DEVICE_FAILURE,
+                             "rank 0 would run on %s and rank %d on %s; name one with --backend",
+                             seats[0].backend, rank, seats[rank].backend);
+    }
+    device->sharers = VF_MAX(sharers, 1);
+    free(seats);
+    return status;
+}
+
+static vf_status open_on_every_rank(vf_context *context, vf_device *device, vf_status opened)
+{
+    return vf_context_agree(context, opened == VF_OK ? compare_with_other_ranks(device) : opened);
+}
+
+vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *device)
+{
+    VF_TRY(vf_comm_roll_call(context));
+    return open_on_every_rank(context, device, open_on(context, backend_number, device));
 }
 
 vf_status vf_device_open_chosen(vf_context *context, vf_precision precision, vf_device *device)
 {
-    if (vf_registry_wants_auto(context))
-        return open_fastest(context, precision, device);
+    if (vf_registry_wants_auto(context)) {
+        VF_TRY(vf_comm_roll_call(context));
+        return open_on_every_rank(context, device, open_fastest(context, precision, device));
+    }
     const int number = vf_registry_find(context->backend);
     if (number < 0)
         return VF_FAIL(context, VF_BAD_INPUT, "--backend is %s, but this runs on one back end",
@@ -85,7 +141,9 @@ bool vf_device_is_same_hardware(const vf_device *a, const vf_device *b)
 
 vf_status vf_device_available(vf_device *device, uint64_t *bytes)
 {
-    return device->backend->available(device->context, device->self, bytes);
+    VF_TRY(device->backend->available(device->context, device->self, bytes));
+    *bytes /= (uint64_t)device->sharers;
+    return VF_OK;
 }
 
 vf_status vf_device_allocate(vf_device *device, uint64_t bytes, void **buffer)
@@ -111,6 +169,8 @@ void vf_device_release(vf_device *device, void *buffer)
 vf_status vf_device_write(vf_device *device, void *buffer, uint64_t offset, uint64_t bytes,
                           const void *from)
 {
+    if (bytes == 0)
+        return VF_OK;
     VF_TRY(device->backend->write(device->context, device->self, VF_QUEUE_MAIN, buffer, offset,
                                   bytes, from));
     return vf_device_wait(device);
@@ -118,9 +178,21 @@ vf_status vf_device_write(vf_device *device, void *buffer, uint64_t offset, uint
 
 vf_status vf_device_read(vf_device *device, void *buffer, uint64_t offset, uint64_t bytes, void *to)
 {
+    if (bytes == 0)
+        return VF_OK;
     VF_TRY(device->backend->read(device->context, device->self, VF_QUEUE_MAIN, buffer, offset,
                                  bytes, to));
     return vf_device_wait(device);
+}
+
+/* From the end, so that none is overwritten before its turn. */
+void vf_values_widen(vf_precision precision, uint64_t count, double *values)
+{
+    for (uint64_t i = count; i-- > 0 && precision == VF_PRECISION_F32;) {
+        float narrow;
+        memcpy(&narrow, (const char *)values + i * sizeof narrow, sizeof narrow);
+        values[i] = narrow;
+    }
 }
 
 vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,
@@ -128,12 +200,7 @@ vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision pr
 {
     const uint64_t width = vf_precision_bytes(precision);
     VF_TRY(vf_device_read(device, buffer, first * width, count * width, values));
-    /* Floats are widened in place, from the end, so that none is overwritten before its turn. */
-    for (uint64_t i = count; i-- > 0 && precision == VF_PRECISION_F32;) {
-        float narrow;
-        memcpy(&narrow, (const char *)values + i * sizeof narrow, sizeof narrow);
-        values[i] = narrow;
-    }
+    vf_values_widen(precision, count, values);
     return VF_OK;
 }
 

@@ -10,12 +10,14 @@ typedef struct {
     const vf_backend *backend;
     vf_device_info info;
     void *self;
+    int sharers; /* the ranks known to use this GPU; 1 for a processor */
 } vf_device;
 
 /* The caller closes the device, after a failure too. Closing a zeroed one does nothing. */
 vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing, int index,
                          vf_device *device);
-/* Opens the context's device on one back end. */
+/* Every rank calls these two, and all fail or none. This opens the context's device on one back
+ * end. By default, the ranks of a computer take its GPUs in turn. */
 vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *device);
 /* Opens the one device that the context names, or for `auto` the fastest that works in this
  * precision. */
@@ -28,6 +30,7 @@ vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listin
 /* Whether two back ends drive the same model of chip. */
 bool vf_device_is_same_hardware(const vf_device *a, const vf_device *b);
 
+/* The share that is this rank's. */
 vf_status vf_device_available(vf_device *device, uint64_t *bytes);
 vf_status vf_device_allocate(vf_device *device, uint64_t bytes, void **buffer);
 /* Accepts NULL. It waits for queued work first. */
@@ -44,6 +47,9 @@ vf_status vf_device_wait(vf_device *device);
 vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision);
 int vf_device_settings(vf_device *device, vf_kernel kernel, vf_precision precision,
                        vf_launch_setting settings[VF_MAX_SETTINGS]);
+
+/* Turns `count` values of a precision into doubles, in place. */
+void vf_values_widen(vf_precision precision, uint64_t count, double *values);
 
 /* Reads `count` values of a precision, from value `first` on, as doubles. */
 vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,

@@ -2,6 +2,7 @@
 #include "backends/timing.h"
 
 #include "base/system.h"
+#include "comm/comm.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,13 +29,21 @@ vf_status vf_timing_sample(vf_timing *timing, double *seconds_per_unit)
     return VF_OK;
 }
 
+static vf_status sample_together(vf_timing *timing, double *seconds_per_unit)
+{
+    VF_TRY(vf_device_wait(timing->device));
+    VF_TRY(vf_comm_roll_call(timing->device->context));
+    VF_TRY(vf_timing_sample(timing, seconds_per_unit));
+    return vf_comm_max(timing->device->context, seconds_per_unit, 1);
+}
+
 static vf_status choose_batch(vf_timing *timing, double sample_seconds)
 {
     double unit = 0;
     timing->batch = 1;
-    VF_TRY(vf_timing_sample(timing, &unit)); /* the first may load or compile code */
+    VF_TRY(sample_together(timing, &unit)); /* the first may load or compile code */
     for (;; timing->batch *= 4) {
-        VF_TRY(vf_timing_sample(timing, &unit));
+        VF_TRY(sample_together(timing, &unit));
         if (unit * (double)timing->batch >= sample_seconds / 8)
             break;
     }
@@ -59,7 +68,7 @@ vf_status vf_timing_run(vf_timing *timings, int count, double seconds)
                 continue;
             VF_TRY(vf_progress(device->context, -1, "timing %s, sample %d of %d",
                                device->backend_name, sample + 1, timings[i].samples));
-            VF_TRY(vf_timing_sample(&timings[i], &timings[i].seconds[sample]));
+            VF_TRY(sample_together(&timings[i], &timings[i].seconds[sample]));
         }
     for (int i = 0; i < count; i++)
         qsort(timings[i].seconds, (size_t)timings[i].samples, sizeof(double), ascending);

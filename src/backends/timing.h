@@ -20,10 +20,10 @@ typedef struct {
 vf_timing vf_timing_of_launch(vf_device *device, const vf_launch *launch);
 
 /* Warms each up, then samples them in turn, so that a drift of the machine affects all alike. Each
- * gets about `seconds`. */
+ * gets about `seconds`. Every rank calls it, and a sample lasts until the slowest is done. */
 vf_status vf_timing_run(vf_timing *timings, int count, double seconds);
 
-/* Takes one sample of `batch` units, as seconds for each. */
+/* Takes one sample, on this rank alone, of `batch` units, as seconds for each. */
 vf_status vf_timing_sample(vf_timing *timing, double *seconds_per_unit);
 
 static inline double vf_timing_median(const vf_timing *timing)

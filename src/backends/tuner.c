@@ -73,6 +73,8 @@ vf_status vf_tuner_choose(vf_device *device, const vf_launch *launch, const char
         }
     }
 
+    if (device->sharers > 1) /* the others' work would be timed too */
+        return VF_OK;
     int fastest = 0;
     *ran = true;
     VF_TRY(vf_progress(device->context, -1, "tuning %s", device->backend_name));

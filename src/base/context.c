@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int default_threads(void)
+static int default_threads(int core_sharers)
 {
-    return VF_MIN(omp_get_max_threads(), VF_MAX_THREADS);
+    const int sharers = core_sharers > 1 && !getenv("OMP_NUM_THREADS") ? core_sharers : 1;
+    return VF_MIN(VF_MAX(omp_get_max_threads() / sharers, 1), VF_MAX_THREADS);
 }
 
 vf_context *vf_context_create(void)
@@ -19,12 +20,14 @@ vf_context *vf_context_create(void)
         *context = (vf_context){.backend = "auto",
                                 .device = VF_DEVICE_DEFAULT,
                                 .tuning = true,
-                                .threads = default_threads()};
+                                .threads = default_threads(1)};
     return context;
 }
 
 void vf_context_free(vf_context *context)
 {
+    if (context && context->comm)
+        context->leave(context);
     free(context);
 }
 
@@ -44,7 +47,8 @@ vf_status vf_context_set_threads(vf_context *context, int threads)
     if (threads < 0 || threads > VF_MAX_THREADS)
         return VF_FAIL(context, VF_BAD_INPUT, "--threads is %d; give 1 to %d", threads,
                        VF_MAX_THREADS);
-    context->threads = threads ? threads : default_threads();
+    context->named_threads = threads;
+    context->threads = threads ? threads : default_threads(context->core_sharers);
     return VF_OK;
 }
 

@@ -11,6 +11,8 @@
 #define VF_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define VF_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+typedef struct vf_comm vf_comm;
+
 struct vf_context {
     char message[VF_MESSAGE_SIZE];
     vf_listener listener;
@@ -18,7 +20,11 @@ struct vf_context {
     char backend[128];
     int device;
     bool tuning;
-    int threads; /* at least 1 */
+    int threads;       /* at least 1 */
+    int named_threads; /* 0 for the default */
+    int core_sharers;  /* the ranks that may run on this one's cores */
+    vf_comm *comm;     /* NULL unless it has joined a launcher's ranks */
+    void (*leave)(vf_context *context);
 };
 
 /* Returns from the calling function unless `call` gives VF_OK. */

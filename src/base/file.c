@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static vf_status cannot_write(vf_context *context, const char *path)
+vf_status vf_file_cannot_write(vf_context *context, const char *path)
 {
     const bool path_is_wrong =
         errno == ENOENT || errno == EISDIR || errno == ENOTDIR || errno == ENAMETOOLONG;
@@ -22,9 +22,9 @@ static vf_status write_and_close(vf_context *context, const char *path, FILE *st
     vf_status status = writer(context, stream, user);
     if (status == VF_OK &&
         (ferror(stream) || fflush(stream) != 0 || (fsync(fileno(stream)) != 0 && errno != EINVAL)))
-        status = cannot_write(context, path);
+        status = vf_file_cannot_write(context, path);
     if (fclose(stream) != 0 && status == VF_OK)
-        status = cannot_write(context, path);
+        status = vf_file_cannot_write(context, path);
     return status;
 }
 
@@ -34,20 +34,34 @@ vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer wr
     if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
         FILE *stream = fopen(path, "wbe");
         return stream ? write_and_close(context, path, stream, writer, user)
-                      : cannot_write(context, path);
+                      : vf_file_cannot_write(context, path);
     }
     char resolved[PATH_MAX], draft[PATH_MAX + 32];
     const char *target = realpath(path, resolved) ? resolved : path; /* a link stays a link */
     snprintf(draft, sizeof draft, "%s.%ld.part", target, (long)getpid());
     FILE *stream = fopen(draft, "wbxe");
     if (!stream)
-        return cannot_write(context, path);
+        return vf_file_cannot_write(context, path);
     vf_status status = write_and_close(context, path, stream, writer, user);
     if (status == VF_OK && rename(draft, target) != 0)
-        status = cannot_write(context, path);
+        status = vf_file_cannot_write(context, path);
     if (status != VF_OK)
         unlink(draft);
     return status;
+}
+
+vf_status vf_file_read_at(vf_context *context, const char *path, int descriptor, uint64_t offset,
+                          void *data, uint64_t bytes)
+{
+    for (uint64_t done = 0; done < bytes;) {
+        const ssize_t got =
+            pread(descriptor, (char *)data + done, bytes - done, (off_t)(offset + done));
+        if (got <= 0)
+            return VF_FAIL(context, VF_DISK_FAILURE, "cannot read %s: %s", path,
+                           got ? strerror(errno) : "it became shorter while it was open");
+        done += (uint64_t)got;
+    }
+    return VF_OK;
 }
 
 vf_status vf_folder_make(vf_context *context, const char *path)
@@ -58,12 +72,12 @@ vf_status vf_folder_make(vf_context *context, const char *path)
             continue;
         snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
         if (mkdir(prefix, 0777) != 0 && errno != EEXIST)
-            return cannot_write(context, path);
+            return vf_file_cannot_write(context, path);
     }
     snprintf(prefix, sizeof prefix, "%s/.probe-XXXXXX", path);
     const int probe = mkstemp(prefix);
     if (probe < 0)
-        return cannot_write(context, path);
+        return vf_file_cannot_write(context, path);
     close(probe);
     unlink(prefix);
     return VF_OK;

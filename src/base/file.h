@@ -13,6 +13,13 @@ typedef vf_status (*vf_file_writer)(vf_context *context, FILE *stream, void *use
  * file, such as a pipe, is written directly. */
 vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer writer, void *user);
 
+/* Fails with the reason that errno gives. */
+vf_status vf_file_cannot_write(vf_context *context, const char *path);
+
+/* Reads all the bytes or fails. `path` is for the message. */
+vf_status vf_file_read_at(vf_context *context, const char *path, int descriptor, uint64_t offset,
+                          void *data, uint64_t bytes);
+
 /* Makes a folder and those above it, and checks that files can be written in it. */
 vf_status vf_folder_make(vf_context *context, const char *path);
 

@@ -68,9 +68,14 @@ static uint64_t control_group_room(void)
 
 uint64_t vf_memory_available(void)
 {
+    return vf_memory_share(1);
+}
+
+uint64_t vf_memory_share(int processes)
+{
     uint64_t room = 1024 * number_in("/proc", "meminfo", "MemAvailable", vf_memory_total() / 1024);
     const uint64_t group_room = control_group_room();
-    room = VF_MIN(room, group_room);
+    room = VF_MIN(room, group_room) / (uint64_t)processes;
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
         const uint64_t used = 1024 * number_in("/proc/self", "status", "VmSize", 0);

@@ -16,6 +16,8 @@ uint64_t vf_memory_total(void);
 /* What this process can still take: the least that the system, its control groups (containers and
  * batch schedulers) and its address-space limit allow. */
 uint64_t vf_memory_available(void);
+/* The same for each of several processes that will take equal shares. */
+uint64_t vf_memory_share(int processes);
 
 static inline uint64_t vf_round_up(uint64_t value, uint64_t multiple)
 {

@@ -32,6 +32,38 @@ static void print_entries(const vf_bench_result *result)
     }
 }
 
+static void print_halos(const vf_bench_result *result)
+{
+    for (size_t i = 0; i < result->count; i++) {
+        const vf_bench_entry *entry = result->entries[i];
+        const vf_bench_halo *halo = entry->halo;
+        if (!halo)
+            continue;
+        if (i == 0 || entry->precision != result->entries[i - 1]->precision) {
+            printf("\nµs a step in %s, with %.3g MB of halo on each of %d rank%s",
+                   vf_precision_name(entry->precision), 1e-6 * (double)halo->bytes, entry->ranks,
+                   entry->ranks > 1 ? "s" : "");
+            if (entry->ranks_per_gpu > 1)
+                printf(", %d to a GPU", entry->ranks_per_gpu);
+            printf("%s\nback end      step  interior  boundary   packing  transfer   waiting    "
+                   "launch  of plain  path\n",
+                   halo->through_mpi ? "" : ", copied without MPI");
+        }
+        const double parts[] = {halo->step,
+                                halo->interior,
+                                halo->boundary,
+                                halo->packing,
+                                halo->copies + halo->messages,
+                                halo->waiting,
+                                halo->launch};
+        printf("%-9s", entry->backend);
+        for (size_t part = 0; part < CLI_COUNT(parts); part++)
+            printf("%9.1f ", 1e6 * parts[part]);
+        print_ratio(9, entry->mflups / halo->plain_mflups);
+        printf("  %s\n", halo->path);
+    }
+}
+
 static void print_launch_sweep(const vf_bench_result *result)
 {
     for (size_t i = 0; i < result->count; i++) {
@@ -72,6 +104,7 @@ static void print_size_sweep(const vf_bench_result *result)
 static void print_result(const vf_bench_result *result)
 {
     print_entries(result);
+    print_halos(result);
     print_launch_sweep(result);
     print_size_sweep(result);
 }
@@ -103,6 +136,7 @@ int cli_bench(cli_call *call)
         {"--precision", "f32|f64|all", "default f32", cli_choice, &precision},
         {"--sweep", "none|launch|size|all", "also vary launch settings, or sizes from 32",
          cli_choice, &sweep},
+        {"--halo", NULL, "send periodic faces through the halo path", cli_switch, &options.halo},
         {"--out", "DIR", "write bench.json and bench.html there", cli_text, &options.out_folder},
         {"--seconds", "S", "time to spend on each figure (default 1)", cli_positive,
          &options.seconds},
@@ -115,7 +149,8 @@ int cli_bench(cli_call *call)
             "a list, or all.",
         .examples = "  voxflow bench --case pack --size 448\n"
                     "  voxflow bench --backend all --precision all --sweep all --out study\n"
-                    "  voxflow bench --case berea.tif --pore 0 --backend cuda,cpu\n",
+                    "  voxflow bench --case berea.tif --pore 0 --backend cuda,cpu\n"
+                    "  mpirun -n 1 voxflow bench --halo --backend cuda,openacc,opencl\n",
         .flags = flags,
         .computes = true};
     if (!cli_parse(call, &syntax))
@@ -128,7 +163,8 @@ int cli_bench(cli_call *call)
     options.sweep_launch = sweep & 1;
     options.sweep_size = sweep & 2;
 
-    vf_status status = choose_case(call->context, name, &file, &options);
+    vf_status status =
+        vf_context_agree(call->context, choose_case(call->context, name, &file, &options));
     vf_bench_result *result = NULL;
     if (status == VF_OK)
         status = vf_bench(call->context, &options, &result);

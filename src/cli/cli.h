@@ -67,11 +67,13 @@ cli_parser cli_device;    /* int */
 
 /* ---- console.c: standard error, signals and the end of a command ---- */
 
-/* Shows the context's events on standard error, and turns SIGINT and SIGTERM into a cancellation.
- */
+/* Shows the context's events on standard error, and turns SIGINT, SIGTERM and SIGUSR1 into a
+ * cancellation. */
 void cli_console_attach(vf_context *context, bool quiet);
 /* Erases the progress line. Call it before printing results. */
 void cli_console_clear(void);
+/* Of several ranks only the first prints; the others' failures reach it through the library. */
+void cli_console_mute(void);
 /* Prints an error and returns false. */
 CLI_PRINTF(1) bool cli_complain(const char *format, ...);
 /* Prints and frees the JSON of a result. */

@@ -10,10 +10,12 @@
 /* A terminal has one line that is rewritten. A log gets a new line now and then. */
 #define TERMINAL_INTERVAL 0.1
 #define LOG_INTERVAL 2.0
+#define IMPATIENCE_SECONDS 0.5
 
 static volatile sig_atomic_t interrupted;
+static volatile double interrupted_at;
 static struct {
-    bool quiet, terminal, line_is_open, json_failed;
+    bool muted, quiet, terminal, line_is_open, json_failed;
     double started, last_progress;
 } console;
 
@@ -56,7 +58,7 @@ static void show_progress(const vf_event *event)
 static bool listen(const vf_event *event, void *user)
 {
     (void)user;
-    if (console.quiet && event->kind != VF_EVENT_WARNING)
+    if (console.muted || (console.quiet && event->kind != VF_EVENT_WARNING))
         return !interrupted;
     if (event->kind == VF_EVENT_PROGRESS) {
         show_progress(event);
@@ -67,10 +69,24 @@ static bool listen(const vf_event *event, void *user)
     return !interrupted;
 }
 
-static void interrupt(int signal)
+/* A later Ctrl-C ends the program at once. Other repeats do not: a scheduler's signal may arrive
+ * both directly and through the launcher, while the checkpoint is being written. */
+static void interrupt(int number)
 {
-    (void)signal;
+    if (!interrupted)
+        interrupted_at = now();
     interrupted = 1;
+    if (number == SIGINT && now() - interrupted_at > IMPATIENCE_SECONDS) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+}
+
+void cli_console_mute(void)
+{
+    console.muted = true;
+    if (!freopen("/dev/null", "w", stdout))
+        clearerr(stdout);
 }
 
 void cli_console_attach(vf_context *context, bool quiet)
@@ -79,16 +95,17 @@ void cli_console_attach(vf_context *context, bool quiet)
     console.terminal = isatty(STDERR_FILENO);
     console.started = console.last_progress = now();
     vf_context_set_listener(context, listen, NULL);
-    /* A second signal ends the program at once. */
-    const struct sigaction action = {.sa_handler = interrupt,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then reported like a full disk */
 }
 
 bool cli_complain(const char *format, ...)
 {
+    if (console.muted)
+        return false;
     cli_console_clear();
     va_list values;
     va_start(values, format);

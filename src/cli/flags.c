@@ -83,7 +83,7 @@ bool cli_parse(cli_call *call, const cli_syntax *syntax)
     const char *backend = "auto";
     int device = VF_DEVICE_DEFAULT;
     int64_t threads = 0;
-    bool quiet = false, untuned = false;
+    bool quiet = false, untuned = false, separate = false; /* main() has seen to the last */
     const cli_flag compute[] = {
         {"--backend", "NAME", "auto (default), or one from `voxflow devices`", cli_text, &backend},
         {"--device", "N|host", "which of the back end's devices", cli_device, &device},
@@ -93,6 +93,7 @@ bool cli_parse(cli_call *call, const cli_syntax *syntax)
         {"--threads", "N", "CPU threads (default: every core)", cli_count, &threads},
         {"--json", NULL, "print the results as one JSON object", cli_switch, &call->json},
         {"--quiet", NULL, "show no progress or notes; warnings still show", cli_switch, &quiet},
+        {"--no-mpi", NULL, "under mpirun or srun, run on its own", cli_switch, &separate},
         {0}};
     const cli_flag *const tables[TABLES] = {syntax->flags, syntax->computes ? compute : NULL,
                                             common};

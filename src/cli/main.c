@@ -9,13 +9,14 @@ static const struct {
     const char *name;
     int (*run)(cli_call *call);
     const char *summary;
+    bool shares_work; /* between ranks; otherwise the first does it all */
 } commands[] = {
-    {"perm", cli_perm, "permeability and tortuosity of a 3D image"},
-    {"generate", cli_generate, "make a sample to try"},
-    {"bench", cli_bench, "measure the solver's speed against the hardware's limit"},
-    {"peak", cli_peak, "measure a device's arithmetic, memory and transfer rates"},
-    {"devices", cli_devices, "list the devices that work, and why the rest do not"},
-    {"selftest", cli_selftest, "check every device against known flows"},
+    {"perm", cli_perm, "permeability and tortuosity of a 3D image", true},
+    {"generate", cli_generate, "make a sample to try", false},
+    {"bench", cli_bench, "measure the solver's speed against the hardware's limit", true},
+    {"peak", cli_peak, "measure a device's arithmetic, memory and transfer rates", false},
+    {"devices", cli_devices, "list the devices that work, and why the rest do not", false},
+    {"selftest", cli_selftest, "check every device against known flows", false},
 };
 
 static void print_overview(FILE *stream)
@@ -30,8 +31,23 @@ static void print_overview(FILE *stream)
           stream);
 }
 
+/* Before the words are parsed, so that even a complaint about them is made once. */
+static vf_status join_ranks(vf_context *context, int argc, char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (strcmp(argv[i], "--no-mpi") == 0)
+            return VF_OK;
+    const vf_status status = vf_context_join_ranks(context);
+    if (vf_context_rank(context) > 0)
+        cli_console_mute();
+    return status;
+}
+
 static int run(vf_context *context, int argc, char **argv)
 {
+    const vf_status joined = join_ranks(context, argc, argv);
+    if (joined != VF_OK)
+        return cli_finish(context, joined);
     const char *word = argv[1];
     if (argc == 1) {
         print_overview(stderr);
@@ -47,8 +63,10 @@ static int run(vf_context *context, int argc, char **argv)
     }
     for (size_t i = 0; i < CLI_COUNT(commands); i++)
         if (strcmp(word, commands[i].name) == 0)
-            return commands[i].run(
-                &(cli_call){.context = context, .argc = argc - 2, .argv = argv + 2});
+            return commands[i].shares_work || vf_context_rank(context) == 0
+                       ? commands[i].run(
+                             &(cli_call){.context = context, .argc = argc - 2, .argv = argv + 2})
+                       : 0;
     cli_complain("'%s' is not a command; `voxflow --help` lists them", word);
     return vf_status_exit_code(VF_BAD_INPUT);
 }
@@ -61,10 +79,10 @@ int main(int argc, char **argv)
         return vf_status_exit_code(VF_NO_MEMORY);
     }
     int status = run(context, argc, argv);
-    vf_context_free(context);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cli_complain("cannot write the results: %s", strerror(errno));
         status = vf_status_exit_code(VF_DISK_FAILURE);
     }
+    vf_context_free(context); /* the other ranks wait here, so nothing printed is cut off */
     return status;
 }

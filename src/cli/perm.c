@@ -90,8 +90,11 @@ static void print_result(const char *name, const vf_perm_result *result)
         print_extrapolation(result);
     if (result->has_tensor)
         print_tensor(result);
-    printf("\n%.2f s in %s on %s: %s\n", result->total_seconds,
-           vf_precision_name(result->precision), result->backend, result->device);
+    printf("\n%.2f s in %s on %s: %s", result->total_seconds, vf_precision_name(result->precision),
+           result->backend, result->device);
+    if (result->ranks > 1)
+        printf(", %d ranks", result->ranks);
+    putchar('\n');
     if (!isfinite(result->voxel_size))
         puts("Give the voxel size, as in --voxel 5.345um, for k in mD and m².");
 }
@@ -128,6 +131,11 @@ int cli_perm(cli_call *call)
          &options.lattice_viscosity},
         {"--precision", "f32|f64", "default: f32 where it can reach --tol", cli_precision,
          &options.precision},
+        {"--checkpoint", "FILE", "save progress there, also when stopped", cli_text,
+         &options.checkpoint_path},
+        {"--checkpoint-every", "SECONDS", "default 600", cli_positive, &options.checkpoint_seconds},
+        {"--resume", "FILE", "go on from a checkpoint of this case", cli_text,
+         &options.resume_path},
         {0}};
     const cli_syntax syntax = {
         .usage = "perm IMAGE --pore VALUES [options]",
@@ -135,7 +143,8 @@ int cli_perm(cli_call *call)
             "Finds the permeability and tortuosity of a TIFF stack or a raw 8-bit file.\n"
             "Without --pore, it lists the values that the image holds.",
         .examples = "  voxflow perm berea.tif --pore 0 --voxel 5.345um\n"
-                    "  voxflow perm rock.raw --size 400x400x300 --pore 1,2 --axis z --json\n",
+                    "  voxflow perm rock.raw --size 400x400x300 --pore 1,2 --axis z --json\n"
+                    "  mpirun -n 8 voxflow perm scan.tif --pore 0 --checkpoint scan.vfc\n",
         .flags = flags,
         .operand_name = "IMAGE",
         .computes = true};
@@ -147,7 +156,8 @@ int cli_perm(cli_call *call)
 
     vf_image *image = NULL;
     vf_perm_result *result = NULL;
-    vf_status status = vf_image_open(call->context, call->operand, &file, &image);
+    vf_status status =
+        vf_context_agree(call->context, vf_image_open(call->context, call->operand, &file, &image));
     if (status == VF_OK)
         status = vf_perm(call->context, image, &options, &result);
     cli_console_clear();

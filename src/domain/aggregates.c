@@ -10,16 +10,49 @@
 
 #include <stdlib.h>
 
+/* A link in the seam. */
 typedef struct {
+    uint32_t next; /* 1 + the next such link of the same aggregate, or 0 */
+    uint32_t depth;
+} crossing;
+
+typedef struct {
+    const vf_domain *domain;
     const vf_grouping *cells;
-    const uint8_t *depth;
+    uint8_t *depth;
     vf_arguments links; /* the domain's tables, as a kernel would be given them */
+    crossing *crossings, *far_ends;
+    uint32_t *first_crossing;     /* for each aggregate, like `next` */
+    uint32_t *node_of, *ghost_of; /* for each crossing: the aggregates at its two ends */
 } pore_space;
+
+static float conductance_at(int q, int depth_sum)
+{
+    const float distance = 0.5F * (float)(depth_sum + 1);
+    return 6 * vf_weight(q) * distance * distance / VF_BLOCK_SIDE;
+}
 
 static float link_conductance(const pore_space *space, int q, uint32_t a, uint32_t b)
 {
-    const float distance = 0.5F * (float)(space->depth[a] + space->depth[b] + 1);
-    return 6 * vf_weight(q) * distance * distance / VF_BLOCK_SIDE;
+    return conductance_at(q, space->depth[a] + space->depth[b]);
+}
+
+/* Returns the leak of the links that a mirror face reflects on their way to another rank. */
+static float add_crossings(const pore_space *space, uint32_t node, vf_edge_chunk *chunk)
+{
+    float leak = 0;
+    for (uint32_t next = space->first_crossing[node]; next;
+         next = space->crossings[next - 1].next) {
+        const uint32_t i = next - 1;
+        const vf_seam_link *link = &space->domain->seam.links[i];
+        const float conductance =
+            conductance_at(link->q, (int)(space->crossings[i].depth + space->far_ends[i].depth));
+        if (!link->reflected)
+            vf_edge_add(chunk, space->ghost_of[i], conductance);
+        else if (link->negated)
+            leak += 2 * conductance;
+    }
+    return leak;
 }
 
 static float find_edges(const void *source, uint32_t node, vf_edge_chunk *chunk)
@@ -54,7 +87,7 @@ static float find_edges(const void *source, uint32_t node, vf_edge_chunk *chunk)
     for (int q = 1; q < VF_Q; q++)
         if (pending[q].node != node)
             vf_edge_add(chunk, pending[q].node, pending[q].conductance);
-    return 0;
+    return add_crossings(space, node, chunk);
 }
 
 /* The pressure is zero on a mirror face, which is half a block from an aggregate's middle. */
@@ -71,35 +104,58 @@ static void add_mirror_leaks(const pore_space *space, const vf_domain *domain, f
     }
 }
 
-vf_status vf_aggregates_build(vf_context *context, const vf_mask *pores, const vf_box *box,
-                              const vf_domain *domain, vf_aggregates *aggregates)
+static vf_status meet_neighbours(vf_context *context, pore_space *space, vf_border *border)
+{
+    const vf_seam *seam = &space->domain->seam;
+    const uint32_t nodes = space->cells->count;
+    VF_TRY(VF_ALLOCATE(context, space->first_crossing, nodes, "the aggregates"));
+    VF_TRY(VF_ALLOCATE(context, space->crossings, 2 * seam->count, "the aggregates"));
+    VF_TRY(VF_ALLOCATE(context, space->node_of, 2 * seam->count, "the aggregates"));
+    space->far_ends = space->crossings + seam->count;
+    space->ghost_of = space->node_of + seam->count;
+    for (uint32_t i = 0; i < seam->count; i++) {
+        int64_t at[3];
+        vf_seam_link_locate(&seam->links[i], at);
+        const uint32_t cell = vf_cells_at(&space->domain->numbers, at);
+        const uint32_t node = space->node_of[i] = space->cells->group_of[cell];
+        space->crossings[i] = (crossing){space->first_crossing[node], space->depth[cell]};
+        space->first_crossing[node] = i + 1;
+    }
+    VF_TRY(vf_comm_exchange(context, &seam->routes, space->crossings, space->far_ends,
+                            sizeof(crossing)));
+    return vf_border_coarsen(context, &seam->routes, space->node_of, nodes, space->ghost_of,
+                             border);
+}
+
+static vf_status build(vf_context *context, pore_space *space, vf_aggregates *aggregates)
+{
+    const vf_domain *domain = space->domain;
+    VF_TRY(VF_ALLOCATE(context, space->depth, domain->padded_cells, "the aggregates"));
+    VF_TRY(vf_depths_measure(context, domain, space->depth));
+    VF_TRY(vf_blocks_group(context, domain, &aggregates->cells));
+    VF_TRY(meet_neighbours(context, space, &aggregates->network.border));
+    VF_TRY(vf_network_build(context, aggregates->cells.count, find_edges, space,
+                            &aggregates->network));
+    add_mirror_leaks(space, domain, aggregates->network.leak);
+    return VF_OK;
+}
+
+vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
+                              vf_aggregates *aggregates)
 {
     *aggregates = (vf_aggregates){0};
-    pore_space space = {.cells = &aggregates->cells};
+    pore_space space = {.domain = domain, .cells = &aggregates->cells};
     space.links.integer[VF_INTEGER_STRIDE] = domain->stride;
     space.links.buffer[VF_BUFFER_BASES] = domain->bases;
     space.links.buffer[VF_BUFFER_ESCAPES] = domain->escapes;
     for (int i = 0; i < VF_CODE_WORDS; i++)
         space.links.buffer[VF_BUFFER_CODES + i] =
             domain->codes + (uint64_t)i * domain->padded_cells;
-
-    vf_numbering cells = {0};
-    uint8_t *depth = NULL;
-    vf_status status = vf_numbering_create(context, pores, &cells);
-    if (status == VF_OK)
-        status = VF_ALLOCATE(context, depth, domain->cells, "the aggregates");
-    space.depth = depth;
-    if (status == VF_OK)
-        status = vf_depths_measure(context, &cells, box, depth);
-    if (status == VF_OK)
-        status = vf_blocks_group(context, &cells, domain->padded_cells, &aggregates->cells);
-    if (status == VF_OK)
-        status = vf_network_build(context, aggregates->cells.count, find_edges, &space,
-                                  &aggregates->network);
-    if (status == VF_OK)
-        add_mirror_leaks(&space, domain, aggregates->network.leak);
-    free(depth);
-    vf_numbering_free(&cells);
+    const vf_status status = build(context, &space, aggregates);
+    free(space.depth);
+    free(space.first_crossing);
+    free(space.crossings);
+    free(space.node_of);
     return status;
 }
 

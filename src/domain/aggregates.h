@@ -14,15 +14,14 @@ typedef struct {
     vf_network network; /* at a viscosity of 1 */
 } vf_aggregates;
 
-/* The caller frees them, after a failure too. */
-vf_status vf_aggregates_build(vf_context *context, const vf_mask *pores, const vf_box *box,
-                              const vf_domain *domain, vf_aggregates *aggregates);
+/* Every rank calls it. The caller frees them, after a failure too. */
+vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
+                              vf_aggregates *aggregates);
 void vf_aggregates_free(vf_aggregates *aggregates);
 
-/* The parts of vf_aggregates_build(). A cell's depth counts the layers between it and a wall. */
-vf_status vf_blocks_group(vf_context *context, const vf_numbering *cells, uint32_t padded_cells,
-                          vf_grouping *grouping);
-vf_status vf_depths_measure(vf_context *context, const vf_numbering *cells, const vf_box *box,
-                            uint8_t *depth);
+/* The parts of vf_aggregates_build(). A cell's depth counts the layers between it and a wall of its
+ * own rank. */
+vf_status vf_blocks_group(vf_context *context, const vf_domain *domain, vf_grouping *grouping);
+vf_status vf_depths_measure(vf_context *context, const vf_domain *domain, uint8_t *depth);
 
 #endif

@@ -24,26 +24,39 @@ static uint64_t piece_with_lowest_bit(uint64_t block)
     return piece;
 }
 
+/* `row_starts` has the first word of each of the block's rows, or −1 outside the mask. */
+static uint64_t block_at(const uint64_t *bits, const int64_t row_starts[16], int64_t x)
+{
+    uint64_t block = 0;
+    for (int i = 0; i < 16; i++)
+        block |=
+            row_starts[i] >= 0 ? (bits[row_starts[i] + x / 64] >> (x % 64) & 15) << (4 * i) : 0;
+    return block;
+}
+
 /* Walks a row of blocks along x, counting on from `at`. It fills in `grouping` unless that is NULL.
  */
-static tally walk_row(const vf_numbering *cells, int64_t y0, int64_t z0, tally at,
+static tally walk_row(const vf_cells *cells, int64_t y0, int64_t z0, tally at,
                       vf_grouping *grouping)
 {
-    const vf_mask *mask = cells->mask;
-    const uint64_t *rows[16] = {0};
-    uint32_t next_cell[16] = {0};
-    for (int i = 0; i < 16; i++)
-        if (y0 + i % 4 < mask->size[1] && z0 + i / 4 < mask->size[2]) {
-            rows[i] = vf_mask_row(mask, y0 + i % 4, z0 + i / 4);
-            next_cell[i] = cells->before[rows[i] - mask->bits];
-        }
+    const vf_mask *mask = cells->pores;
+    int64_t row_starts[16];
+    uint32_t next_cell[16][VF_RANGES] = {{0}};
+    const uint64_t *rim = cells->masks[VF_RIM].bits;
+    for (int i = 0; i < 16; i++) {
+        const bool inside = y0 + i % 4 < mask->size[1] && z0 + i / 4 < mask->size[2];
+        row_starts[i] = inside ? vf_mask_row(mask, y0 + i % 4, z0 + i / 4) - mask->bits : -1;
+        for (int range = 0; inside && range < VF_RANGES; range++)
+            next_cell[i][range] = vf_cells_before_row(cells, range, y0 + i % 4, z0 + i / 4);
+    }
     for (int64_t x = 0; x < mask->size[0]; x += VF_BLOCK_SIDE) {
-        uint64_t block = 0;
-        for (int i = 0; i < 16; i++)
-            block |= rows[i] ? (rows[i][x / 64] >> (x % 64) & 15) << (4 * i) : 0;
+        uint64_t block = block_at(mask->bits, row_starts, x);
+        const uint64_t on_rim = rim ? block_at(rim, row_starts, x) : 0;
         uint32_t cell_of[64];
-        for (uint64_t bits = block; bits && grouping; bits &= bits - 1)
-            cell_of[__builtin_ctzll(bits)] = next_cell[__builtin_ctzll(bits) / 4]++;
+        for (uint64_t bits = block; bits && grouping; bits &= bits - 1) {
+            const int bit = __builtin_ctzll(bits);
+            cell_of[bit] = next_cell[bit / 4][on_rim >> bit & 1]++;
+        }
         for (; block; at.groups++) {
             uint64_t piece = piece_with_lowest_bit(block);
             block ^= piece;
@@ -61,7 +74,7 @@ static tally walk_row(const vf_numbering *cells, int64_t y0, int64_t z0, tally a
     return at;
 }
 
-static vf_status group_rows(vf_context *context, const vf_numbering *cells, int64_t across,
+static vf_status group_rows(vf_context *context, const vf_cells *cells, int64_t across,
                             int64_t rows, tally *before, vf_grouping *grouping)
 {
 #pragma omp parallel for schedule(dynamic, 16) num_threads(context->threads)
@@ -81,19 +94,21 @@ static vf_status group_rows(vf_context *context, const vf_numbering *cells, int6
     return VF_OK;
 }
 
-vf_status vf_blocks_group(vf_context *context, const vf_numbering *cells, uint32_t padded_cells,
-                          vf_grouping *grouping)
+vf_status vf_blocks_group(vf_context *context, const vf_domain *domain, vf_grouping *grouping)
 {
-    const int64_t *size = cells->mask->size;
+    const vf_cells *cells = &domain->numbers;
+    const int64_t *size = cells->pores->size;
     const int64_t across = (size[1] + VF_BLOCK_SIDE - 1) / VF_BLOCK_SIDE;
     const int64_t rows = across * ((size[2] + VF_BLOCK_SIDE - 1) / VF_BLOCK_SIDE);
     tally *before = NULL;
-    VF_TRY(VF_ALLOCATE(context, grouping->group_of, padded_cells, "the aggregates"));
-    VF_TRY(VF_ALLOCATE(context, grouping->members, cells->count, "the aggregates"));
+    VF_TRY(VF_ALLOCATE(context, grouping->group_of, domain->padded_cells, "the aggregates"));
+    VF_TRY(VF_ALLOCATE(context, grouping->members, domain->cells, "the aggregates"));
     VF_TRY(VF_ALLOCATE(context, before, (uint64_t)rows + 1, "the aggregates"));
     const vf_status status = group_rows(context, cells, across, rows, before, grouping);
     free(before);
-    for (uint32_t cell = cells->count; cell < padded_cells; cell++)
-        grouping->group_of[cell] = grouping->count;
+    for (int range = 0; range < VF_RANGES; range++)
+        for (uint32_t cell = cells->first[range] + cells->ranges[range].count; cell % VF_GROUP;
+             cell++)
+            grouping->group_of[cell] = grouping->count;
     return status;
 }

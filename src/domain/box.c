@@ -10,19 +10,33 @@ static int direction_of(const int velocity[3])
     return q;
 }
 
-vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[3], int q)
+vf_box vf_box_of_part(const vf_box *box, const vf_part *part)
+{
+    vf_box own = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t begin = part->own.begin[axis], size = part->own.size[axis];
+        const bool wraps_elsewhere =
+            box->face[axis] == VF_FACE_PERIODIC && (size < part->whole[axis] || box->loops_back);
+        own.cut[axis][0] = wraps_elsewhere || begin > 0;
+        own.cut[axis][1] = wraps_elsewhere || begin + size < part->whole[axis];
+    }
+    return own;
+}
+
+vf_hop vf_box_step(const vf_box *box, const int64_t size[3], const int64_t from[3], int q)
 {
     vf_hop hop = {.direction = q};
     int velocity[3];
     for (int axis = 0; axis < 3; axis++) {
         const int c = velocity[axis] = vf_velocity(q, axis);
         hop.to[axis] = from[axis] + c;
-        if (hop.to[axis] >= 0 && hop.to[axis] < mask->size[axis])
+        if (hop.to[axis] >= 0 && hop.to[axis] < size[axis])
             continue;
-        if (box->face[axis] == VF_FACE_WALL)
+        hop.crosses_cut = box->cut[axis][c > 0];
+        if (hop.crosses_cut || box->face[axis] == VF_FACE_WALL)
             return hop;
         if (box->face[axis] == VF_FACE_PERIODIC) {
-            hop.to[axis] -= c * mask->size[axis];
+            hop.to[axis] -= c * size[axis];
             hop.wraps[axis] = c;
         } else {
             hop.to[axis] = from[axis];
@@ -31,9 +45,16 @@ vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[
             hop.negated ^= box->face[axis] == VF_FACE_MIRROR;
         }
     }
-    hop.open = vf_mask_get(mask, hop.to);
-    if (hop.open && hop.reflected)
+    hop.open = true;
+    if (hop.reflected)
         hop.direction = direction_of(velocity);
+    return hop;
+}
+
+vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[3], int q)
+{
+    vf_hop hop = vf_box_step(box, mask->size, from, q);
+    hop.open = hop.open && vf_mask_get(mask, hop.to);
     return hop;
 }
 

@@ -2,7 +2,7 @@
 #ifndef VF_DOMAIN_BOX_H
 #define VF_DOMAIN_BOX_H
 
-#include "image/mask.h"
+#include "image/part.h"
 #include "physics/lattice.h"
 
 typedef enum {
@@ -16,12 +16,19 @@ typedef enum {
 
 typedef struct {
     vf_face face[3]; /* for both ends of each axis */
+    bool loops_back; /* periodic faces are cuts even where one rank holds both, to test the halo */
+    bool cut[3][2];  /* in the box of a part: its faces, low and high, behind which the sample goes
+                        on */
 } vf_box;
 
-#define VF_BOX_PERIODIC ((vf_box){{VF_FACE_PERIODIC, VF_FACE_PERIODIC, VF_FACE_PERIODIC}})
+#define VF_BOX_PERIODIC ((vf_box){.face = {VF_FACE_PERIODIC, VF_FACE_PERIODIC, VF_FACE_PERIODIC}})
+
+/* The box of this rank's part of a sample. */
+vf_box vf_box_of_part(const vf_box *box, const vf_part *part);
 
 typedef struct {
-    bool open;      /* false if the link meets a wall or a solid voxel; the rest is then void */
+    bool open; /* false if the link meets a wall, a cut or a solid voxel; the rest is then void */
+    bool crosses_cut;
     int64_t to[3];  /* the voxel that a population reaches */
     int direction;  /* and its direction there */
     bool reflected; /* by a slip or a mirror face */
@@ -29,6 +36,8 @@ typedef struct {
     int wraps[3]; /* −1, 0 or 1: how it passed through each axis's periodic faces */
 } vf_hop;
 
+/* Where a link leads if every voxel is pore, and where it leads in a mask. */
+vf_hop vf_box_step(const vf_box *box, const int64_t size[3], const int64_t from[3], int q);
 vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[3], int q);
 
 /* Walks the pore voxels that touch a face of the chosen axes, in x-fastest order. `at` starts as

@@ -3,11 +3,10 @@
 #include "domain/connectivity.h"
 
 #include "base/memory.h"
+#include "domain/merge.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
-
-enum { TOUCHES_START = 1, TOUCHES_END = 2, FLOWS = TOUCHES_START | TOUCHES_END };
 
 typedef struct {
     const vf_mask *pores;
@@ -140,21 +139,43 @@ static void join_across_faces(const clusters *c, const vf_box *box, int axis)
                 c->turns[b] = here - there;
                 c->state[a] |= c->state[b];
             } else if (here != there) {
-                c->state[a] = FLOWS;
+                c->state[a] = VF_FLOWS;
             }
         }
 }
 
-static void mark_ends(const clusters *c, int axis)
+static void mark_ends(const clusters *c, const vf_box *box, int axis)
 {
     const bool ends[3] = {axis == 0, axis == 1, axis == 2};
     for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_box_next_on_faces(c->pores, ends, at);) {
         uint8_t *state = &c->state[root_halving_path(c, run_at(c, at))];
-        if (at[axis] == 0)
-            *state |= TOUCHES_START;
-        if (at[axis] == c->pores->size[axis] - 1)
-            *state |= TOUCHES_END;
+        if (at[axis] == 0 && !box->cut[axis][0])
+            *state |= VF_TOUCHES_START;
+        if (at[axis] == c->pores->size[axis] - 1 && !box->cut[axis][1])
+            *state |= VF_TOUCHES_END;
     }
+}
+
+static vf_status join_across_ranks(vf_context *context, const clusters *c, const vf_part *pores,
+                                   const vf_box *box, int axis)
+{
+    vf_seam seam;
+    vf_cluster_end *ends = NULL;
+    vf_status status = vf_seam_find(context, pores, box, &seam);
+    if (status == VF_OK)
+        status = VF_ALLOCATE(context, ends, seam.count, "the pore clusters");
+    for (uint64_t i = 0; status == VF_OK && i < seam.count; i++) {
+        int64_t at[3];
+        vf_seam_link_locate(&seam.links[i], at);
+        ends[i].cluster = seam.links[i].q <= c->last_direction
+                              ? root_counting_turns(c, run_at(c, at), &ends[i].turns)
+                              : VF_NO_NODE;
+    }
+    if (status == VF_OK)
+        status = vf_clusters_merge(context, &seam, axis, ends, c->runs.count, c->state);
+    free(ends);
+    vf_seam_free(&seam);
+    return status;
 }
 
 static void copy_flowing_runs(const vf_context *context, const clusters *c, vf_mask *flowing)
@@ -167,61 +188,36 @@ static void copy_flowing_runs(const vf_context *context, const clusters *c, vf_m
         uint32_t run = c->runs.before[word] - (uint32_t)(bits & ~c->run_starts.bits[word] & 1);
         for (; bits; run++) {
             const uint64_t lowest_run = bits & ~(bits + (bits & -bits));
-            if (c->state[root_halving_path(c, run)] == FLOWS)
+            if (c->state[root_halving_path(c, run)] == VF_FLOWS)
                 flowing->bits[word] |= lowest_run;
             bits ^= lowest_run;
         }
     }
 }
 
-vf_status vf_connectivity_select(vf_context *context, const vf_mask *pores, const vf_box *box,
-                                 int axis, vf_contact contact, vf_mask *flowing)
+vf_status vf_connectivity_select(vf_context *context, const vf_part *pores, const vf_box *box,
+                                 int axis, vf_contact contact, vf_part *flowing)
 {
-    clusters c = {.pores = pores,
+    const vf_box own_box = vf_box_of_part(box, pores);
+    clusters c = {.pores = &pores->mask,
                   .last_direction =
                       contact == VF_CONTACT_FACES ? VF_LAST_FACE_DIRECTION : VF_Q - 1};
-    vf_status status = vf_mask_create(context, pores->size, flowing);
+    vf_status status = vf_part_create(context, pores->whole, pores->extents, flowing);
     if (status == VF_OK)
         status = find_runs(context, &c);
     if (status == VF_OK) {
         join_inside_box(context, &c);
-        join_across_faces(&c, box, axis);
+        join_across_faces(&c, &own_box, axis);
         if (box->face[axis] != VF_FACE_PERIODIC)
-            mark_ends(&c, axis);
-        copy_flowing_runs(context, &c, flowing);
+            mark_ends(&c, &own_box, axis);
+        status = join_across_ranks(context, &c, pores, box, axis);
     }
+    if (status == VF_OK)
+        copy_flowing_runs(context, &c, &flowing->mask);
     vf_mask_free(&c.run_starts);
     vf_numbering_free(&c.runs);
     free((void *)c.parent);
     free(c.turns);
     free(c.state);
     return status;
-}
-
-/* The voxels that are pore in just one of two slices, as a share of those that are pore in either.
- */
-static double slice_difference(const vf_mask *pores, int axis, int64_t first, int64_t second)
-{
-    const int u = axis == 0 ? 1 : 0, v = axis == 2 ? 1 : 2;
-    int64_t a[3], b[3], differ = 0, either = 0;
-    a[axis] = first;
-    b[axis] = second;
-    for (a[v] = b[v] = 0; a[v] < pores->size[v]; b[v] = ++a[v])
-        for (a[u] = b[u] = 0; a[u] < pores->size[u]; b[u] = ++a[u]) {
-            differ += vf_mask_get(pores, a) != vf_mask_get(pores, b);
-            either += vf_mask_get(pores, a) || vf_mask_get(pores, b);
-        }
-    return either ? (double)differ / (double)either : 0;
-}
-
-bool vf_connectivity_ends_differ(const vf_mask *pores, int axis)
-{
-    const int64_t last = pores->size[axis] - 1, samples = VF_MIN(last, 15);
-    const double across_ends = slice_difference(pores, axis, last, 0);
-    int64_t far_closer = 0;
-    for (int64_t i = 0; i < samples; i++) {
-        const int64_t slice = i * last / samples;
-        far_closer += 2.5 * slice_difference(pores, axis, slice, slice + 1) < across_ends;
-    }
-    return across_ends > 0.1 && 2 * far_closer > samples;
 }

@@ -6,12 +6,15 @@
 
 typedef enum { VF_CONTACT_FACES, VF_CONTACT_FACES_AND_EDGES } vf_contact;
 
+/* Every rank calls these. */
+
 /* Makes `flowing` from the clusters of `pores` that join the two ends of `axis` or, if it is
  * periodic, that wind around it. The caller frees `flowing`, after a failure too. */
-vf_status vf_connectivity_select(vf_context *context, const vf_mask *pores, const vf_box *box,
-                                 int axis, vf_contact contact, vf_mask *flowing);
+vf_status vf_connectivity_select(vf_context *context, const vf_part *pores, const vf_box *box,
+                                 int axis, vf_contact contact, vf_part *flowing);
 
 /* Whether the two end faces of `axis` differ much more than neighbouring slices do. */
-bool vf_connectivity_ends_differ(const vf_mask *pores, int axis);
+vf_status vf_connectivity_compare_ends(vf_context *context, const vf_part *pores, int axis,
+                                       bool *differ);
 
 #endif

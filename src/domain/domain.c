@@ -8,30 +8,44 @@
 
 enum { ARRAY_ALIGNMENT_CELLS = 1024 };
 
-vf_status vf_domain_build(vf_context *context, const vf_mask *pores, const vf_box *box,
-                          vf_domain *domain)
+static vf_status count_over_ranks(vf_context *context, vf_domain *domain)
 {
-    *domain = (vf_domain){0};
-    const uint64_t count = vf_mask_count(context, pores);
-    if (count > VF_MAX_CELLS)
-        return VF_FAIL(context, VF_NO_MEMORY,
-                       "the sample has %s fluid cells and one device takes %s; use --crop",
-                       vf_text_count(count).text, vf_text_count(VF_MAX_CELLS).text);
-    domain->cells = (uint32_t)count;
-    domain->padded_cells = (uint32_t)vf_round_up(count, VF_GROUP);
-    domain->stride = (uint32_t)vf_round_up(count, ARRAY_ALIGNMENT_CELLS);
-
-    vf_numbering cells = {0};
-    vf_status status = vf_numbering_create(context, pores, &cells);
-    if (status == VF_OK)
-        status = vf_links_build(context, &cells, box, domain);
-    if (status == VF_OK)
-        status = vf_swaps_build(context, &cells, box, domain);
-    vf_numbering_free(&cells);
-    return status;
+    double sums[] = {domain->cells, domain->wall_area};
+    double extremes[] = {domain->cells, -(double)domain->cells};
+    VF_TRY(vf_comm_sum(context, sums, VF_COUNT(sums)));
+    VF_TRY(vf_comm_max(context, extremes, VF_COUNT(extremes)));
+    domain->all_cells = sums[0];
+    domain->wall_area = sums[1];
+    domain->most_cells = extremes[0];
+    domain->fewest_cells = -extremes[1];
+    return VF_OK;
 }
 
-void vf_domain_free(vf_domain *domain)
+vf_status vf_domain_build(vf_context *context, const vf_part *pores, const vf_box *box,
+                          vf_domain *domain)
+{
+    *domain = (vf_domain){.pores = pores, .box = vf_box_of_part(box, pores)};
+    const uint64_t count = vf_mask_count(context, &pores->mask);
+    if (count > VF_MAX_CELLS)
+        return VF_FAIL(context, VF_NO_MEMORY,
+                       "there are %s fluid cells for one device, which takes %s; use --crop, or "
+                       "more ranks",
+                       vf_text_count(count).text, vf_text_count(VF_MAX_CELLS).text);
+    VF_TRY(vf_seam_find(context, pores, box, &domain->seam));
+    if (domain->seam.count > VF_MAX_CELLS)
+        return VF_FAIL(context, VF_NO_MEMORY,
+                       "a rank has too many links to others; use more ranks");
+    VF_TRY(vf_cells_number(context, &pores->mask, &domain->seam, &domain->numbers));
+    domain->cells = (uint32_t)count;
+    domain->padded_cells = domain->numbers.first[VF_RIM] +
+                           (uint32_t)vf_round_up(domain->numbers.ranges[VF_RIM].count, VF_GROUP);
+    domain->stride = (uint32_t)vf_round_up(domain->padded_cells, ARRAY_ALIGNMENT_CELLS);
+    VF_TRY(vf_links_build(context, domain));
+    VF_TRY(vf_swaps_build(context, domain));
+    return count_over_ranks(context, domain);
+}
+
+void vf_domain_free_tables(vf_domain *domain)
 {
     free(domain->bases);
     free(domain->codes);
@@ -39,4 +53,11 @@ void vf_domain_free(vf_domain *domain)
     free(domain->swaps);
     domain->bases = domain->codes = domain->escapes = NULL;
     domain->swaps = NULL;
+    vf_seam_free(&domain->seam);
+}
+
+void vf_domain_free(vf_domain *domain)
+{
+    vf_domain_free_tables(domain);
+    vf_cells_free(&domain->numbers);
 }

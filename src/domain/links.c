@@ -8,10 +8,10 @@
 
 typedef struct {
     uint32_t slot[VF_Q][VF_GROUP]; /* NO_SLOT for what the step treats as a wall */
-    int64_t wall_weight;           /* true walls: 2 for a face direction, 1 for an edge */
+    int64_t wall_weight;           /* walls and cuts: 2 for a face direction, 1 for an edge */
 } group_links;
 
-static bool is_interior(const vf_mask *mask, const int64_t at[3])
+static bool is_off_the_faces(const vf_mask *mask, const int64_t at[3])
 {
     for (int axis = 0; axis < 3; axis++)
         if (at[axis] == 0 || at[axis] == mask->size[axis] - 1)
@@ -19,29 +19,37 @@ static bool is_interior(const vf_mask *mask, const int64_t at[3])
     return true;
 }
 
-static void find_links(const vf_numbering *cells, const vf_box *box, uint32_t stride,
-                       uint32_t group, group_links *links)
+static int wall_weight_of(int q)
 {
-    const uint32_t count = VF_MIN(VF_GROUP, cells->count - group * VF_GROUP);
+    return q <= VF_LAST_FACE_DIRECTION ? 2 : 1;
+}
+
+static void find_links(const vf_domain *domain, uint32_t group, group_links *links)
+{
+    const vf_cells *cells = &domain->numbers;
+    const int range = group * VF_GROUP >= cells->first[VF_RIM];
+    const uint32_t first = group * VF_GROUP - cells->first[range];
+    const uint32_t count = VF_MIN(VF_GROUP, cells->ranges[range].count - first);
     int64_t at[VF_GROUP][3];
-    vf_numbering_locate(cells, group * VF_GROUP, count, at);
+    vf_numbering_locate(&cells->ranges[range], first, count, at);
     memset(links->slot, 0xff, sizeof links->slot);
     links->wall_weight = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
         const int64_t *from = at[lane];
-        const bool interior = is_interior(cells->mask, from);
+        const bool off_the_faces = is_off_the_faces(cells->pores, from);
         VF_UNROLL
         for (int q = 1; q < VF_Q; q++) {
             const int c[3] = {vf_velocity(q, 0), vf_velocity(q, 1), vf_velocity(q, 2)};
             vf_hop hop = {.to = {from[0] + c[0], from[1] + c[1], from[2] + c[2]}};
-            if (interior)
-                hop.open = vf_mask_get(cells->mask, hop.to);
+            if (off_the_faces)
+                hop.open = vf_mask_get(cells->pores, hop.to);
             else
-                hop = vf_box_follow(box, cells->mask, from, q);
+                hop = vf_box_follow(&domain->box, cells->pores, from, q);
             if (!hop.open)
-                links->wall_weight += q <= VF_LAST_FACE_DIRECTION ? 2 : 1;
+                links->wall_weight += wall_weight_of(q);
             else if (!hop.reflected)
-                links->slot[q][lane] = vf_first_slot(q, stride) + vf_numbering_at(cells, hop.to);
+                links->slot[q][lane] =
+                    vf_first_slot(q, domain->stride) + vf_cells_at(cells, hop.to);
         }
     }
 }
@@ -111,8 +119,7 @@ static uint32_t *escape_start(const vf_domain *domain, uint64_t group)
 }
 
 /* Turns each group's count of escapes into its start, and packs the groups that have some again. */
-static vf_status add_escapes(vf_context *context, const vf_numbering *cells, const vf_box *box,
-                             vf_domain *domain)
+static vf_status add_escapes(vf_context *context, vf_domain *domain)
 {
     const uint32_t groups = domain->padded_cells / VF_GROUP;
     for (uint32_t group = 0; group < groups; group++) {
@@ -129,15 +136,14 @@ static vf_status add_escapes(vf_context *context, const vf_numbering *cells, con
         if (start <
             (group + 1 < groups ? *escape_start(domain, group + 1) : domain->escape_count)) {
             group_links links;
-            find_links(cells, box, domain->stride, group, &links);
+            find_links(domain, group, &links);
             pack_group(&links, domain, group, domain->escapes + start);
         }
     }
     return VF_OK;
 }
 
-vf_status vf_links_build(vf_context *context, const vf_numbering *cells, const vf_box *box,
-                         vf_domain *domain)
+vf_status vf_links_build(vf_context *context, vf_domain *domain)
 {
     const uint64_t groups = domain->padded_cells / VF_GROUP;
     VF_TRY(VF_ALLOCATE(context, domain->bases, groups * VF_BASE_WORDS, "the links"));
@@ -147,11 +153,13 @@ vf_status vf_links_build(vf_context *context, const vf_numbering *cells, const v
     reduction(+ : wall_weight)
     for (uint32_t group = 0; group < groups; group++) {
         group_links links;
-        find_links(cells, box, domain->stride, group, &links);
+        find_links(domain, group, &links);
         *escape_start(domain, group) = pack_group(&links, domain, group, NULL);
         wall_weight += links.wall_weight;
     }
+    for (uint64_t i = 0; i < domain->seam.count; i++)
+        wall_weight -= wall_weight_of(domain->seam.links[i].q);
     /* A voxel face of a flat wall cuts one face link and four edge links. */
     domain->wall_area = (double)wall_weight / 6;
-    return add_escapes(context, cells, box, domain);
+    return add_escapes(context, domain);
 }

@@ -36,7 +36,7 @@ void vf_edge_add(vf_edge_chunk *chunk, uint32_t node, float conductance)
 vf_status vf_network_build(vf_context *context, uint32_t nodes, vf_edge_finder find,
                            const void *source, vf_network *network)
 {
-    *network = (vf_network){.nodes = nodes};
+    *network = (vf_network){.nodes = nodes, .border = network->border};
     VF_TRY(VF_ALLOCATE(context, network->chunks, chunk_count(network), "the pore network"));
     VF_TRY(VF_ALLOCATE(context, network->leak, nodes, "the pore network"));
     bool failed = false;
@@ -55,12 +55,65 @@ vf_status vf_network_build(vf_context *context, uint32_t nodes, vf_edge_finder f
                   : VF_OK;
 }
 
+/* A network as one list: for each node, its number of edges and its leak, and then its edges. */
+typedef struct {
+    vf_edge *items;
+    uint64_t *node_at;
+} flat_network;
+
+static float copy_flat_node(const void *source, uint32_t node, vf_edge_chunk *chunk)
+{
+    const flat_network *flat = source;
+    const vf_edge *head = &flat->items[flat->node_at[node]];
+    for (uint32_t i = 1; i <= head->node; i++)
+        vf_edge_add(chunk, head[i].node, head[i].conductance);
+    return head->conductance;
+}
+
+static vf_status flatten(vf_context *context, const vf_network *network, vf_edge **items,
+                         uint64_t *count)
+{
+    uint64_t room = network->nodes;
+    for (uint32_t c = 0; c < chunk_count(network); c++)
+        room += network->chunks[c].count;
+    VF_TRY(VF_ALLOCATE(context, *items, room, "the pore network"));
+    for (uint32_t node = 0; node < network->nodes; node++) {
+        const ptrdiff_t edges = vf_edges_end(network, node) - vf_edges_begin(network, node);
+        (*items)[(*count)++] = (vf_edge){(uint32_t)edges, network->leak[node]};
+        VF_EACH_EDGE(edge, network, node)
+            (*items)[(*count)++] = *edge;
+    }
+    return VF_OK;
+}
+
+vf_status vf_network_gather(vf_context *context, const vf_network *share, vf_network *whole)
+{
+    flat_network flat = {0};
+    vf_edge *own = NULL;
+    uint64_t own_count = 0, count = 0;
+    uint32_t nodes = 0;
+    vf_status status = flatten(context, share, &own, &own_count);
+    if (status == VF_OK)
+        status = vf_comm_gather(context, own, own_count, sizeof *own, (void **)&flat.items, &count);
+    if (status == VF_OK)
+        status = VF_ALLOCATE(context, flat.node_at, count, "the pore network");
+    for (uint64_t at = 0; status == VF_OK && at < count; at += 1 + flat.items[at].node)
+        flat.node_at[nodes++] = at;
+    if (status == VF_OK)
+        status = vf_network_build(context, nodes, copy_flat_node, &flat, whole);
+    free(own);
+    free(flat.items);
+    free(flat.node_at);
+    return status;
+}
+
 void vf_network_free(vf_network *network)
 {
     for (uint32_t c = 0; network->chunks && c < chunk_count(network); c++)
         free(network->chunks[c].edges);
     free(network->chunks);
     free(network->leak);
+    vf_border_free(&network->border);
     *network = (vf_network){0};
 }
 

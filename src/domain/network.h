@@ -2,7 +2,7 @@
 #ifndef VF_DOMAIN_NETWORK_H
 #define VF_DOMAIN_NETWORK_H
 
-#include "base/context.h"
+#include "domain/border.h"
 
 #define VF_NODES_PER_CHUNK 1024U
 
@@ -24,6 +24,7 @@ typedef struct {
     uint32_t nodes;
     vf_edge_chunk *chunks; /* every edge is listed from both of its ends */
     float *leak;           /* each node's conductance to zero pressure */
+    vf_border border;      /* edges may lead to its ghosts */
 } vf_network;
 
 /* Nodes gathered into groups: group g has members[start[g]] to members[start[g + 1] - 1]. */
@@ -38,9 +39,12 @@ typedef float (*vf_edge_finder)(const void *source, uint32_t node, vf_edge_chunk
 /* Adds to the current node's edge to `node`, making it if need be. */
 void vf_edge_add(vf_edge_chunk *chunk, uint32_t node, float conductance);
 
-/* The caller frees the network, after a failure too. */
+/* Leaves the border as it is. The caller frees the network, after a failure too. */
 vf_status vf_network_build(vf_context *context, uint32_t nodes, vf_edge_finder find,
                            const void *source, vf_network *network);
+/* Joins the ranks' shares, whose edges already lead to the nodes of the whole. Every rank calls it.
+ */
+vf_status vf_network_gather(vf_context *context, const vf_network *share, vf_network *whole);
 void vf_network_free(vf_network *network);
 void vf_grouping_free(vf_grouping *grouping);
 

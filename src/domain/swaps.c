@@ -4,16 +4,18 @@
 
 /* Counts the swaps whose first link leaves in direction q, and writes them unless `swaps` is NULL.
  */
-static uint64_t list_swaps(const vf_numbering *cells, const vf_box *box, uint32_t stride, int q,
-                           vf_quad *swaps)
+static uint64_t list_swaps(const vf_domain *domain, int q, vf_quad *swaps)
 {
+    const vf_cells *cells = &domain->numbers;
+    const vf_box *box = &domain->box;
+    const uint32_t stride = domain->stride;
     bool reflects[3];
     for (int axis = 0; axis < 3; axis++)
         reflects[axis] = vf_velocity(q, axis) != 0 &&
                          (box->face[axis] == VF_FACE_SLIP || box->face[axis] == VF_FACE_MIRROR);
     uint64_t count = 0;
-    for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_box_next_on_faces(cells->mask, reflects, at);) {
-        const vf_hop hop = vf_box_follow(box, cells->mask, at, q);
+    for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_box_next_on_faces(cells->pores, reflects, at);) {
+        const vf_hop hop = vf_box_follow(box, cells->pores, at, q);
         if (!hop.open || !hop.reflected)
             continue;
         const int back = vf_opposite(q);
@@ -22,21 +24,20 @@ static uint64_t list_swaps(const vf_numbering *cells, const vf_box *box, uint32_
             continue;
         if (swaps)
             swaps[count] = (vf_quad){
-                vf_first_slot(back, stride) + vf_numbering_at(cells, at),
-                vf_first_slot(hop.direction, stride) + vf_numbering_at(cells, hop.to),
+                vf_first_slot(back, stride) + vf_cells_at(cells, at),
+                vf_first_slot(hop.direction, stride) + vf_cells_at(cells, hop.to),
                 (uint32_t)(vf_buffer_of(back) | vf_buffer_of(hop.direction) << 8), hop.negated};
         count++;
     }
     return count;
 }
 
-vf_status vf_swaps_build(vf_context *context, const vf_numbering *cells, const vf_box *box,
-                         vf_domain *domain)
+vf_status vf_swaps_build(vf_context *context, vf_domain *domain)
 {
     uint64_t end[VF_Q] = {0};
 #pragma omp parallel for schedule(dynamic) num_threads(context->threads)
     for (int q = 1; q < VF_Q; q++)
-        end[q] = list_swaps(cells, box, domain->stride, q, NULL);
+        end[q] = list_swaps(domain, q, NULL);
     for (int q = 1; q < VF_Q; q++)
         end[q] += end[q - 1];
     if (end[VF_Q - 1] > VF_MAX_CELLS)
@@ -45,6 +46,6 @@ vf_status vf_swaps_build(vf_context *context, const vf_numbering *cells, const v
     VF_TRY(VF_ALLOCATE(context, domain->swaps, domain->swap_count, "the boundary links"));
 #pragma omp parallel for schedule(dynamic) num_threads(context->threads)
     for (int q = 1; q < VF_Q; q++)
-        list_swaps(cells, box, domain->stride, q, domain->swaps + end[q - 1]);
+        list_swaps(domain, q, domain->swaps + end[q - 1]);
     return VF_OK;
 }

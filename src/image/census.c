@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "image/mask.h"
+#include "image/part.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,16 +14,17 @@ enum { MAX_LISTED = 16, BINS = 8, CHUNK = 4096 };
 /* Receives the image's values piece by piece, and returns false once it has seen enough. */
 typedef bool (*visitor)(const double *values, int64_t count, void *state);
 
-static vf_status visit_values(vf_context *context, vf_image *image, visitor visit, void *state)
+static vf_status visit_values(vf_context *context, vf_image *image, vf_extent slab, visitor visit,
+                              void *state)
 {
     const int64_t area = image->size[0] * image->size[1];
     char *slice = NULL;
     vf_status status = VF_ALLOCATE(context, slice, vf_image_slice_bytes(image), "an image slice");
     bool wanted = true;
-    for (int64_t z = 0; z < image->size[2] && wanted && status == VF_OK; z++) {
-        status = vf_progress(context, -1, "counting values %d%%", (int)(100 * z / image->size[2]));
+    for (int64_t z = 0; z < slab.size[2] && wanted && status == VF_OK; z++) {
+        status = vf_progress(context, -1, "counting values %d%%", (int)(100 * z / slab.size[2]));
         if (status == VF_OK)
-            status = image->read_slice(context, image, z, slice);
+            status = image->read_slice(context, image, slab.begin[2] + z, slice);
         for (int64_t first = 0; first < area && wanted && status == VF_OK; first += CHUNK) {
             double values[CHUNK];
             vf_voxels_widen(image->type, slice, first, VF_MIN(CHUNK, area - first), values);
@@ -90,12 +91,13 @@ static bool bin_values(const double *values, int64_t count, void *state)
 vf_status vf_census_describe(vf_context *context, vf_image *image, char *text, size_t capacity)
 {
     const double percent = 100 / vf_voxel_count(image->size);
+    const vf_extent whole = vf_part_slab(image->size, 0, 1);
     census c = {.low = INFINITY, .high = -INFINITY};
-    VF_TRY(visit_values(context, image, count_values, &c));
+    VF_TRY(visit_values(context, image, whole, count_values, &c));
     text[0] = '\0';
     if (c.too_many) {
         c.bin_width = c.fractions ? (c.high - c.low) / BINS : ceil((c.high - c.low + 1) / BINS);
-        VF_TRY(visit_values(context, image, bin_values, &c));
+        VF_TRY(visit_values(context, image, whole, bin_values, &c));
         vf_text_append(text, capacity, "grey values: ");
         for (int i = 0; i < BINS && c.low + i * c.bin_width <= c.high; i++)
             vf_text_append(text, capacity, "%s%.9g:%.9g (%.3g%%)", i ? ", " : "",
@@ -131,11 +133,15 @@ static bool look_for_range(const double *values, int64_t count, void *state)
 vf_status vf_census_find_absent(vf_context *context, vf_image *image, const vf_value_range *ranges,
                                 size_t count, const vf_value_range **absent)
 {
+    const vf_world world = vf_world_of(context);
+    const vf_extent slab = vf_part_slab(image->size, world.rank, world.ranks);
     *absent = NULL;
     for (size_t i = 0; i < count && !*absent; i++) {
         search s = {.range = vf_range_as_stored(image->type, ranges[i])};
-        VF_TRY(visit_values(context, image, look_for_range, &s));
-        if (!s.found)
+        VF_TRY(visit_values(context, image, slab, look_for_range, &s));
+        double found = s.found;
+        VF_TRY(vf_comm_max(context, &found, 1));
+        if (found == 0)
             *absent = &ranges[i];
     }
     return VF_OK;

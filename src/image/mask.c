@@ -6,38 +6,74 @@
 
 #include <stdlib.h>
 
+vf_extent vf_extent_overlap(vf_extent a, vf_extent b)
+{
+    vf_extent both;
+    for (int axis = 0; axis < 3; axis++) {
+        both.begin[axis] = VF_MAX(a.begin[axis], b.begin[axis]);
+        both.size[axis] =
+            VF_MIN(a.begin[axis] + a.size[axis], b.begin[axis] + b.size[axis]) - both.begin[axis];
+        if (both.size[axis] <= 0)
+            return (vf_extent){0};
+    }
+    return both;
+}
+
 vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *mask)
 {
-    *mask = (vf_mask){{size[0], size[1], size[2]}, (size[0] + 63) / 64, NULL};
+    *mask = vf_mask_over(size, NULL);
     return VF_ALLOCATE(context, mask->bits, (uint64_t)vf_mask_words(size), "a map of the pores");
 }
 
-vf_status vf_mask_create_open(vf_context *context, const int64_t size[3], vf_mask *mask)
+void vf_mask_open(const vf_mask *mask)
 {
-    VF_TRY(vf_mask_create(context, size, mask));
-    const uint64_t last_word = UINT64_MAX >> (64 * mask->row_words - size[0]);
-    for (int64_t row = 0; row < size[1] * size[2]; row++)
+    const uint64_t last_word = UINT64_MAX >> (64 * mask->row_words - mask->size[0]);
+    for (int64_t row = 0; row < mask->size[1] * mask->size[2]; row++)
         for (int64_t word = 0; word < mask->row_words; word++)
             mask->bits[row * mask->row_words + word] =
                 word + 1 < mask->row_words ? UINT64_MAX : last_word;
-    return VF_OK;
 }
 
-vf_status vf_mask_refine(vf_context *context, const vf_mask *mask, int64_t factor, vf_mask *finer)
+void vf_mask_refine(const vf_context *context, const vf_mask *mask, const int64_t factors[3],
+                    const vf_mask *finer)
 {
-    int64_t size[3];
-    vf_size_refine(mask->size, factor, size);
-    VF_TRY(vf_mask_create(context, size, finer));
+    const int64_t *size = finer->size;
 #pragma omp parallel for collapse(2) num_threads(context->threads)
     for (int64_t z = 0; z < size[2]; z++)
         for (int64_t y = 0; y < size[1]; y++) {
             uint64_t *row = vf_mask_row(finer, y, z);
-            int64_t from[3] = {0, y / factor, z / factor};
+            int64_t from[3] = {0, y / factors[1], z / factors[2]};
             for (int64_t x = 0; x < size[0]; from[0]++)
-                for (const int64_t end = VF_MIN(x + factor, size[0]); x < end; x++)
+                for (const int64_t end = x + factors[0]; x < end; x++)
                     row[x / 64] |= (uint64_t)vf_mask_get(mask, from) << (x % 64);
         }
-    return VF_OK;
+}
+
+static void add_bits(const uint64_t *from, int64_t from_x, uint64_t *to, int64_t to_x, int64_t left)
+{
+    for (int64_t count; left > 0; left -= count, from_x += count, to_x += count) {
+        count = VF_MIN(left, 64 - VF_MAX(from_x % 64, to_x % 64));
+        to[to_x / 64] |= (from[from_x / 64] >> from_x % 64 & UINT64_MAX >> (64 - count))
+                         << to_x % 64;
+    }
+}
+
+static vf_extent extent_of(const vf_mask *mask, const int64_t begin[3])
+{
+    return (vf_extent){{begin[0], begin[1], begin[2]},
+                       {mask->size[0], mask->size[1], mask->size[2]}};
+}
+
+void vf_mask_add(const vf_mask *from, const int64_t from_begin[3], const vf_mask *to,
+                 const int64_t to_begin[3])
+{
+    const vf_extent both = vf_extent_overlap(extent_of(from, from_begin), extent_of(to, to_begin));
+    for (int64_t z = both.begin[2]; z < both.begin[2] + both.size[2]; z++)
+        for (int64_t y = both.begin[1]; y < both.begin[1] + both.size[1]; y++)
+            add_bits(vf_mask_row(from, y - from_begin[1], z - from_begin[2]),
+                     both.begin[0] - from_begin[0],
+                     vf_mask_row(to, y - to_begin[1], z - to_begin[2]), both.begin[0] - to_begin[0],
+                     both.size[0]);
 }
 
 void vf_mask_free(vf_mask *mask)
@@ -69,7 +105,7 @@ vf_status vf_numbering_create(vf_context *context, const vf_mask *mask, vf_numbe
     if (count > UINT32_MAX)
         return VF_FAIL(context, VF_NO_MEMORY,
                        "the sample has %s separate stretches of pore, more than one process can "
-                       "number; use --crop",
+                       "number; use --crop, or more ranks",
                        vf_text_count(count).text);
     numbering->count = (uint32_t)count;
     return VF_OK;

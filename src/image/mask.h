@@ -10,11 +10,38 @@ typedef struct {
     uint64_t *bits;
 } vf_mask;
 
-/* These make an all-solid and an all-pore mask. Freeing a zeroed or a freed one does nothing. */
+/* A box of voxels. */
+typedef struct {
+    int64_t begin[3], size[3];
+} vf_extent;
+
+/* If they do not meet, every side is 0. */
+vf_extent vf_extent_overlap(vf_extent a, vf_extent b);
+
+static inline bool vf_extent_holds(const vf_extent *extent, const int64_t at[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (at[axis] < extent->begin[axis] || at[axis] >= extent->begin[axis] + extent->size[axis])
+            return false;
+    return true;
+}
+
+/* Views words that belong to someone else. */
+static inline vf_mask vf_mask_over(const int64_t size[3], uint64_t *bits)
+{
+    return (vf_mask){{size[0], size[1], size[2]}, (size[0] + 63) / 64, bits};
+}
+
+/* Makes an all-solid mask. Freeing a zeroed or a freed one does nothing. */
 vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *mask);
-vf_status vf_mask_create_open(vf_context *context, const int64_t size[3], vf_mask *mask);
-/* Splits each voxel `factor` times along every axis that is longer than one voxel. */
-vf_status vf_mask_refine(vf_context *context, const vf_mask *mask, int64_t factor, vf_mask *finer);
+/* Makes every voxel pore. */
+void vf_mask_open(const vf_mask *mask);
+/* Fills an all-solid `finer`, in which each voxel is split `factors` times. */
+void vf_mask_refine(const vf_context *context, const vf_mask *mask, const int64_t factors[3],
+                    const vf_mask *finer);
+/* Adds the pores of `from` to `to`, where the two overlap when each starts at its `begin`. */
+void vf_mask_add(const vf_mask *from, const int64_t from_begin[3], const vf_mask *to,
+                 const int64_t to_begin[3]);
 void vf_mask_free(vf_mask *mask);
 uint64_t vf_mask_count(const vf_context *context, const vf_mask *mask);
 

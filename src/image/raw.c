@@ -31,17 +31,11 @@ static void reverse_each(unsigned char *bytes, uint64_t length, size_t width)
 static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, void *slice)
 {
     const raw_file *file = image->source;
-    const int64_t bytes = (int64_t)vf_image_slice_bytes(image);
-    for (int64_t done = 0; done < bytes;) {
-        const ssize_t got = pread(file->descriptor, (char *)slice + done, (size_t)(bytes - done),
-                                  file->offset + z * bytes + done);
-        if (got <= 0)
-            return VF_FAIL(context, VF_DISK_FAILURE, "cannot read %s: %s", image->name,
-                           got ? strerror(errno) : "it became shorter while it was open");
-        done += got;
-    }
+    const uint64_t bytes = vf_image_slice_bytes(image);
+    VF_TRY(vf_file_read_at(context, image->name, file->descriptor,
+                           (uint64_t)file->offset + (uint64_t)z * bytes, slice, bytes));
     if (file->swap_bytes)
-        reverse_each(slice, (uint64_t)bytes, vf_voxel_bytes(image->type));
+        reverse_each(slice, bytes, vf_voxel_bytes(image->type));
     return VF_OK;
 }
 

@@ -13,6 +13,8 @@ enum { SAMPLED_SLICES = 8 };
 /* Fails with "<complaint>; IMAGE holds <values and shares>". */
 static vf_status refuse_with_census(vf_context *context, vf_image *image, const char *complaint)
 {
+    if (vf_context_rank(context) > 0) /* the first rank's message is the one that counts */
+        return VF_FAIL(context, VF_BAD_INPUT, "%s", complaint);
     char values[1024];
     VF_TRY(vf_census_describe(context, image, values, sizeof values));
     return VF_FAIL(context, VF_BAD_INPUT, "%s; %s holds %s", complaint, image->name, values);
@@ -88,17 +90,16 @@ static void segment_slice(const vf_context *context, const vf_selection *selecti
     }
 }
 
-/* Fills a mask of `slices` slices, spread evenly over the selection. */
-static vf_status read_slices(vf_context *context, const vf_selection *selection, int64_t slices,
-                             vf_mask *mask)
+/* Fills a mask with slices spread evenly over a slab of the selection. */
+static vf_status read_slices(vf_context *context, const vf_selection *selection,
+                             const vf_extent *slab, vf_mask *mask)
 {
     vf_image *image = selection->image;
-    VF_TRY(
-        vf_mask_create(context, (int64_t[]){selection->size[0], selection->size[1], slices}, mask));
+    const int64_t slices = mask->size[2], first = selection->begin[2] + slab->begin[2];
     uint8_t *slice = NULL;
     vf_status status = VF_ALLOCATE(context, slice, vf_image_slice_bytes(image), "an image slice");
     for (int64_t z = 0; z < slices && status == VF_OK; z++) {
-        const int64_t from = selection->begin[2] + (2 * z + 1) * selection->size[2] / (2 * slices);
+        const int64_t from = first + (2 * z + 1) * slab->size[2] / (2 * slices);
         status = vf_progress(context, -1, "reading %d%%", (int)(100 * z / slices));
         if (status == VF_OK)
             status = image->read_slice(context, image, from, slice);
@@ -112,22 +113,29 @@ static vf_status read_slices(vf_context *context, const vf_selection *selection,
 vf_status vf_selection_sample_porosity(vf_context *context, const vf_selection *selection,
                                        double *porosity)
 {
-    vf_mask mask = {0};
-    const vf_status status =
-        read_slices(context, selection, VF_MIN(SAMPLED_SLICES, selection->size[2]), &mask);
-    if (status == VF_OK)
-        *porosity = (double)vf_mask_count(context, &mask) / vf_voxel_count(mask.size);
+    const vf_world world = vf_world_of(context);
+    const vf_extent slab = vf_part_slab(selection->size, world.rank, world.ranks);
+    const int64_t slices = VF_MIN((SAMPLED_SLICES + world.ranks - 1) / world.ranks, slab.size[2]);
+    vf_mask mask;
+    VF_TRY(vf_mask_create(context, (int64_t[]){slab.size[0], slab.size[1], slices}, &mask));
+    const vf_status status = read_slices(context, selection, &slab, &mask);
+    double counts[] = {(double)vf_mask_count(context, &mask), vf_voxel_count(mask.size)};
     vf_mask_free(&mask);
-    return status;
+    VF_TRY(status);
+    VF_TRY(vf_comm_sum(context, counts, 2));
+    *porosity = counts[0] / counts[1];
+    return VF_OK;
 }
 
-vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_mask *mask)
+vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_part *pores)
 {
     const vf_value_range *absent = NULL;
     VF_TRY(vf_census_find_absent(context, selection->image, selection->pore, selection->pore_count,
                                  &absent));
-    if (!absent)
-        return read_slices(context, selection, selection->size[2], mask);
+    if (!absent) {
+        VF_TRY(vf_part_create(context, selection->size, NULL, pores));
+        return read_slices(context, selection, &pores->own, &pores->mask);
+    }
     char complaint[128] = "";
     vf_text_append(complaint, sizeof complaint, "the pore value %.9g", absent->low);
     if (absent->high != absent->low)

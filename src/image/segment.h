@@ -3,7 +3,7 @@
 #define VF_IMAGE_SEGMENT_H
 
 #include "image/image.h"
-#include "image/mask.h"
+#include "image/part.h"
 
 typedef struct {
     vf_image *image;
@@ -17,12 +17,13 @@ typedef struct {
 vf_status vf_selection_make(vf_context *context, vf_image *image, const vf_value_range *pore,
                             size_t pore_count, const vf_crop *crop, vf_selection *selection);
 
-/* The porosity of a few evenly spread slices: a quick look at how large the work will be. */
+/* Every rank calls these two. The porosity of a few evenly spread slices is a quick look at how
+ * large the work will be. */
 vf_status vf_selection_sample_porosity(vf_context *context, const vf_selection *selection,
                                        double *porosity);
 
-/* Refuses a pore value that is nowhere in the image. The caller frees `mask`, after a failure too.
- */
-vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_mask *mask);
+/* Reads this rank's slab, and refuses a pore value that is nowhere in the image. The caller frees
+ * `pores`, after a failure too. */
+vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_part *pores);
 
 #endif

@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Ranks compare their counts after this many spheres. */
+enum { BATCH = 1024 };
+
 static int64_t wrap(int64_t i, int64_t size)
 {
     if (i >= 0 && i < size)
@@ -30,14 +33,17 @@ static uint64_t clear_span(uint64_t *row, int64_t begin, int64_t end)
 }
 
 /* Returns the pore voxels that the sphere fills. */
-static uint64_t add_sphere(vf_mask *mask, const double centre[3], double radius)
+static uint64_t add_sphere(const vf_part *pores, const double centre[3], double radius)
 {
-    const int64_t *size = mask->size;
+    const int64_t *size = pores->whole;
     uint64_t filled = 0;
     /* Of a row's periodic images, the nearest one cuts the longest chord. */
     const double reach_z = fmin(radius, 0.5 * (double)size[2]);
     const double reach_y = fmin(radius, 0.5 * (double)size[1]);
-    for (int64_t z = (int64_t)ceil(centre[2] - reach_z); (double)z <= centre[2] + reach_z; z++)
+    for (int64_t z = (int64_t)ceil(centre[2] - reach_z); (double)z <= centre[2] + reach_z; z++) {
+        const int64_t slice = wrap(z, size[2]) - pores->own.begin[2];
+        if (slice < 0 || slice >= pores->own.size[2])
+            continue;
         for (int64_t y = (int64_t)ceil(centre[1] - reach_y); (double)y <= centre[1] + reach_y;
              y++) {
             const double dy = (double)y - centre[1], dz = (double)z - centre[2];
@@ -47,14 +53,44 @@ static uint64_t add_sphere(vf_mask *mask, const double centre[3], double radius)
             const int64_t first = (int64_t)ceil(centre[0] - sqrt(squared));
             const int64_t length = (int64_t)floor(centre[0] + sqrt(squared)) - first + 1;
             const int64_t begin = wrap(first, size[0]), end = begin + VF_MIN(length, size[0]);
-            uint64_t *row = vf_mask_row(mask, wrap(y, size[1]), wrap(z, size[2]));
+            uint64_t *row = vf_mask_row(&pores->mask, wrap(y, size[1]), slice);
             filled += clear_span(row, begin, VF_MIN(end, size[0]));
             filled += clear_span(row, 0, end - size[0]);
         }
+    }
     return filled;
 }
 
-vf_status vf_spheres_generate(vf_context *context, const vf_spheres_options *options, vf_mask *mask)
+static uint64_t add_next_sphere(const vf_part *pores, double radius, uint64_t *random)
+{
+    double centre[3];
+    for (int axis = 0; axis < 3; axis++)
+        centre[axis] = vf_random_unit(random) * (double)pores->whole[axis];
+    return add_sphere(pores, centre, radius);
+}
+
+/* Adds batches of spheres until the porosity is reached, and counts those that it took. */
+static vf_status fill(vf_context *context, const vf_spheres_options *options, const vf_part *pores,
+                      uint64_t batch, uint64_t *needed)
+{
+    const double voxels = vf_voxel_count(pores->whole);
+    double left = voxels, filled[BATCH];
+    vf_mask_open(&pores->mask);
+    for (uint64_t random = options->seed; left > options->porosity * voxels;) {
+        if (*needed % BATCH == 0)
+            VF_TRY(vf_progress(context, -1, "placing spheres %d%%",
+                               (int)(100 * log(left / voxels) / log(options->porosity))));
+        for (uint64_t i = 0; i < batch; i++)
+            filled[i] = (double)add_next_sphere(pores, options->radius, &random);
+        VF_TRY(vf_comm_sum(context, filled, batch));
+        for (uint64_t i = 0; i < batch && left > options->porosity * voxels; i++, ++*needed)
+            left -= filled[i];
+    }
+    return VF_OK;
+}
+
+vf_status vf_spheres_generate(vf_context *context, const vf_spheres_options *options,
+                              vf_part *pores)
 {
     const int64_t *size = options->size;
     VF_TRY(vf_size_check(context, "the pack", size));
@@ -67,26 +103,21 @@ vf_status vf_spheres_generate(vf_context *context, const vf_spheres_options *opt
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--porosity is %g; give a share between 0 and 1, such as 0.2",
                        options->porosity);
-    VF_TRY(vf_mask_create_open(context, size, mask));
-
-    const double voxels = vf_voxel_count(size);
-    double pores = voxels;
-    uint64_t random = options->seed;
-    for (uint64_t sphere = 0; pores > options->porosity * voxels; sphere++) {
-        if (sphere % 1024 == 0)
-            VF_TRY(vf_progress(context, -1, "placing spheres %d%%",
-                               (int)(100 * log(pores / voxels) / log(options->porosity))));
-        double centre[3];
-        for (int axis = 0; axis < 3; axis++)
-            centre[axis] = vf_random_unit(&random) * (double)size[axis];
-        pores -= (double)add_sphere(mask, centre, options->radius);
+    VF_TRY(vf_part_create(context, size, NULL, pores));
+    const uint64_t batch = vf_context_ranks(context) > 1 ? BATCH : 1;
+    uint64_t needed = 0;
+    VF_TRY(fill(context, options, pores, batch, &needed));
+    if (needed % batch != 0) { /* the last batch went too far */
+        vf_mask_open(&pores->mask);
+        for (uint64_t random = options->seed; needed > 0; needed--)
+            add_next_sphere(pores, options->radius, &random);
     }
     return VF_OK;
 }
 
 static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, void *slice)
 {
-    const vf_mask *mask = image->source;
+    const vf_mask *mask = &((vf_part *)image->source)->mask;
 #pragma omp parallel for num_threads(context->threads)
     for (int64_t y = 0; y < mask->size[1]; y++)
         for (int64_t x = 0; x < mask->size[0]; x++)
@@ -94,24 +125,25 @@ static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, voi
     return VF_OK;
 }
 
-static void close_mask(void *source)
+static void close_part(void *source)
 {
-    vf_mask_free(source);
+    vf_part_free(source);
     free(source);
 }
 
 static vf_status make_image(vf_context *context, const vf_spheres_options *options,
                             vf_image **image)
 {
-    vf_mask *mask = NULL;
+    vf_part *pores = NULL;
     VF_TRY(vf_image_create(context, "the sphere pack", image));
-    VF_TRY(VF_ALLOCATE(context, mask, 1, "an image"));
+    VF_TRY(VF_ALLOCATE(context, pores, 1, "an image"));
     memcpy((*image)->size, options->size, sizeof options->size);
     (*image)->type = VF_UINT8;
-    (*image)->source = mask;
+    (*image)->source = pores;
     (*image)->read_slice = read_slice;
-    (*image)->close = close_mask;
-    return vf_spheres_generate(context, options, mask);
+    (*image)->close = close_part;
+    vf_comm *comm = vf_comm_step_aside(context); /* an image is whole on each rank */
+    return vf_comm_step_back(context, comm, vf_spheres_generate(context, options, pores));
 }
 
 vf_status vf_image_generate_spheres(vf_context *context, const vf_spheres_options *given,
@@ -125,7 +157,8 @@ vf_status vf_image_generate_spheres(vf_context *context, const vf_spheres_option
         vf_image_free(*image);
         *image = NULL;
     } else if (porosity) {
-        *porosity = (double)vf_mask_count(context, (*image)->source) / vf_voxel_count(options.size);
+        const vf_part *pores = (*image)->source;
+        *porosity = (double)vf_mask_count(context, &pores->mask) / vf_voxel_count(options.size);
     }
     return status;
 }

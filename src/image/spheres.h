@@ -2,10 +2,10 @@
 #ifndef VF_IMAGE_SPHERES_H
 #define VF_IMAGE_SPHERES_H
 
-#include "image/mask.h"
+#include "image/part.h"
 
-/* The caller frees `mask`, after a failure too. */
+/* Every rank calls it, and gets its slab. The caller frees `pores`, after a failure too. */
 vf_status vf_spheres_generate(vf_context *context, const vf_spheres_options *options,
-                              vf_mask *mask);
+                              vf_part *pores);
 
 #endif

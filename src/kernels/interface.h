@@ -22,6 +22,9 @@
 #define VF_BUFFER_AGGREGATE_STARTS 21
 #define VF_BUFFER_AGGREGATE_CELLS 22
 #define VF_BUFFER_AGGREGATE_VALUES 23 /* each aggregate's gain, and then its correction */
+/* The kernels that pack and unpack a halo have these in place of the links. */
+#define VF_BUFFER_HALO_LINKS 10
+#define VF_BUFFER_HALO_VALUES 11
 
 VF_FN int vf_buffer_of(int q)
 {
@@ -49,6 +52,10 @@ VF_FN uint vf_first_slot(int q, uint stride)
 
 /* ---- Swaps ----
  * A swap is a vf_quad: two slots (x, y), their buffers (z, one byte each), and 1 to negate (w). */
+
+/* ---- Halo links ----
+ * Two words each: a slot, and its buffer with this flag if a mirror face lies on the way. */
+#define VF_HALO_NEGATED 256U
 
 /* ---- Totals ----
  * Each of `items` work items writes its sum of quantity i at i × items + item. */

@@ -10,6 +10,7 @@
 #include "kernels/survey.h"
 
 #ifndef VF_VECTOR_BYTES
+#include "kernels/halo.h"
 #include "kernels/start.h"
 #include "kernels/swap.h"
 #endif

@@ -25,7 +25,9 @@
 #define VF_ITEM_KERNELS(X)                                                                         \
     X(VF_KERNEL_START, vf_kernel_start)                                                            \
     X(VF_KERNEL_SUM_GAINS, vf_kernel_sum_gains)                                                    \
-    X(VF_KERNEL_SWAP, vf_kernel_swap)
+    X(VF_KERNEL_SWAP, vf_kernel_swap)                                                              \
+    X(VF_KERNEL_PACK, vf_kernel_pack)                                                              \
+    X(VF_KERNEL_UNPACK, vf_kernel_unpack)
 
 #define VF_KERNELS(X) VF_LANE_KERNELS(X) VF_ITEM_KERNELS(X)
 

@@ -8,27 +8,33 @@
 
 #include "kernels/interface.h"
 
+/* For a moving population whose buffer is not a constant. */
+VF_FN scalar vf_slot_load(vf_args args, uint pair, uint slot)
+{
+    scalar value = VF_EMPTY_SUM;
+    VF_UNROLL
+    for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
+        if (VF_CAST(uint, b) == pair)
+            value = VF_LOAD(args, b, slot);
+    return value;
+}
+
+VF_FN void vf_slot_store(vf_args args, uint pair, uint slot, scalar value)
+{
+    VF_UNROLL
+    for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
+        if (VF_CAST(uint, b) == pair)
+            VF_STORE(args, b, slot, value);
+}
+
 VF_FN void vf_kernel_swap(vf_args args, uint item)
 {
     const vf_quad swap = VF_LOAD_QUAD(args, VF_BUFFER_SWAPS, item);
-    const int first_buffer = VF_CAST(int, swap.z & 255U), second_buffer = VF_CAST(int, swap.z >> 8);
     const scalar factor = vf_ratio(swap.w != 0U ? -1 : 1, 1);
-
-    scalar first = VF_EMPTY_SUM, second = VF_EMPTY_SUM;
-    VF_UNROLL
-    for (int b = 1; b < VF_POPULATION_BUFFERS; b++) {
-        if (b == first_buffer)
-            first = VF_LOAD(args, b, swap.x);
-        if (b == second_buffer)
-            second = VF_LOAD(args, b, swap.y);
-    }
-    VF_UNROLL
-    for (int b = 1; b < VF_POPULATION_BUFFERS; b++) {
-        if (b == first_buffer)
-            VF_STORE(args, b, swap.x, factor * second);
-        if (b == second_buffer)
-            VF_STORE(args, b, swap.y, factor * first);
-    }
+    const scalar first = vf_slot_load(args, swap.z & 255U, swap.x);
+    const scalar second = vf_slot_load(args, swap.z >> 8, swap.y);
+    vf_slot_store(args, swap.z & 255U, swap.x, factor * second);
+    vf_slot_store(args, swap.z >> 8, swap.y, factor * first);
 }
 
 #endif

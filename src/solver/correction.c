@@ -63,25 +63,28 @@ vf_status vf_correction_apply(vf_solver *solver, vf_correction *correction)
 {
     if (correction->damper.share == 0)
         return VF_OK;
+    vf_context *context = solver->device->context;
     const vf_level *top = &correction->multigrid.levels[0];
     double *values = correction->values, echo = 0, energy = 0;
     VF_TRY(vf_solver_read_gains(solver, values));
-#pragma omp parallel for num_threads(correction->multigrid.threads) reduction(+ : echo)
+#pragma omp parallel for num_threads(context->threads) reduction(+ : echo)
     for (uint32_t i = 0; i < solver->aggregates; i++) {
         top->inflow[i] = (float)values[i];
         echo += values[i] * top->pressure[i];
     }
-    vf_multigrid_cycle(&correction->multigrid);
-#pragma omp parallel for num_threads(correction->multigrid.threads) reduction(+ : energy)
+    VF_TRY(vf_multigrid_cycle(&correction->multigrid));
+#pragma omp parallel for num_threads(context->threads) reduction(+ : energy)
     for (uint32_t i = 0; i < solver->aggregates; i++)
         energy += values[i] * top->pressure[i];
-    vf_damper_observe(&correction->damper, energy,
-                      correction->energy > 0 ? echo / correction->energy : 0);
-    correction->energy = energy;
+    double sums[] = {energy, echo};
+    VF_TRY(vf_comm_sum(context, sums, VF_COUNT(sums)));
+    vf_damper_observe(&correction->damper, sums[0],
+                      correction->energy > 0 ? sums[1] / correction->energy : 0);
+    correction->energy = sums[0];
 
     /* Conductances fall with the viscosity, and density is three times the pressure. */
     const double density = 3 * correction->damper.share * solver->flow.viscosity;
-#pragma omp parallel for num_threads(correction->multigrid.threads)
+#pragma omp parallel for num_threads(context->threads)
     for (uint32_t i = 0; i < solver->aggregates; i++)
         values[i] = density * top->pressure[i];
     return vf_solver_add_densities(solver, values);

@@ -45,9 +45,8 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
 {
     *solver = (vf_solver){.device = device,
                           .precision = precision,
-                          .cells = domain->cells,
-                          .swap_count = domain->swap_count,
-                          .is_porous = domain->wall_area * VF_GROUP > domain->cells};
+                          .domain = domain,
+                          .is_porous = domain->wall_area * VF_GROUP > domain->all_cells};
     const uint64_t groups = domain->padded_cells / VF_GROUP, word = sizeof(uint32_t);
     const uint64_t value = vf_precision_bytes(precision);
     const uint64_t survey_items =
@@ -69,14 +68,19 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
     VF_TRY(add_buffer(solver, VF_BUFFER_TOTALS, VF_TOTAL_COUNT * survey_items * value, NULL));
     for (int b = 0; b < VF_POPULATION_BUFFERS; b++)
         VF_TRY(add_buffer(solver, b, (b == 0 ? 1 : 2) * value * domain->stride, NULL));
-    return VF_ALLOCATE(device->context, solver->partial_sums, VF_TOTAL_COUNT * survey_items,
-                       "partial sums");
+    VF_TRY(vf_halo_create(device, domain, precision, &solver->arguments, &solver->halo));
+    solver->device_bytes += vf_halo_device_bytes(&solver->halo);
+    VF_TRY(VF_ALLOCATE(device->context, solver->partial_sums, VF_TOTAL_COUNT * survey_items,
+                       "partial sums"));
+    solver->all_partial_sums = (double)survey_items;
+    return vf_comm_sum(device->context, &solver->all_partial_sums, 1);
 }
 
 void vf_solver_free(vf_solver *solver)
 {
     for (int b = 0; b < VF_MAX_BUFFERS; b++)
         vf_device_release(solver->device, solver->arguments.buffer[b]);
+    vf_halo_free(&solver->halo);
     free(solver->partial_sums);
     *solver = (vf_solver){0};
 }
@@ -108,46 +112,61 @@ vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
     VF_TRY(vf_device_launch(solver->device, &start));
     bool stepped = false;
     for (int odd = 0; odd < 2; odd++) {
-        const vf_launch step = vf_solver_step_launch(solver, odd);
+        const vf_launch step = vf_solver_step_launch(solver, odd, VF_INTERIOR);
         VF_TRY(vf_tuner_choose(solver->device, &step, solver->is_porous ? "porous" : "open",
                                &solver->settings[odd], &stepped));
     }
     return stepped ? vf_device_launch(solver->device, &start) : VF_OK;
 }
 
-vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd)
+vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd, int range)
 {
     static const vf_kernel kernels[2][2] = {
         {VF_KERNEL_STOKES_EVEN, VF_KERNEL_STOKES_ODD},
         {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD}};
-    const uint32_t *integer = solver->arguments.integer;
-    vf_launch launch =
-        launch_over(solver, kernels[solver->flow.inertia][odd], integer[VF_INTEGER_CELLS]);
-    launch.setting = solver->settings[odd];
+    const uint32_t *first = solver->domain->numbers.first;
+    vf_launch launch = launch_over(solver, kernels[solver->flow.inertia][odd],
+                                   range == VF_RIM ? solver->domain->padded_cells : first[VF_RIM]);
+    launch.first = first[range];
+    launch.setting = range == VF_INTERIOR ? solver->settings[odd] : (vf_launch_setting){0};
     launch.backward = !odd; /* each step starts on what the last one left in the cache */
     return launch;
 }
 
-static vf_status take_step(vf_solver *solver, const vf_launch *step)
+/* The rim's populations travel while `rest` runs. `status` is that of the steps before: after a
+ * failure only the messages go on, until the next roll call. */
+static vf_status take_step(vf_solver *solver, const vf_launch *with_rim, const vf_launch *rest,
+                           vf_status status)
 {
-    const vf_launch swap = launch_over(solver, VF_KERNEL_SWAP, solver->swap_count);
-    VF_TRY(vf_device_launch(solver->device, step));
+    const vf_launch swap = launch_over(solver, VF_KERNEL_SWAP, solver->domain->swap_count);
     solver->steps++;
-    return vf_device_launch(solver->device, &swap);
+    if (status == VF_OK)
+        status = vf_device_launch(solver->device, with_rim);
+    status = vf_halo_begin(&solver->halo, status);
+    if (status == VF_OK && rest)
+        status = vf_device_launch(solver->device, rest);
+    if (status == VF_OK)
+        status = vf_device_launch(solver->device, &swap);
+    return vf_halo_finish(&solver->halo, status);
 }
 
 vf_status vf_solver_advance(vf_solver *solver, int64_t steps)
 {
+    VF_TRY(vf_comm_roll_call(solver->device->context));
+    vf_status status = VF_OK;
     for (int64_t i = 0; i < steps; i++) {
-        vf_launch step = vf_solver_step_launch(solver, solver->steps % 2);
-        if (solver->correction_is_due) {
-            step.kernel = VF_KERNEL_CORRECTED_EVEN;
-            step.setting = (vf_launch_setting){0};
+        vf_launch step[VF_RANGES];
+        for (int range = 0; range < VF_RANGES; range++) {
+            step[range] = vf_solver_step_launch(solver, solver->steps % 2, range);
+            if (solver->correction_is_due) {
+                step[range].kernel = VF_KERNEL_CORRECTED_EVEN;
+                step[range].setting = (vf_launch_setting){0};
+            }
         }
         solver->correction_is_due = false;
-        VF_TRY(take_step(solver, &step));
+        status = take_step(solver, &step[VF_RIM], &step[VF_INTERIOR], status);
     }
-    return VF_OK;
+    return status;
 }
 
 vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
@@ -155,7 +174,8 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
     const uint64_t items = solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS];
     const vf_launch step = launch_over(
         solver, solver->steps % 2 ? VF_KERNEL_SURVEY_ODD : VF_KERNEL_SURVEY_EVEN, (uint32_t)items);
-    VF_TRY(take_step(solver, &step));
+    VF_TRY(vf_comm_roll_call(solver->device->context));
+    VF_TRY(take_step(solver, &step, NULL, VF_OK));
     VF_TRY(vf_device_read_values(solver->device, solver->arguments.buffer[VF_BUFFER_TOTALS],
                                  solver->precision, 0, VF_TOTAL_COUNT * items,
                                  solver->partial_sums));
@@ -163,19 +183,13 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
     for (uint64_t item = 0; item < items; item++)
         for (uint64_t i = 0; i < VF_TOTAL_COUNT; i++)
             sum[i] += solver->partial_sums[i * items + item];
+    VF_TRY(vf_comm_sum(solver->device->context, sum, VF_TOTAL_COUNT));
     for (int axis = 0; axis < 3; axis++)
         totals->velocity[axis] = sum[VF_TOTAL_VELOCITY + axis];
     totals->speed = sum[VF_TOTAL_SPEED];
     totals->speed_squared = sum[VF_TOTAL_SPEED_SQUARED];
     totals->pairing = sum[VF_TOTAL_PAIRING];
     return VF_OK;
-}
-
-vf_status vf_solver_read(vf_solver *solver, int q, double *populations)
-{
-    return vf_device_read_values(
-        solver->device, solver->arguments.buffer[vf_buffer_of(q)], solver->precision,
-        vf_first_slot(q, solver->arguments.integer[VF_INTEGER_STRIDE]), solver->cells, populations);
 }
 
 vf_status vf_solver_attach_aggregates(vf_solver *solver, const vf_grouping *aggregates)
@@ -187,8 +201,8 @@ vf_status vf_solver_attach_aggregates(vf_solver *solver, const vf_grouping *aggr
     VF_TRY(add_buffer(solver, VF_BUFFER_GAINS, padded_cells * value, NULL));
     VF_TRY(add_buffer(solver, VF_BUFFER_AGGREGATE_OF, padded_cells * word, aggregates->group_of));
     VF_TRY(add_buffer(solver, VF_BUFFER_AGGREGATE_STARTS, entries * word, aggregates->start));
-    VF_TRY(
-        add_buffer(solver, VF_BUFFER_AGGREGATE_CELLS, solver->cells * word, aggregates->members));
+    VF_TRY(add_buffer(solver, VF_BUFFER_AGGREGATE_CELLS, solver->domain->cells * word,
+                      aggregates->members));
     return add_buffer(solver, VF_BUFFER_AGGREGATE_VALUES, entries * value, NULL);
 }
 

@@ -1,9 +1,10 @@
-/* A domain's populations on a device, and the time loop that advances them. Lattice units. */
+/* A domain's populations on a device, and the time loop that advances them. Lattice units.
+ * Every rank makes the calls that create, start, advance or survey. */
 #ifndef VF_SOLVER_SOLVER_H
 #define VF_SOLVER_SOLVER_H
 
-#include "backends/device.h"
 #include "domain/aggregates.h"
+#include "solver/halo.h"
 
 typedef struct {
     bool inertia; /* Navier-Stokes rather than Stokes flow */
@@ -12,7 +13,7 @@ typedef struct {
     double noise; /* relative size of the random disturbance of the starting populations */
 } vf_flow;
 
-/* Sums over the fluid cells. */
+/* Sums over the fluid cells of all ranks. */
 typedef struct {
     double velocity[3];
     double speed, speed_squared;
@@ -22,7 +23,9 @@ typedef struct {
 typedef struct {
     vf_device *device;
     vf_precision precision;
-    uint32_t cells, swap_count, aggregates;
+    const vf_domain *domain;
+    vf_halo halo;
+    uint32_t aggregates;
     bool correction_is_due;
     uint64_t device_bytes;
     bool is_porous;                /* most groups of cells touch a wall */
@@ -31,6 +34,7 @@ typedef struct {
     int64_t steps;
     vf_arguments arguments;
     double *partial_sums;
+    double all_partial_sums; /* how many make up a total, on all ranks together */
 } vf_solver;
 
 /* The device memory that so many cells take, leaving out the small boundary lists. */
@@ -42,8 +46,8 @@ double vf_solver_aggregate_bytes(double cells, vf_precision precision);
 double vf_solver_buffer_bytes(double cells, vf_precision precision);
 
 /* The domain's tables are copied, and the populations are left untouched until the start, so
- * freeing the domain in between lowers the peak of host memory. The caller frees the solver, after
- * a failure too, and before closing the device. Freeing a zeroed solver does nothing. */
+ * freeing the tables in between lowers the peak of host memory. The caller frees the solver, after
+ * a failure too, and before the domain and the device. Freeing a zeroed solver does nothing. */
 vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precision precision,
                            vf_solver *solver);
 void vf_solver_free(vf_solver *solver);
@@ -62,10 +66,8 @@ vf_status vf_solver_attach_aggregates(vf_solver *solver, const vf_grouping *aggr
 vf_status vf_solver_read_gains(vf_solver *solver, double *gains);
 vf_status vf_solver_add_densities(vf_solver *solver, double *densities);
 
-/* The launch of an even or an odd step over all cells. */
-vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd);
-
-/* Reads f − w of direction q for every cell. The number of steps taken must be even. */
-vf_status vf_solver_read(vf_solver *solver, int q, double *populations);
+/* The launch of an even or an odd step over a range of cells, which without a halo is all interior.
+ */
+vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd, int range);
 
 #endif

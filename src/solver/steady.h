@@ -2,6 +2,7 @@
 #ifndef VF_SOLVER_STEADY_H
 #define VF_SOLVER_STEADY_H
 
+#include "solver/convergence.h"
 #include "solver/correction.h"
 
 typedef struct {
@@ -14,11 +15,15 @@ typedef struct {
     double k_per_velocity; /* turns a total velocity into the k of the progress line */
 } vf_steady_goal;
 
+/* It starts zeroed, but for an error of 1. */
 typedef struct {
-    vf_totals totals; /* of the field as it stands */
+    int64_t step;     /* of the latest sample, which the next three are from */
+    vf_totals totals; /* of the field */
     double flow;      /* the best estimate of the steady total velocity along the axis */
     double error;
     bool converged, needs_f64;
+    vf_convergence field_history, adjoint_history;
+    int blurred_samples, confirmations; /* in a row */
 } vf_steady_state;
 
 /* The viscosities at which a domain should settle soonest: by plain stepping, for a sample `length`
@@ -29,10 +34,15 @@ double vf_steady_corrected_viscosity(const vf_domain *domain);
 /* The smallest relative error that a precision can vouch for. */
 double vf_steady_error_floor(vf_precision precision);
 
-/* Steps until the estimated error is within the tolerance, or to the step limit, which is not a
- * failure here. `state` holds the latest estimate whatever the status. Without a `correction` it
- * takes plain steps. */
+/* Whether the estimated error is within the tolerance, f64 is needed, or the step limit is reached.
+ */
+bool vf_steady_is_over(const vf_solver *solver, const vf_steady_goal *goal,
+                       const vf_steady_state *state);
+
+/* Steps until it is over, or for about `seconds`. After that, or a cancellation, another call goes
+ * on as if there had been no pause. `state` holds the latest estimate whatever the status. Without
+ * a `correction` it takes plain steps. Every rank calls it. */
 vf_status vf_steady_solve(vf_solver *solver, vf_correction *correction, const vf_steady_goal *goal,
-                          vf_steady_state *state);
+                          double seconds, vf_steady_state *state);
 
 #endif

@@ -1,10 +1,12 @@
 /* The benchmark: the time step on each back end, against the limits of its hardware. */
 #include "base/arena.h"
 #include "base/file.h"
+#include "domain/partition.h"
 #include "image/spheres.h"
 #include "output/bench_report.h"
 #include "studies/arithmetic.h"
 #include "studies/bandwidth.h"
+#include "studies/breakdown.h"
 #include "studies/capacity.h"
 #include "studies/race.h"
 
@@ -20,8 +22,9 @@ typedef struct {
     vf_context *context;
     vf_bench_options options;
     vf_lineup lineup;
-    double gigabytes[VF_MAX_LINEUP], gigaflops[VF_MAX_LINEUP]; /* each device's own, a second */
-    vf_mask pores;
+    double gigabytes[VF_MAX_LINEUP], gigaflops[VF_MAX_LINEUP]; /* a second, over all ranks */
+    vf_part pores;
+    double plain_mflups[VF_MAX_LINEUP]; /* of each racer, without the halo */
     vf_race race;
     vf_bench_result *result;
 } benchmark;
@@ -44,6 +47,8 @@ static vf_status check_options(benchmark *bench)
         options->seconds = 1;
     if (options->precision == VF_PRECISION_DEFAULT || options->both_precisions)
         options->precision = VF_PRECISION_F32;
+    if (vf_context_rank(bench->context) > 0)
+        options->out_folder = NULL;
     return options->out_folder ? vf_folder_make(bench->context, options->out_folder) : VF_OK;
 }
 
@@ -52,7 +57,7 @@ static vf_job largest_job(const vf_bench_options *options)
     return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision};
 }
 
-static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_mask *pores)
+static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_part *pores)
 {
     const vf_bench_options *options = &bench->options;
     const bool pack = options->geometry == VF_BENCH_PACK;
@@ -65,8 +70,11 @@ static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_mask
         VF_TRY(vf_capacity_check(&bench->lineup.devices[i], size,
                                  (pack ? PACK_POROSITY : 1) * vf_voxel_count(size),
                                  largest_job(options)));
-    return pack ? vf_spheres_generate(bench->context, &spheres, pores)
-                : vf_mask_create_open(bench->context, size, pores);
+    VF_TRY(pack ? vf_spheres_generate(bench->context, &spheres, pores)
+                : vf_part_create(bench->context, size, NULL, pores));
+    if (!pack)
+        vf_mask_open(&pores->mask);
+    return vf_partition_balance(bench->context, pores);
 }
 
 static vf_status make_pores(benchmark *bench)
@@ -82,7 +90,8 @@ static vf_status make_pores(benchmark *bench)
     VF_TRY(vf_selection_make(bench->context, options->image, options->pore, options->pore_count,
                              NULL, &selection));
     VF_TRY(vf_capacity_check_unread(first, &selection, largest_job(options)));
-    return vf_selection_read(bench->context, &selection, &bench->pores);
+    VF_TRY(vf_selection_read(bench->context, &selection, &bench->pores));
+    return vf_partition_balance(bench->context, &bench->pores);
 }
 
 static double population_bytes(const vf_solver *solver)
@@ -98,11 +107,16 @@ static void set_ceilings(const benchmark *bench, const vf_device *device, vf_ben
         const ptrdiff_t place = other->solver.device - bench->lineup.devices;
         if (!vf_device_is_same_hardware(other->solver.device, device))
             continue;
-        const double even_step = 1e-9 * population_bytes(&other->solver) * other->solver.cells /
-                                 vf_timing_median(&other->even_step);
+        const double even_step = 1e-9 * population_bytes(&other->solver) *
+                                 bench->race.domain.all_cells / vf_timing_median(&other->even_step);
         entry->ceiling_gbs = fmax(entry->ceiling_gbs, fmax(bench->gigabytes[place], even_step));
         entry->ceiling_gflops = fmax(entry->ceiling_gflops, bench->gigaflops[place]);
     }
+}
+
+static double mflups_of(const vf_racer *racer)
+{
+    return 2e-6 * racer->solver.domain->all_cells / vf_timing_median(&racer->two_steps);
 }
 
 static vf_bench_launch public_launch(vf_launch_setting setting)
@@ -116,16 +130,21 @@ static vf_status make_entry(const benchmark *bench, const vf_racer *racer, const
     const vf_solver *solver = &racer->solver;
     const char *generated = bench->options.geometry == VF_BENCH_PACK ? "pack" : "open";
     const char *name = bench->options.image ? bench->options.image->name : generated;
-    const double millions = 1e-6 * solver->cells;
+    const double cells = solver->domain->all_cells, millions = 1e-6 * cells;
+    double bytes = (double)solver->device_bytes, sharers = solver->device->sharers;
+    VF_TRY(vf_comm_sum(bench->context, &bytes, 1));
+    VF_TRY(vf_comm_max(bench->context, &sharers, 1));
     *entry = (vf_bench_entry){
         .backend = solver->device->backend_name,
         .device = vf_arena_text(bench->context, bench->result, solver->device->info.name),
         .case_name = vf_arena_text(bench->context, bench->result, name),
         .precision = solver->precision,
         .size = {size[0], size[1], size[2]},
-        .cells = solver->cells,
-        .bytes_per_cell = (double)solver->device_bytes / solver->cells,
-        .mflups = 2 * millions / vf_timing_median(&racer->two_steps),
+        .cells = (int64_t)cells,
+        .ranks = vf_context_ranks(bench->context),
+        .ranks_per_gpu = (int)sharers,
+        .bytes_per_cell = bytes / cells,
+        .mflups = mflups_of(racer),
         .mflups_low = 2 * millions / racer->two_steps.seconds[racer->two_steps.samples - 1],
         .mflups_high = 2 * millions / racer->two_steps.seconds[0],
         .even_mflups = millions / vf_timing_median(&racer->even_step),
@@ -149,7 +168,7 @@ static vf_status sweep_launch(benchmark *bench, vf_racer *racer, vf_bench_entry 
     vf_launch_sweep sweep;
     VF_TRY(vf_race_sweep_launch(racer, bench->options.seconds / 16, &sweep));
     tuned->share_of_best_launch = sweep.share_of_best;
-    const double millions = 1e-6 * racer->solver.cells;
+    const double millions = 1e-6 * bench->race.domain.all_cells;
     for (int i = 0; i < sweep.count; i++) {
         const double *seconds = sweep.seconds[i];
         const vf_bench_launch_entry entry = {
@@ -160,18 +179,47 @@ static vf_status sweep_launch(benchmark *bench, vf_racer *racer, vf_bench_entry 
     return VF_OK;
 }
 
-static vf_status race_and_record(benchmark *bench, const vf_mask *pores, vf_precision precision)
+static vf_status break_down(benchmark *bench, int place, double seconds, vf_bench_entry *entry)
+{
+    vf_racer *racer = &bench->race.racers[place];
+    vf_bench_halo parts;
+    VF_TRY(vf_breakdown_measure(&racer->solver, vf_timing_median(&racer->two_steps) / 2, seconds,
+                                &parts));
+    if (entry->ranks == 1)
+        parts.plain_mflups = bench->plain_mflups[place];
+    entry->halo = vf_arena_copy(bench->context, bench->result, &parts, sizeof parts);
+    return entry->halo ? VF_OK : VF_NO_MEMORY;
+}
+
+/* One rank that is to use a halo first races without it. */
+static vf_status race(benchmark *bench, const vf_part *pores, vf_precision precision,
+                      double seconds)
+{
+    vf_box box = VF_BOX_PERIODIC;
+    vf_race_free(&bench->race);
+    if (bench->options.halo && vf_context_ranks(bench->context) == 1) {
+        VF_TRY(vf_race_run(&bench->lineup, pores, &box, precision, seconds, &bench->race));
+        for (int i = 0; i < bench->race.count; i++)
+            bench->plain_mflups[i] = mflups_of(&bench->race.racers[i]);
+        vf_race_free(&bench->race);
+    }
+    box.loops_back = bench->options.halo;
+    return vf_race_run(&bench->lineup, pores, &box, precision, seconds, &bench->race);
+}
+
+static vf_status race_and_record(benchmark *bench, const vf_part *pores, vf_precision precision)
 {
     const vf_bench_options *options = &bench->options;
     const bool is_main = pores == &bench->pores;
-    vf_race_free(&bench->race);
-    VF_TRY(vf_race_run(&bench->lineup, pores, precision, options->seconds / (is_main ? 1 : 8),
-                       &bench->race));
+    const double seconds = options->seconds / (is_main ? 1 : 8);
+    VF_TRY(race(bench, pores, precision, seconds));
     for (int i = 0; i < bench->race.count; i++) {
         vf_bench_entry entry;
-        VF_TRY(make_entry(bench, &bench->race.racers[i], pores->size, &entry));
+        VF_TRY(make_entry(bench, &bench->race.racers[i], pores->whole, &entry));
         if (is_main && options->sweep_launch)
             VF_TRY(sweep_launch(bench, &bench->race.racers[i], &entry));
+        if (options->halo || entry.ranks > 1)
+            VF_TRY(break_down(bench, i, seconds, &entry));
         if (is_main)
             VF_TRY(VF_RESULT_ADD(bench->context, bench->result, entry));
         if (options->sweep_size)
@@ -185,13 +233,17 @@ static vf_status sweep_size(benchmark *bench, vf_precision precision)
 {
     vf_status status = VF_OK;
     for (int64_t side = SMALLEST_SIDE;
-         status == VF_OK && pow((double)side, 3) < vf_voxel_count(bench->pores.size);
+         status == VF_OK && pow((double)side, 3) < vf_voxel_count(bench->pores.whole);
          side += side % 3 ? side / 2 : side / 3) {
-        vf_mask pores = {0};
+        vf_part pores = {0};
+        double count = 0;
         status = generate_pores(bench, (int64_t[]){side, side, side}, &pores);
-        if (status == VF_OK && vf_mask_count(bench->context, &pores) > 0)
+        if (status == VF_OK)
+            status = vf_part_count(bench->context, &pores, &count);
+        if (status == VF_OK && count > 0)
             status = race_and_record(bench, &pores, precision);
-        vf_mask_free(&pores);
+        vf_race_free(&bench->race);
+        vf_part_free(&pores);
     }
     return status;
 }
@@ -200,26 +252,35 @@ static vf_status run_precision(benchmark *bench, vf_precision precision)
 {
     for (int i = 0; i < bench->lineup.count; i++) {
         vf_device *device = &bench->lineup.devices[i];
+        bench->gigaflops[i] = 0;
         if (precision == VF_PRECISION_F32 || device->info.has_f64)
             VF_TRY(vf_arithmetic_measure(device, VF_KERNEL_FMA, precision,
                                          bench->options.seconds / 8, &bench->gigaflops[i]));
     }
+    VF_TRY(vf_comm_sum(bench->context, bench->gigaflops, VF_MAX_LINEUP));
     if (bench->options.sweep_size)
         VF_TRY(sweep_size(bench, precision));
     return race_and_record(bench, &bench->pores, precision);
 }
 
-static vf_status run_benchmark(benchmark *bench)
+static vf_status run_benchmark(benchmark *bench, const vf_bench_options *given)
 {
     const vf_bench_options *options = &bench->options;
+    VF_TRY(vf_options_copy(bench->context, given, &bench->options, sizeof bench->options));
+    bench->result = vf_arena_create(bench->context, sizeof *bench->result);
+    if (!bench->result)
+        return VF_NO_MEMORY;
     VF_TRY(check_options(bench));
     VF_TRY(vf_lineup_open(bench->context, options->precision, &bench->lineup));
     VF_TRY(make_pores(bench));
-    if (vf_mask_count(bench->context, &bench->pores) == 0)
+    double count = 0;
+    VF_TRY(vf_part_count(bench->context, &bench->pores, &count));
+    if (count == 0)
         return VF_FAIL(bench->context, VF_BAD_INPUT, "the spheres fill this box; raise --size");
     for (int i = 0; i < bench->lineup.count; i++)
         VF_TRY(vf_bandwidth_measure(&bench->lineup.devices[i], options->seconds,
                                     &bench->gigabytes[i]));
+    VF_TRY(vf_comm_sum(bench->context, bench->gigabytes, VF_MAX_LINEUP));
     VF_TRY(run_precision(bench, options->precision));
     return options->both_precisions ? run_precision(bench, VF_PRECISION_F64) : VF_OK;
 }
@@ -228,20 +289,18 @@ vf_status vf_bench(vf_context *context, const vf_bench_options *options, vf_benc
 {
     *result = NULL;
     benchmark bench = {.context = context};
-    VF_TRY(vf_options_copy(context, options, &bench.options, sizeof bench.options));
-    bench.result = vf_arena_create(context, sizeof *bench.result);
-    const vf_status status = bench.result ? run_benchmark(&bench) : VF_NO_MEMORY;
+    const vf_status status = vf_context_agree(context, run_benchmark(&bench, options));
     vf_race_free(&bench.race);
-    vf_mask_free(&bench.pores);
+    vf_part_free(&bench.pores);
     vf_lineup_close(&bench.lineup);
     if (status != VF_OK) {
         vf_arena_free(bench.result);
         return status;
     }
     *result = bench.result;
-    return bench.options.out_folder
-               ? vf_bench_report_write(context, bench.result, bench.options.out_folder)
-               : VF_OK;
+    const char *folder = bench.options.out_folder;
+    return vf_context_agree(context,
+                            folder ? vf_bench_report_write(context, bench.result, folder) : VF_OK);
 }
 
 void vf_bench_result_free(vf_bench_result *result)

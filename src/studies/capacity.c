@@ -21,15 +21,16 @@ typedef struct {
     double needed, available;
 } demand;
 
-/* The memory that is shortest, relative to what the case asks of it. */
+/* The memory that is shortest, relative to what a rank with so many cells asks of it. */
 static vf_status find_tightest(vf_device *device, const int64_t size[3], double cells, vf_job job,
                                demand *tightest)
 {
     const vf_precision precision = job.precision;
     uint64_t device_room = 0;
     VF_TRY(vf_device_available(device, &device_room));
-    const double masks =
-        HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] * (double)size[2];
+    const vf_world world = vf_world_of(device->context);
+    const double masks = HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] *
+                         (double)size[2] / world.ranks;
     const double coarse = job.accelerated ? HOST_BYTES_PER_ACCELERATED_CELL * cells : 0;
     const double solver = vf_solver_bytes(cells, precision) +
                           (job.accelerated ? vf_solver_aggregate_bytes(cells, precision) : 0);
@@ -41,7 +42,7 @@ static vf_status find_tightest(vf_device *device, const int64_t size[3], double 
     const demand on_host = {
         "this computer",
         masks + coarse + (device->info.shares_host_memory ? solver : HOST_BYTES_PER_CELL * cells),
-        (double)vf_memory_available()};
+        (double)vf_memory_share(world.node_ranks)};
     *tightest = on_device.needed * on_host.available > on_host.needed * on_device.available
                     ? on_device
                     : on_host;
@@ -66,23 +67,30 @@ static vf_status check(vf_device *device, const int64_t size[3], double pores, v
     int64_t refined[3];
     vf_size_refine(size, VF_MAX(job.refine, 1), refined);
     const double cells = pores * vf_voxel_count(refined) / vf_voxel_count(size);
+    const int ranks = vf_context_ranks(device->context);
+    char each[40] = "";
+    if (ranks > 1)
+        vf_text_append(each, sizeof each, " on each of %d ranks", ranks);
     demand memory;
-    VF_TRY(find_tightest(device, refined, cells, job, &memory));
+    VF_TRY(find_tightest(device, refined, cells / ranks, job, &memory));
     if (memory.needed > margin * memory.available)
         return VF_FAIL(device->context, VF_NO_MEMORY,
-                       "%s%s with about %.3g fluid cells needs %s in %s, but %s has %s free; a "
-                       "sample of %s would fit%s",
+                       "%s%s with about %.3g fluid cells needs %s in %s%s, but %s has %s free%s; a "
+                       "sample of %s would fit, or this one on %.0f times the memory%s",
                        vf_text_size(size).text, job.refine > 1 ? ", refined," : "", cells,
-                       vf_text_bytes(memory.needed).text, vf_precision_name(precision),
+                       vf_text_bytes(memory.needed).text, vf_precision_name(precision), each,
                        memory.where, vf_text_bytes(memory.available).text,
+                       ranks > 1 ? " for each" : "",
                        size_that_fits(size, memory.available / memory.needed).text,
+                       ceil(memory.needed / memory.available),
                        precision == VF_PRECISION_F64 ? ", and f32 takes half as much" : "");
-    if (cells > margin * VF_MAX_CELLS)
+    if (cells / ranks > margin * VF_MAX_CELLS)
         return VF_FAIL(device->context, VF_NO_MEMORY,
                        "%s has about %.3g fluid cells, but one device takes %s; a sample of %s "
-                       "would fit",
+                       "would fit, or this one on %.0f ranks",
                        vf_text_size(size).text, cells, vf_text_count(VF_MAX_CELLS).text,
-                       size_that_fits(size, VF_MAX_CELLS / cells).text);
+                       size_that_fits(size, VF_MAX_CELLS / cells * ranks).text,
+                       ceil(1.05 * cells / VF_MAX_CELLS));
     return VF_OK;
 }
 
@@ -94,7 +102,9 @@ vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double por
 vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection, vf_job job)
 {
     const double voxels = vf_voxel_count(selection->size);
-    if (check(device, selection->size, voxels, job, 1) == VF_OK)
+    double may_not_fit = check(device, selection->size, voxels, job, 1) != VF_OK;
+    VF_TRY(vf_comm_max(device->context, &may_not_fit, 1));
+    if (may_not_fit == 0)
         return VF_OK;
     double porosity = 0;
     VF_TRY(vf_selection_sample_porosity(device->context, selection, &porosity));

@@ -11,11 +11,11 @@ typedef struct {
     bool accelerated;
 } vf_job;
 
-/* Checks the device and the host for a sample of this size with so many pore voxels. */
+/* Checks the device and the host for this rank's share of a sample with so many pore voxels. */
 vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double pores, vf_job job);
 
 /* The same before an image is read. It looks at a few slices at most, so it refuses only what is
- * far too large; check again once the pores are counted. */
+ * far too large; check again once the pores are counted. Every rank calls it. */
 vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection, vf_job job);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "solver/solver.h"
+#include "solver/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,11 +67,12 @@ static vf_status check_queues(vf_device *device, vf_precision precision, double 
 /* ---- Against the reference back end ---- */
 
 typedef struct {
-    vf_mask pores;
-    vf_domain domain;
-    vf_aggregates aggregates;
+    vf_part pores;
     vf_device reference;
-    vf_solver solvers[2]; /* the device's, then the reference's in f64 */
+    /* The device's, then the reference's, which is in f64 and has no halo. */
+    vf_domain domains[2];
+    vf_aggregates aggregates[2];
+    vf_solver solvers[2];
     double *values[2];
 } trial;
 
@@ -80,21 +81,22 @@ static void trial_free(trial *t)
     for (int i = 0; i < 2; i++) {
         vf_solver_free(&t->solvers[i]);
         free(t->values[i]);
+        vf_aggregates_free(&t->aggregates[i]);
+        vf_domain_free(&t->domains[i]);
     }
     vf_device_close(&t->reference);
-    vf_aggregates_free(&t->aggregates);
-    vf_domain_free(&t->domain);
-    vf_mask_free(&t->pores);
+    vf_part_free(&t->pores);
 }
 
 /* Random solid voxels give every pattern of walls, and rows this long give links that escape. */
-static vf_status make_sponge(vf_context *context, vf_mask *pores)
+static vf_status make_sponge(vf_context *context, vf_part *pores)
 {
-    VF_TRY(vf_mask_create_open(context, (int64_t[]){401, 7, 5}, pores));
+    VF_TRY(vf_part_create(context, (int64_t[]){401, 7, 5}, NULL, pores));
+    vf_mask_open(&pores->mask);
     uint64_t random = 7;
-    for (int64_t word = 0; word < vf_mask_words(pores->size); word++) {
+    for (int64_t word = 0; word < vf_mask_words(pores->whole); word++) {
         const uint64_t half = vf_random_bits(&random);
-        pores->bits[word] &= half | vf_random_bits(&random);
+        pores->mask.bits[word] &= half | vf_random_bits(&random);
     }
     return VF_OK;
 }
@@ -109,13 +111,27 @@ static double relative_difference(const trial *t, uint32_t count)
     return difference / largest;
 }
 
+/* The sponge is small enough to be one run of slices. */
+static vf_slices all_slices(vf_solver *solver)
+{
+    vf_slices slices = {.solver = solver};
+    vf_slices_next(&slices);
+    return slices;
+}
+
+static vf_status read_populations(vf_solver *solver, double *values)
+{
+    const vf_slices slices = all_slices(solver);
+    VF_TRY(vf_slices_read(&slices, values));
+    vf_values_widen(solver->precision, VF_Q * slices.cells, values);
+    return VF_OK;
+}
+
 static vf_status compare_fields(trial *t, double *error)
 {
-    for (int q = 0; q < VF_Q; q++) {
-        for (int i = 0; i < 2; i++)
-            VF_TRY(vf_solver_read(&t->solvers[i], q, t->values[i]));
-        *error = worse(*error, relative_difference(t, t->domain.cells));
-    }
+    for (int i = 0; i < 2; i++)
+        VF_TRY(read_populations(&t->solvers[i], t->values[i]));
+    *error = worse(*error, relative_difference(t, VF_Q * t->domains[0].cells));
     return VF_OK;
 }
 
@@ -125,7 +141,7 @@ static vf_status step_at_varied_settings(vf_solver *solver)
     VF_TRY(vf_solver_advance(solver, 6));
     for (int odd = 0; odd < 2; odd++) {
         vf_launch_setting settings[VF_MAX_SETTINGS] = {{0}};
-        const vf_launch step = vf_solver_step_launch(solver, odd);
+        const vf_launch step = vf_solver_step_launch(solver, odd, VF_INTERIOR);
         const int count = vf_device_settings(solver->device, step.kernel, step.precision, settings);
         solver->settings[odd] = settings[VF_MAX(count - 1, 0)];
     }
@@ -135,19 +151,32 @@ static vf_status step_at_varied_settings(vf_solver *solver)
 static vf_status start_trial(trial *t, vf_device *device, vf_precision precision, vf_box box,
                              bool inertia)
 {
-    const vf_flow flow = {inertia, 0.05, {4e-4, -3e-4, 2e-4}, 0.2};
+    vf_flow flow = {inertia, 0.05, {4e-4, -3e-4, 2e-4}, 0.2};
     vf_backend_listing listing;
     VF_TRY(vf_registry_list(device->context, vf_registry_find("reference"), &listing));
     VF_TRY(vf_device_open(device->context, &listing, 0, &t->reference));
     VF_TRY(make_sponge(device->context, &t->pores));
-    VF_TRY(vf_domain_build(device->context, &t->pores, &box, &t->domain));
-    VF_TRY(vf_aggregates_build(device->context, &t->pores, &box, &t->domain, &t->aggregates));
-    VF_TRY(vf_solver_create(device, &t->domain, precision, &t->solvers[0]));
-    VF_TRY(vf_solver_create(&t->reference, &t->domain, VF_PRECISION_F64, &t->solvers[1]));
-    for (int i = 0; i < 2; i++) {
-        VF_TRY(VF_ALLOCATE(device->context, t->values[i], t->domain.cells, "the self-test"));
-        VF_TRY(vf_solver_attach_aggregates(&t->solvers[i], &t->aggregates.cells));
+    const bool has_halo = box.loops_back;
+    for (int i = 0; i < 2; i++, box.loops_back = false) {
+        vf_domain *domain = &t->domains[i];
+        VF_TRY(vf_domain_build(device->context, &t->pores, &box, domain));
+        VF_TRY(vf_aggregates_build(device->context, domain, &t->aggregates[i]));
+        VF_TRY(vf_solver_create(i ? &t->reference : device, domain,
+                                i ? VF_PRECISION_F64 : precision, &t->solvers[i]));
+        VF_TRY(VF_ALLOCATE(device->context, t->values[i], VF_Q * domain->cells, "the self-test"));
+        VF_TRY(vf_solver_attach_aggregates(&t->solvers[i], &t->aggregates[i].cells));
         VF_TRY(vf_solver_start(&t->solvers[i], &flow));
+    }
+    if (!has_halo)
+        return VF_OK;
+    /* The noise follows the cells' numbers, which a halo changes, and also fills the padding. */
+    VF_TRY(read_populations(&t->solvers[0], t->values[1]));
+    vf_slices slices[] = {all_slices(&t->solvers[0]), all_slices(&t->solvers[1])};
+    VF_TRY(vf_slices_read(&slices[0], t->values[0]));
+    flow.noise = 0;
+    for (int i = 0; i < 2; i++) {
+        VF_TRY(vf_solver_start(&t->solvers[i], &flow));
+        VF_TRY(vf_slices_write(&slices[i], t->values[i]));
     }
     return VF_OK;
 }
@@ -186,14 +215,20 @@ static vf_status check_navier_stokes(vf_device *device, vf_precision precision, 
 
 static vf_status check_stokes(vf_device *device, vf_precision precision, double *error)
 {
-    const vf_box box = {{VF_FACE_WALL, VF_FACE_MIRROR, VF_FACE_SLIP}};
+    const vf_box box = {.face = {VF_FACE_WALL, VF_FACE_MIRROR, VF_FACE_SLIP}};
     return against_reference(device, precision, box, false, error);
+}
+
+static vf_status check_halo(vf_device *device, vf_precision precision, double *error)
+{
+    const vf_box box = {{VF_FACE_PERIODIC, VF_FACE_MIRROR, VF_FACE_PERIODIC}, .loops_back = true};
+    return against_reference(device, precision, box, true, error);
 }
 
 /* The accelerated solver's kernels: the mass that aggregates gain, after densities were added. */
 static vf_status run_aggregates(trial *t, vf_device *device, vf_precision precision, double *error)
 {
-    const vf_box box = {{VF_FACE_MIRROR, VF_FACE_PERIODIC, VF_FACE_WALL}};
+    const vf_box box = {.face = {VF_FACE_MIRROR, VF_FACE_PERIODIC, VF_FACE_WALL}};
     VF_TRY(start_trial(t, device, precision, box, false));
     for (int i = 0; i < 2; i++) {
         vf_solver *solver = &t->solvers[i];
@@ -227,11 +262,13 @@ static vf_status solve_channel(vf_device *device, vf_precision precision, const 
     const vf_flow flow = {inertia, 0.5, {1e-6, 0, 0}, 0};
     trial t = {0};
     vf_totals totals = {0};
-    vf_status status = vf_mask_create_open(device->context, size, &t.pores);
+    vf_status status = vf_part_create(device->context, size, NULL, &t.pores);
+    if (status == VF_OK) {
+        vf_mask_open(&t.pores.mask);
+        status = vf_domain_build(device->context, &t.pores, &box, &t.domains[0]);
+    }
     if (status == VF_OK)
-        status = vf_domain_build(device->context, &t.pores, &box, &t.domain);
-    if (status == VF_OK)
-        status = vf_solver_create(device, &t.domain, precision, &t.solvers[0]);
+        status = vf_solver_create(device, &t.domains[0], precision, &t.solvers[0]);
     if (status == VF_OK)
         status = vf_solver_start(&t.solvers[0], &flow);
     if (status == VF_OK)
@@ -247,7 +284,7 @@ static vf_status solve_channel(vf_device *device, vf_precision precision, const 
  */
 static vf_status check_slit(vf_device *device, vf_precision precision, double *error)
 {
-    const vf_box box = {{VF_FACE_PERIODIC, VF_FACE_WALL, VF_FACE_PERIODIC}};
+    const vf_box box = {.face = {VF_FACE_PERIODIC, VF_FACE_WALL, VF_FACE_PERIODIC}};
     double k = 0;
     VF_TRY(solve_channel(device, precision, (int64_t[]){3, 10, 2}, box, true, &k));
     *error = fabs(k / (100.5 / 12) - 1);
@@ -257,7 +294,7 @@ static vf_status check_slit(vf_device *device, vf_precision precision, double *e
 /* Boussinesq's series gives k = 0.0351443 a² for a square duct; 20 voxels resolve it to 0.24%. */
 static vf_status check_duct(vf_device *device, vf_precision precision, double *error)
 {
-    const vf_box box = {{VF_FACE_MIRROR, VF_FACE_WALL, VF_FACE_WALL}};
+    const vf_box box = {.face = {VF_FACE_MIRROR, VF_FACE_WALL, VF_FACE_WALL}};
     double k = 0;
     VF_TRY(solve_channel(device, precision, (int64_t[]){2, 20, 20}, box, false, &k));
     *error = fabs(k / (0.0351443 * 400) - 1);
@@ -268,6 +305,7 @@ const vf_conformance_check vf_conformance_checks[] = {
     {"buffers and queues", check_queues, 0, 0},
     {"Navier-Stokes against the reference", check_navier_stokes, 1e-5, 1e-13},
     {"Stokes against the reference", check_stokes, 1e-5, 1e-13},
+    {"halo against the reference", check_halo, 1e-5, 1e-13},
     {"coarse correction against the reference", check_aggregates, 1e-5, 1e-13},
     {"analytic slit", check_slit, 2e-5, 1e-10},
     {"analytic duct", check_duct, 2.5e-3, 2.5e-3},

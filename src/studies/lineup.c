@@ -17,7 +17,7 @@ vf_status vf_lineup_open(vf_context *context, vf_precision precision, vf_lineup 
             continue;
         }
         vf_device_close(device);
-        if (!all)
+        if (!all || status == VF_CANCELLED)
             return status;
         vf_note(context, "left out: %s", context->message);
     }

@@ -1,6 +1,7 @@
 /* The peak study: what each back end gets from its device's arithmetic, memory and link to the
  * host. */
 #include "base/arena.h"
+#include "comm/comm.h"
 #include "studies/arithmetic.h"
 #include "studies/bandwidth.h"
 #include "studies/lineup.h"
@@ -112,6 +113,7 @@ vf_status vf_peak(vf_context *context, const vf_peak_options *given, vf_peak_res
     vf_peak_options options;
     VF_TRY(vf_options_copy(context, given, &options, sizeof options));
     VF_TRY(vf_lineup_check_seconds(context, options.seconds));
+    vf_comm *comm = vf_comm_step_aside(context);
     vf_lineup lineup = {0};
     peak_study study = {.seconds = options.seconds > 0 ? options.seconds : 0.2,
                         .result = vf_arena_create(context, sizeof *study.result)};
@@ -126,7 +128,7 @@ vf_status vf_peak(vf_context *context, const vf_peak_options *given, vf_peak_res
         *result = study.result;
     else
         vf_arena_free(study.result);
-    return status;
+    return vf_comm_step_back(context, comm, status);
 }
 
 void vf_peak_result_free(vf_peak_result *result)

@@ -1,20 +1,26 @@
 /* The permeability study: steady Stokes flow under a body force, one axis at a time. */
 #include "base/arena.h"
+#include "base/memory.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "domain/connectivity.h"
+#include "domain/partition.h"
 #include "studies/perm_run.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     vf_context *context;
     vf_perm_plan plan;
     vf_device device;
-    vf_mask pores;
-    vf_mask flowing[3]; /* for each axis, the pores that carry flow along it */
+    vf_part pores;
+    vf_part flowing[3]; /* for each axis, the pores that carry flow along it */
+    double flowing_count[3];
+    vf_perm_journal journal;
+    vf_perm_runner runner;
     vf_perm_result *result;
 } perm_study;
 
@@ -45,43 +51,56 @@ static vf_status require_a_wall(const perm_study *study, int axis)
 
 static vf_status warn_if_only_edges_connect(perm_study *study, int axis, const vf_box *box)
 {
-    vf_mask through_faces = {0};
+    vf_part through_faces = {0};
+    double count = 0;
     vf_status status = vf_connectivity_select(study->context, &study->flowing[axis], box, axis,
                                               VF_CONTACT_FACES, &through_faces);
-    if (status == VF_OK && vf_mask_count(study->context, &through_faces) == 0)
+    if (status == VF_OK)
+        status = vf_part_count(study->context, &through_faces, &count);
+    if (status == VF_OK && count == 0)
         status = warn(study, axis,
                       "the only path along @ runs through voxel edges, where pores share no face; "
                       "this k is a leak of the grid, and the sample may be sealed");
-    vf_mask_free(&through_faces);
+    vf_part_free(&through_faces);
     return status;
 }
 
-static bool fits_in_f64(perm_study *study, uint64_t pores)
+/* A run may only move to f64 if that fits too. */
+static vf_status check_capacity(perm_study *study, double cells)
 {
     vf_job job = vf_perm_plan_job(&study->plan);
+    VF_TRY(vf_capacity_check(&study->device, study->pores.whole, cells, job));
+    if (!study->plan.may_change_precision)
+        return VF_OK;
     job.precision = VF_PRECISION_F64;
-    return study->device.info.has_f64 &&
-           vf_capacity_check(&study->device, study->pores.size, (double)pores, job) == VF_OK;
+    double misfits = !study->device.info.has_f64 ||
+                     vf_capacity_check(&study->device, study->pores.whole, cells, job) != VF_OK;
+    VF_TRY(vf_comm_max(study->context, &misfits, 1));
+    study->plan.may_change_precision = misfits == 0;
+    return VF_OK;
 }
 
 static vf_status find_flowing_pores(perm_study *study, int axis)
 {
+    vf_context *context = study->context;
     const vf_box box = vf_perm_plan_box(&study->plan, axis);
     VF_TRY(require_a_wall(study, axis));
-    VF_TRY(vf_progress(study->context, -1, "%c: finding connected pores", 'x' + axis));
-    VF_TRY(vf_connectivity_select(study->context, &study->pores, &box, axis,
-                                  VF_CONTACT_FACES_AND_EDGES, &study->flowing[axis]));
-    const uint64_t cells = vf_mask_count(study->context, &study->flowing[axis]);
-    VF_TRY(vf_capacity_check(&study->device, study->pores.size, (double)cells,
-                             vf_perm_plan_job(&study->plan)));
-    if (study->plan.may_change_precision)
-        study->plan.may_change_precision = fits_in_f64(study, cells);
-    if (box.face[axis] == VF_FACE_PERIODIC && vf_connectivity_ends_differ(&study->pores, axis))
+    VF_TRY(vf_progress(context, -1, "%c: finding connected pores", 'x' + axis));
+    VF_TRY(vf_connectivity_select(context, &study->pores, &box, axis, VF_CONTACT_FACES_AND_EDGES,
+                                  &study->flowing[axis]));
+    VF_TRY(vf_part_count(context, &study->flowing[axis], &study->flowing_count[axis]));
+    VF_TRY(check_capacity(study, study->flowing_count[axis]));
+    bool ends_differ = false;
+    if (box.face[axis] == VF_FACE_PERIODIC)
+        VF_TRY(vf_connectivity_compare_ends(context, &study->pores, axis, &ends_differ));
+    if (ends_differ)
         VF_TRY(warn(study, axis,
                     "the end faces along @ do not match, so periodic ends block part of the flow; "
                     "use --ends mirror unless the sample is periodic"));
-    return cells ? warn_if_only_edges_connect(study, axis, &box)
-                 : warn(study, axis, "no connected path along @, so k = 0");
+    if (study->flowing_count[axis] == 0)
+        return warn(study, axis, "no connected path along @, so k = 0");
+    VF_TRY(vf_partition_balance(context, &study->flowing[axis]));
+    return warn_if_only_edges_connect(study, axis, &box);
 }
 
 static void set_permeability(perm_study *study, int axis, const double k[3], vf_perm_axis *out)
@@ -115,39 +134,24 @@ static vf_status warn_if_coarse(perm_study *study, int axis, double throat_width
     return warn(study, axis, text);
 }
 
-static vf_status solve_refined(perm_study *study, int axis, int64_t refine, vf_perm_run *run,
-                               vf_perm_axis *out)
+static vf_status solve_run(perm_study *study, int axis, bool finer, const vf_perm_run **run,
+                           vf_perm_axis *out)
 {
-    vf_perm_plan *plan = &study->plan;
-    const vf_mask *flowing = &study->flowing[axis];
-    vf_status status = vf_perm_run_solve(&study->device, plan, flowing, axis, refine, run);
-    if (status == VF_OK && run->needs_f64 && run->steps < plan->options.max_steps) {
-        vf_note(study->context, "%c: starting again in f64, since the flow is too slow for f32",
-                'x' + axis);
-        plan->options.precision = study->result->precision = VF_PRECISION_F64;
-        plan->may_change_precision = false;
-        vf_perm_plan rest = *plan;
-        rest.options.max_steps -= run->steps;
-        out->steps += run->steps;
-        study->result->solve_seconds += run->seconds;
-        status = vf_perm_run_solve(&study->device, &rest, flowing, axis, refine, run);
-    }
-    out->converged &= run->converged;
-    out->error_estimate = fmax(out->error_estimate, run->error);
-    out->steps += run->steps;
-    study->result->solve_seconds += run->seconds;
-    if (run->gave_up_correcting)
-        vf_note(study->context, "%c: the acceleration backed off to plain stepping", 'x' + axis);
+    const vf_status status =
+        vf_perm_run_solve(&study->runner, &study->flowing[axis], axis, finer, run);
+    out->converged &= (*run)->converged;
+    out->error_estimate = fmax(out->error_estimate, (*run)->error);
+    out->steps += (*run)->steps;
     return status;
 }
 
 /* The error is of first order in the size of a cell, so halving the size halves it. */
 static vf_status extrapolate(perm_study *study, int axis, vf_perm_axis *out)
 {
-    vf_perm_run finer = {.converged = true};
+    const vf_perm_run *finer = NULL;
     if (out->cells > 0)
-        VF_TRY(solve_refined(study, axis, 2 * study->plan.options.refine, &finer, out));
-    out->k_finer_voxel2 = finer.k[axis];
+        VF_TRY(solve_run(study, axis, true, &finer, out));
+    out->k_finer_voxel2 = finer ? finer->k[axis] : 0;
     const double limit = 2 * out->k_finer_voxel2 - out->k_voxel2;
     if (out->cells == 0)
         out->extrapolation_problem = "no path is connected";
@@ -174,23 +178,25 @@ static vf_status solve_axis(perm_study *study, int axis)
     if (!out)
         return VF_NO_MEMORY;
     study->result->axis[axis] = out;
-    const uint64_t connected = vf_mask_count(study->context, &study->flowing[axis]);
-    out->connected_porosity = (double)connected / vf_voxel_count(study->pores.size);
+    const double connected = study->flowing_count[axis];
+    out->connected_porosity = connected / vf_voxel_count(study->pores.whole);
 
-    vf_perm_run run = {.tortuosity = NAN, .throat_width = NAN, .viscosity = NAN};
-    const vf_status status =
-        connected ? solve_refined(study, axis, study->plan.options.refine, &run, out) : VF_OK;
-    set_permeability(study, axis, run.k, out);
-    out->k_field_voxel2 = run.k_field;
-    out->tortuosity = run.tortuosity;
-    out->throat_width = run.throat_width;
-    out->mflups = run.steps ? 1e-6 * (double)run.cells * (double)run.steps / run.seconds : 0;
-    out->lattice_viscosity = run.viscosity;
-    out->cells = run.cells;
-    out->device_bytes = run.device_bytes;
+    static const vf_perm_run sealed = {.tortuosity = NAN, .throat_width = NAN, .viscosity = NAN};
+    const vf_perm_run *run = &sealed;
+    const vf_status status = connected > 0 ? solve_run(study, axis, false, &run, out) : VF_OK;
+    set_permeability(study, axis, run->k, out);
+    out->k_field_voxel2 = run->k_field;
+    out->tortuosity = run->tortuosity;
+    out->throat_width = run->throat_width;
+    out->mflups = run->steps ? 1e-6 * (double)run->cells * (double)run->steps / run->seconds : 0;
+    out->lattice_viscosity = run->viscosity;
+    out->cells = run->cells;
+    out->fewest_rank_cells = run->fewest_cells;
+    out->most_rank_cells = run->most_cells;
+    out->device_bytes = (uint64_t)run->device_bytes;
     VF_TRY(status);
-    if (run.converged)
-        VF_TRY(warn_if_coarse(study, axis, run.throat_width));
+    if (run->converged)
+        VF_TRY(warn_if_coarse(study, axis, run->throat_width));
     return study->plan.options.extrapolate ? extrapolate(study, axis, out) : VF_OK;
 }
 
@@ -204,12 +210,11 @@ static vf_status create_result(perm_study *study)
     result->voxel_size = options->voxel_size > 0 ? options->voxel_size : NAN;
     result->ends = options->ends;
     result->sides = options->sides;
-    result->precision = options->precision;
     result->tolerance = options->tolerance;
     result->refine = options->refine;
     result->solver = options->solver;
     result->extrapolate = options->extrapolate;
-    result->ranks = 1;
+    result->ranks = vf_context_ranks(study->context);
     result->has_tensor = vf_perm_plan_has_tensor(&study->plan);
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
@@ -225,10 +230,33 @@ static vf_status read_pores(perm_study *study)
     VF_TRY(vf_capacity_check_unread(&study->device, &study->plan.selection,
                                     vf_perm_plan_job(&study->plan)));
     VF_TRY(vf_selection_read(study->context, &study->plan.selection, &study->pores));
-    study->result->porosity =
-        (double)vf_mask_count(study->context, &study->pores) / vf_voxel_count(study->pores.size);
+    double count = 0;
+    VF_TRY(vf_part_count(study->context, &study->pores, &count));
+    study->result->porosity = count / vf_voxel_count(study->pores.whole);
     study->result->read_seconds = vf_seconds() - started;
-    return VF_OK;
+    return vf_partition_balance(study->context, &study->pores);
+}
+
+/* A study that was left to choose its precision, and had moved to f64, stays there. */
+static void adopt_resumed_precision(perm_study *study)
+{
+    for (int number = 0; number < VF_PERM_RUNS && study->plan.may_change_precision; number++)
+        if (study->journal.progress.runs[number].precision == VF_PRECISION_F64) {
+            study->plan.options.precision = VF_PRECISION_F64;
+            study->plan.may_change_precision = false;
+        }
+}
+
+static void announce_device(const perm_study *study)
+{
+    const vf_device *device = &study->device;
+    char ranks[120] = "";
+    if (study->result->ranks > 1)
+        vf_text_append(ranks, sizeof ranks, ", %d ranks with halos through %s",
+                       study->result->ranks, vf_halo_path(device));
+    if (device->sharers > 1)
+        vf_text_append(ranks, sizeof ranks, "; %d share this GPU", device->sharers);
+    vf_note(study->context, "solving on %s: %s%s", device->backend_name, device->info.name, ranks);
 }
 
 static vf_status require_convergence(const perm_study *study)
@@ -249,40 +277,60 @@ static vf_status require_convergence(const perm_study *study)
 static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_options *options)
 {
     VF_TRY(vf_perm_plan_make(study->context, image, options, &study->plan));
+    VF_TRY(vf_perm_journal_open(study->context, &study->plan, &study->journal));
+    adopt_resumed_precision(study);
     VF_TRY(vf_device_open_chosen(study->context, study->plan.options.precision, &study->device));
     VF_TRY(create_result(study));
     VF_TRY(read_pores(study));
+    VF_TRY(vf_perm_journal_identify(&study->journal, &study->pores));
     for (int axis = 0; axis < 3; axis++)
         if (vf_perm_plan_has_axis(&study->plan, axis))
             VF_TRY(find_flowing_pores(study, axis));
-    vf_note(study->context, "solving on %s: %s", study->result->backend, study->result->device);
+    announce_device(study);
     for (int axis = 0; axis < 3; axis++)
         if (vf_perm_plan_has_axis(&study->plan, axis))
             VF_TRY(solve_axis(study, axis));
     return require_convergence(study);
 }
 
+/* Gives the result if there is one worth having, and frees the rest. */
+static vf_status finish_study(perm_study *study, vf_status status, double started,
+                              vf_perm_result **result)
+{
+    vf_perm_result *made = study->result;
+    if (made && (status == VF_OK || status == VF_NOT_CONVERGED ||
+                 (status == VF_CANCELLED && study->runner.solve_seconds > 0)))
+        *result = made;
+    else
+        vf_arena_free(made);
+    status = vf_perm_journal_conclude(&study->journal, status);
+    vf_perm_journal_close(&study->journal);
+    vf_device_close(&study->device);
+    vf_part_free(&study->pores);
+    for (int axis = 0; axis < 3; axis++)
+        vf_part_free(&study->flowing[axis]);
+    if (*result) {
+        made->precision = study->plan.options.precision;
+        made->solve_seconds = study->runner.solve_seconds;
+        made->total_seconds = vf_seconds() - started;
+        made->setup_seconds = made->total_seconds - made->read_seconds - made->solve_seconds;
+    }
+    return status;
+}
+
 vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *options,
                   vf_perm_result **result)
 {
     const double started = vf_seconds();
-    perm_study study = {.context = context};
-    const vf_status status = run_study(&study, image, options);
-    vf_device_close(&study.device);
-    vf_mask_free(&study.pores);
-    for (int axis = 0; axis < 3; axis++)
-        vf_mask_free(&study.flowing[axis]);
-
-    vf_perm_result *made = study.result;
-    if (made && (status == VF_OK || status == VF_NOT_CONVERGED ||
-                 (status == VF_CANCELLED && made->solve_seconds > 0))) {
-        made->total_seconds = vf_seconds() - started;
-        made->setup_seconds = made->total_seconds - made->read_seconds - made->solve_seconds;
-        *result = made;
-    } else {
-        vf_arena_free(made);
-        *result = NULL;
-    }
+    perm_study *study = NULL;
+    *result = NULL;
+    if (VF_ALLOCATE(context, study, 1, "a study") != VF_OK)
+        return vf_context_agree(context, VF_NO_MEMORY);
+    study->context = context;
+    study->runner = (vf_perm_runner){&study->device, &study->plan, &study->journal, 0};
+    vf_status status = vf_context_agree(context, run_study(study, image, options));
+    status = finish_study(study, status, started, result);
+    free(study);
     return status;
 }
 

@@ -8,6 +8,7 @@
 
 #define DEFAULT_TOLERANCE 1e-3
 #define DEFAULT_MAX_STEPS 1000000
+#define DEFAULT_CHECKPOINT_SECONDS 600
 #define MAX_REFINE 1000
 #define MIN_VISCOSITY 1e-4
 #define MAX_VISCOSITY 100.0
@@ -32,6 +33,10 @@ static vf_status check_ranges(vf_context *context, const vf_perm_options *option
     if (options->refine < 0 || options->refine > MAX_REFINE)
         return VF_FAIL(context, VF_BAD_INPUT, "--refine is %" PRId64 "; give 1 to %d",
                        options->refine, MAX_REFINE);
+    if (!(options->checkpoint_seconds >= 0) ||
+        (options->checkpoint_seconds > 0 && !options->checkpoint_path))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--checkpoint-every needs a time above 0, and --checkpoint FILE");
     const double viscosity = options->lattice_viscosity;
     if (!(viscosity == 0 || (viscosity >= MIN_VISCOSITY && viscosity <= MAX_VISCOSITY)))
         return VF_FAIL(context, VF_BAD_INPUT,
@@ -70,6 +75,9 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
     const bool precision_is_open = options->precision == VF_PRECISION_DEFAULT;
     VF_TRY(choose_precision(context, options));
     plan->may_change_precision = precision_is_open && options->precision == VF_PRECISION_F32;
+    plan->insists_on_f64 = options->precision == VF_PRECISION_F64;
+    if (options->checkpoint_seconds == 0)
+        options->checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS;
     if (options->max_steps == 0)
         options->max_steps = DEFAULT_MAX_STEPS;
 

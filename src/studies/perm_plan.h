@@ -8,6 +8,7 @@
 typedef struct {
     vf_perm_options options;   /* only the viscosity and the voxel size may still be 0 */
     bool may_change_precision; /* the user named none, and it is f32 so far */
+    bool insists_on_f64;
     vf_selection selection;
 } vf_perm_plan;
 

@@ -12,24 +12,26 @@ enum { CHECK_STEPS = 4 };
 static const vf_flow race_flow = {
     .inertia = true, .viscosity = 0.1, .force = {1e-9, 0, 0}, .noise = 1e-2};
 
-static vf_status start_racers(vf_lineup *lineup, const vf_mask *pores, vf_precision precision,
-                              vf_domain *domain, vf_race *race)
+static vf_status start_racers(vf_lineup *lineup, const vf_part *pores, const vf_box *box,
+                              vf_precision precision, vf_race *race)
 {
     vf_context *context = lineup->devices[0].context;
-    const double cells = (double)vf_mask_count(context, pores);
+    vf_domain *domain = &race->domain;
+    double cells = 0;
+    VF_TRY(vf_part_count(context, pores, &cells));
     for (int i = 0; i < lineup->count; i++) {
         vf_device *device = &lineup->devices[i];
         if (precision == VF_PRECISION_F64 && !device->info.has_f64 && lineup->count > 1) {
             vf_note(context, "left out: %s has no f64 arithmetic", device->info.name);
             continue;
         }
-        VF_TRY(vf_capacity_check(device, pores->size, cells, (vf_job){.precision = precision}));
+        VF_TRY(vf_capacity_check(device, pores->whole, cells, (vf_job){.precision = precision}));
         if (race->count == 0)
-            VF_TRY(vf_domain_build(context, pores, &VF_BOX_PERIODIC, domain));
+            VF_TRY(vf_domain_build(context, pores, box, domain));
         vf_solver *solver = &race->racers[race->count++].solver;
         VF_TRY(vf_solver_create(device, domain, precision, solver));
         if (i + 1 == lineup->count)
-            vf_domain_free(domain);
+            vf_domain_free_tables(domain);
         VF_TRY(vf_solver_start(solver, &race_flow));
     }
     return VF_OK;
@@ -57,6 +59,13 @@ static vf_status check_agreement(vf_race *race)
     return VF_OK;
 }
 
+static vf_launch step_of_every_cell(const vf_solver *solver, bool odd)
+{
+    vf_launch launch = vf_solver_step_launch(solver, odd, VF_INTERIOR);
+    launch.end = solver->domain->padded_cells;
+    return launch;
+}
+
 static vf_status queue_two_steps(vf_device *device, void *solver)
 {
     (void)device;
@@ -70,7 +79,7 @@ static vf_status time_racers(vf_race *race, double seconds)
     for (int i = 0; i < race->count; i++) {
         vf_solver *solver = &race->racers[i].solver;
         two_steps[i] = (vf_timing){solver->device, queue_two_steps, .what = solver};
-        even[i] = vf_solver_step_launch(solver, false);
+        even[i] = step_of_every_cell(solver, false);
         even[i].backward = false;
         even_steps[i] = vf_timing_of_launch(solver->device, &even[i]);
     }
@@ -83,14 +92,11 @@ static vf_status time_racers(vf_race *race, double seconds)
     return VF_OK;
 }
 
-vf_status vf_race_run(vf_lineup *lineup, const vf_mask *pores, vf_precision precision,
-                      double seconds, vf_race *race)
+vf_status vf_race_run(vf_lineup *lineup, const vf_part *pores, const vf_box *box,
+                      vf_precision precision, double seconds, vf_race *race)
 {
     *race = (vf_race){0};
-    vf_domain domain = {0};
-    const vf_status status = start_racers(lineup, pores, precision, &domain, race);
-    vf_domain_free(&domain);
-    VF_TRY(status);
+    VF_TRY(start_racers(lineup, pores, box, precision, race));
     VF_TRY(check_agreement(race));
     return time_racers(race, seconds);
 }
@@ -99,6 +105,8 @@ void vf_race_free(vf_race *race)
 {
     for (int i = 0; i < race->count; i++)
         vf_solver_free(&race->racers[i].solver);
+    vf_domain_free(&race->domain);
+    race->count = 0;
 }
 
 vf_status vf_race_sweep_launch(vf_racer *racer, double seconds, vf_launch_sweep *sweep)
@@ -112,7 +120,7 @@ vf_status vf_race_sweep_launch(vf_racer *racer, double seconds, vf_launch_sweep 
     int counts[2];
     double times[2][VF_MAX_SETTINGS];
     for (int odd = 0; odd < 2; odd++) {
-        const vf_launch step = vf_solver_step_launch(solver, odd);
+        const vf_launch step = step_of_every_cell(solver, odd);
         counts[odd] =
             vf_device_settings(solver->device, step.kernel, step.precision, settings[odd]);
         for (int i = 0; i < counts[odd]; i++) {

@@ -12,14 +12,15 @@ typedef struct {
 } vf_racer;
 
 typedef struct {
+    vf_domain domain;
     vf_racer racers[VF_MAX_LINEUP];
     int count;
 } vf_race;
 
 /* Starts a solver on each device that has the precision, checks that they agree, and times them in
- * turn. The caller frees the race, after a failure too. */
-vf_status vf_race_run(vf_lineup *lineup, const vf_mask *pores, vf_precision precision,
-                      double seconds, vf_race *race);
+ * turn. Every rank calls it. The caller frees the race, after a failure too. */
+vf_status vf_race_run(vf_lineup *lineup, const vf_part *pores, const vf_box *box,
+                      vf_precision precision, double seconds, vf_race *race);
 void vf_race_free(vf_race *race);
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* The self-test: runs the conformance checks on each device. */
 #include "base/arena.h"
+#include "comm/comm.h"
 #include "studies/conformance.h"
 
 static vf_status run_checks(vf_device *device, vf_selftest_result *result)
@@ -56,8 +57,10 @@ vf_status vf_selftest(vf_context *context, vf_selftest_result **result)
     *result = NULL;
     vf_selftest_result *made = vf_arena_create(context, sizeof *made);
     vf_status status = made ? VF_OK : VF_NO_MEMORY;
+    vf_comm *comm = vf_comm_step_aside(context);
     for (int number = 0; number < vf_registry_count() && status == VF_OK; number++)
         status = test_backend(context, number, made);
+    status = vf_comm_step_back(context, comm, status);
     if (status == VF_OK && made->count == 0)
         status = VF_FAIL(context, VF_BAD_INPUT, "no back end has a device %d", context->device);
     if (status != VF_OK) {

@@ -21,6 +21,7 @@
 
 #define assert_near(value, expected, relative)                                                     \
     check_near(value, expected, relative, __FILE__, __LINE__)
+#define assert_ok(status) assert_int_equal(status, VF_OK)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_near(double value, double expected, double relative, const char *file, int line);
 void check_contains(const char *text, const char *part, const char *file, int line);

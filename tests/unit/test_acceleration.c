@@ -2,31 +2,29 @@
 #include "solver/steady.h"
 #include "support/masks.h"
 
-static const vf_box box = {{VF_FACE_MIRROR, VF_FACE_WALL, VF_FACE_PERIODIC}};
+static const vf_box box = {.face = {VF_FACE_MIRROR, VF_FACE_WALL, VF_FACE_PERIODIC}};
 
 typedef struct {
     vf_context *context;
-    vf_mask pores;
+    vf_part pores;
     vf_domain domain;
     vf_aggregates aggregates;
 } model;
 
-static model model_of(sample s)
+static void model_make(model *m, sample s)
 {
-    model m = {.context = vf_context_create()};
-    m.pores = mask_of(m.context, s);
+    *m = (model){.context = vf_context_create()};
+    m->pores = part_of(m->context, s);
     free(s.voxels);
-    assert_int_equal(vf_domain_build(m.context, &m.pores, &box, &m.domain), VF_OK);
-    assert_int_equal(vf_aggregates_build(m.context, &m.pores, &box, &m.domain, &m.aggregates),
-                     VF_OK);
-    return m;
+    assert_int_equal(vf_domain_build(m->context, &m->pores, &box, &m->domain), VF_OK);
+    assert_int_equal(vf_aggregates_build(m->context, &m->domain, &m->aggregates), VF_OK);
 }
 
 static void model_free(model *m)
 {
     vf_aggregates_free(&m->aggregates);
     vf_domain_free(&m->domain);
-    vf_mask_free(&m->pores);
+    vf_part_free(&m->pores);
     vf_context_free(m->context);
 }
 
@@ -35,21 +33,23 @@ static void aggregates_are_the_connected_pieces_of_blocks(void **state)
     sample s = sample_filled(8, 8, 5, 0);
     EACH_VOXEL(s, x, y, z)
         VOXEL(s, x, y, z) = x == 1 || y == 6;
-    model m = model_of(s);
+    model m;
+    model_make(&m, s);
     assert_int_equal(m.aggregates.cells.count, 3 * 3 * 2);
     model_free(&m);
 
     s = sample_filled(4, 4, 4, 0);
     EACH_VOXEL(s, x, y, z)
         VOXEL(s, x, y, z) = (x + y + z) % 2; /* no two pores share a face */
-    m = model_of(s);
+    model_make(&m, s);
     assert_int_equal(m.aggregates.cells.count, 32);
     model_free(&m);
 }
 
 static void the_network_is_symmetric_and_covers_every_cell(void **state)
 {
-    model m = model_of(sample_random(70, 13, 9, 0.6, 1));
+    model m;
+    model_make(&m, sample_random(70, 13, 9, 0.6, 1));
     const vf_grouping *cells = &m.aggregates.cells;
     assert_int_equal(cells->start[cells->count], m.domain.cells);
     for (uint32_t node = 0; node < cells->count; node++) {
@@ -69,13 +69,14 @@ static void the_network_is_symmetric_and_covers_every_cell(void **state)
 static void one_cycle_finds_the_pressure_within_a_small_factor(void **state)
 {
     for (int64_t length = 64; length <= 4096; length *= 8) {
-        model m = model_of(sample_filled(length, 8, 8, 0));
+        model m;
+        model_make(&m, sample_filled(length, 8, 8, 0));
         vf_multigrid multigrid;
         assert_int_equal(vf_multigrid_build(m.context, &m.aggregates.network, &multigrid), VF_OK);
         const vf_level *top = &multigrid.levels[0];
         for (uint32_t node = 0; node < top->network.nodes; node++)
             top->inflow[node] = 64;
-        vf_multigrid_cycle(&multigrid);
+        assert_ok(vf_multigrid_cycle(&multigrid));
         const double ratio =
             top->pressure[length / 8] / ((double)(length * length) / (8 * 64.5 / 12));
         print_message("length %d: %.2f\n", (int)length, ratio);
@@ -88,11 +89,12 @@ static void one_cycle_finds_the_pressure_within_a_small_factor(void **state)
 /* Returns the total velocity, and the share of the correction that was left in use. */
 static double solve_with_share(double *share)
 {
-    model m = model_of(sample_random(40, 10, 8, 0.8, 1));
+    model m;
+    model_make(&m, sample_random(40, 10, 8, 0.8, 1));
     vf_device device = {0};
     vf_solver solver;
     vf_correction correction;
-    vf_steady_state end;
+    vf_steady_state end = {.error = 1};
     assert_int_equal(vf_device_open_on(m.context, vf_registry_find("cpu"), &device), VF_OK);
     assert_int_equal(vf_solver_create(&device, &m.domain, VF_PRECISION_F32, &solver), VF_OK);
     assert_int_equal(vf_correction_create(&solver, &m.aggregates, &correction), VF_OK);
@@ -100,7 +102,7 @@ static double solve_with_share(double *share)
                      VF_OK);
     correction.damper.share = *share;
     const vf_steady_goal goal = {.tolerance = 1e-4, .max_steps = 100000};
-    assert_int_equal(vf_steady_solve(&solver, &correction, &goal, &end), VF_OK);
+    assert_int_equal(vf_steady_solve(&solver, &correction, &goal, INFINITY, &end), VF_OK);
     assert_true(end.converged);
     *share = correction.damper.share;
     vf_correction_free(&correction);

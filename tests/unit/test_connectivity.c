@@ -34,8 +34,8 @@ static bool flood(sample s, const vf_mask *mask, vf_box box, int axis, int direc
 static uint64_t check_sample(vf_context *context, sample s, vf_box box, int axis,
                              vf_contact contact)
 {
-    vf_mask mask = mask_of(context, s), flowing;
-    assert_int_equal(vf_connectivity_select(context, &mask, &box, axis, contact, &flowing), VF_OK);
+    vf_part pores = part_of(context, s), flowing;
+    assert_int_equal(vf_connectivity_select(context, &pores, &box, axis, contact, &flowing), VF_OK);
     const size_t voxels = (size_t)vf_voxel_count(s.size);
     place *queue = malloc(voxels * sizeof *queue);
     int *turns = calloc(voxels, sizeof *turns);
@@ -46,15 +46,15 @@ static uint64_t check_sample(vf_context *context, sample s, vf_box box, int axis
         size_t count = 1;
         queue[0] = (place){{x, y, z}};
         turns[&VOXEL(s, x, y, z) - s.voxels] = 1 << 20;
-        const bool flows =
-            flood(s, &mask, box, axis, contact == VF_CONTACT_FACES ? 6 : 18, queue, &count, turns);
+        const bool flows = flood(s, &pores.mask, box, axis, contact == VF_CONTACT_FACES ? 6 : 18,
+                                 queue, &count, turns);
         for (size_t i = 0; i < count; i++)
-            assert_int_equal(vf_mask_get(&flowing, queue[i].at), flows);
+            assert_int_equal(vf_mask_get(&flowing.mask, queue[i].at), flows);
         expected += flows * count;
     }
-    assert_int_equal(vf_mask_count(context, &flowing), expected);
-    vf_mask_free(&mask);
-    vf_mask_free(&flowing);
+    assert_int_equal(vf_mask_count(context, &flowing.mask), expected);
+    vf_part_free(&pores);
+    vf_part_free(&flowing);
     free(queue);
     free(turns);
     free(s.voxels);
@@ -73,7 +73,7 @@ static void selection_matches_a_flood_fill(void **state)
         const int64_t *n = sizes[i % 5];
         const int axis = (int)(i % 3);
         const vf_face side = (vf_face)(i / 3 % 3);
-        vf_box box = {{side, side, side}};
+        vf_box box = {.face = {side, side, side}};
         box.face[axis] = i % 2 ? VF_FACE_MIRROR : VF_FACE_PERIODIC;
         const sample s = sample_random(n[0], n[1], n[2], porosities[i % 7], i);
         ++*(check_sample(context, s, box, axis, (vf_contact)(i / 2 % 2)) ? &open : &sealed);

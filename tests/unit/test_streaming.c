@@ -1,4 +1,5 @@
-/* In-place streaming through packed links and swaps, against two dense lattices and plain copying.
+/* In-place streaming through packed links, swaps and halos, against two dense lattices and plain
+ * copying.
  */
 #define VF_F64
 #include "physics/collision.h"
@@ -8,8 +9,6 @@
 enum { STEPS = 6 };
 static const vf_flow flow = {true, 1.0 / 6, {1e-3, -2e-3, 3e-3}, 0.3};
 static const vf_fluid fluid = {1, 8.0 / 7, {1e-3, -2e-3, 3e-3}};
-
-typedef double cell[VF_Q];
 
 static void dense_step(sample s, vf_box box, const vf_mask *mask, cell *from, cell *to)
 {
@@ -28,35 +27,22 @@ static void dense_step(sample s, vf_box box, const vf_mask *mask, cell *from, ce
     }
 }
 
-static void read_dense(vf_solver *solver, sample s, cell *dense)
-{
-    double *values = malloc(solver->cells * sizeof *values);
-    for (int q = 0; q < VF_Q; q++) {
-        assert_int_equal(vf_solver_read(solver, q, values), VF_OK);
-        const double *next = values;
-        EACH_VOXEL(s, x, y, z)
-            if (!VOXEL(s, x, y, z))
-                dense[&VOXEL(s, x, y, z) - s.voxels][q] = *next++;
-    }
-    free(values);
-}
-
 static double worst_difference(vf_device *device, sample s, vf_box box, vf_precision precision,
                                uint64_t *escapes)
 {
     const size_t voxels = (size_t)(s.size[0] * s.size[1] * s.size[2]);
     cell *a = calloc(voxels, sizeof *a), *b = calloc(voxels, sizeof *b);
-    vf_mask mask = mask_of(device->context, s);
+    vf_part pores = part_of(device->context, s);
     vf_domain domain;
     vf_solver solver;
-    assert_int_equal(vf_domain_build(device->context, &mask, &box, &domain), VF_OK);
+    assert_int_equal(vf_domain_build(device->context, &pores, &box, &domain), VF_OK);
     assert_int_equal(vf_solver_create(device, &domain, precision, &solver), VF_OK);
     assert_int_equal(vf_solver_start(&solver, &flow), VF_OK);
-    read_dense(&solver, s, a);
+    read_dense(&solver, a);
     for (int step = 0; step < STEPS; step++)
-        dense_step(s, box, &mask, step % 2 ? b : a, step % 2 ? a : b);
+        dense_step(s, box, &pores.mask, step % 2 ? b : a, step % 2 ? a : b);
     assert_int_equal(vf_solver_advance(&solver, STEPS), VF_OK);
-    read_dense(&solver, s, b);
+    read_dense(&solver, b);
 
     double worst = 0;
     for (size_t i = 0; i < voxels; i++)
@@ -65,7 +51,7 @@ static double worst_difference(vf_device *device, sample s, vf_box box, vf_preci
     *escapes += domain.escape_count;
     vf_solver_free(&solver);
     vf_domain_free(&domain);
-    vf_mask_free(&mask);
+    vf_part_free(&pores);
     free(a);
     free(b);
     return worst;
@@ -86,7 +72,8 @@ static void every_host_device_streams_like_a_dense_lattice(void **state)
         for (unsigned i = 0; i < 64; i++) {
             const int64_t *n = sizes[i % 5];
             const sample s = sample_random(n[0], n[1], n[2], porosities[i / 5 % 4], i);
-            const vf_box box = {{(vf_face)(i % 4), (vf_face)(i / 4 % 4), (vf_face)(i / 16)}};
+            const vf_box box = {{(vf_face)(i % 4), (vf_face)(i / 4 % 4), (vf_face)(i / 16)},
+                                .loops_back = i % 3 == 0};
             assert_true(worst_difference(&device, s, box, VF_PRECISION_F64, &escapes) < 1e-14);
             assert_true(worst_difference(&device, s, box, VF_PRECISION_F32, &escapes) < 1e-6);
             free(s.voxels);

@@ -55,16 +55,17 @@ static int attribute(CUdevice device, CUdevice_attribute which)
     return value;
 }
 
-static vf_status describe(vf_context *context, int index, vf_device_info *info)
+static vf_status describe(vf_context *context, int index, vf_device_info *devices)
 {
+    vf_device_info *info = &devices[index];
     CUdevice device;
     size_t bytes = 0;
-    *info = (vf_device_info){.is_gpu = true, .has_f64 = true};
+    *info = (vf_device_info){.is_gpu = true, .has_f64 = true, .buffers = VF_BUFFERS_CUDA};
     VF_TRY(check(context, cuDeviceGet(&device, index), "find the GPU"));
     VF_TRY(check(context, cuDeviceGetName(info->name, sizeof info->name, device), "name the GPU"));
     VF_TRY(check(context, cuDeviceTotalMem(&bytes, device), "size the GPU's memory"));
     info->memory_bytes = bytes;
-    vf_nvidia_describe(info);
+    vf_nvidia_describe(devices, index);
     return VF_OK;
 }
 
@@ -83,7 +84,7 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
         return VF_FAIL(context, VF_DEVICE_FAILURE, "the driver finds no GPU");
     *count = VF_MIN(*count, VF_MAX_DEVICES);
     for (int i = 0; i < *count; i++)
-        VF_TRY(describe(context, i, &devices[i]));
+        VF_TRY(describe(context, i, devices));
     return VF_OK;
 }
 
@@ -236,6 +237,14 @@ static vf_status wait_for(vf_context *context, void *self, vf_queue queue)
     return ON_GPU(context, cuda, cuStreamSynchronize(cuda->streams[queue]), "finish its work");
 }
 
+static void lend(void *self, bool begin)
+{
+    if (begin)
+        cuCtxPushCurrent(((cuda_device *)self)->gpu);
+    else
+        leave(VF_OK);
+}
+
 const vf_backend vf_module_backend = {
     .version = VF_BACKEND_VERSION,
     .list = list,
@@ -253,4 +262,5 @@ const vf_backend vf_module_backend = {
     .launch = launch,
     .order = order,
     .wait = wait_for,
+    .lend = lend,
 };

@@ -17,6 +17,7 @@ vf_device_info vf_host_describe(const char *how, int cores, int simd_width)
     vf_device_info info = {.is_host = true,
                            .has_f64 = true,
                            .shares_host_memory = true,
+                           .buffers = VF_BUFFERS_HOST,
                            .memory_bytes = vf_memory_total(),
                            .compute_units = cores,
                            .unit_name = "cores",

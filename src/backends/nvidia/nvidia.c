@@ -32,7 +32,7 @@ static int attribute(int device, int which)
     return get && get(&value, which, device) == 0 ? value : 0;
 }
 
-static bool find_gpu(const char *wanted, int *device)
+static bool find_gpu(const char *wanted, int namesakes_before, int *device)
 {
     int (*start)(unsigned) = driver_function("cuInit");
     int (*get)(int *, int) = driver_function("cuDeviceGet");
@@ -41,16 +41,23 @@ static bool find_gpu(const char *wanted, int *device)
         return false;
     char name[128];
     for (int index = 0; get(device, index) == 0; index++)
-        if (get_name(name, sizeof name, *device) == 0 && strcmp(name, wanted) == 0)
+        if (get_name(name, sizeof name, *device) == 0 && strcmp(name, wanted) == 0 &&
+            namesakes_before-- == 0)
             return true;
     return false;
 }
 
-void vf_nvidia_describe(vf_device_info *info)
+void vf_nvidia_describe(vf_device_info *devices, int index)
 {
-    int device = 0, version = 0;
-    if (!find_gpu(info->name, &device))
+    vf_device_info *info = &devices[index];
+    int device = 0, version = 0, namesakes = 0;
+    for (int i = 0; i < index; i++)
+        namesakes += strcmp(devices[i].name, info->name) == 0;
+    if (!find_gpu(info->name, namesakes, &device))
         return;
+    int (*get_location)(char *, int, int) = driver_function("cuDeviceGetPCIBusId");
+    if (get_location && get_location(info->location, sizeof info->location, device) != 0)
+        info->location[0] = '\0';
     int (*get_version)(int *) = driver_function("cuDriverGetVersion");
     if (!info->driver[0] && get_version && get_version(&version) == 0)
         snprintf(info->driver, sizeof info->driver, "CUDA %d.%d", version / 1000,

@@ -7,7 +7,7 @@
 
 /* Fills in the units, clock and theoretical rates of the GPU with `info`'s name, if there is one.
  */
-void vf_nvidia_describe(vf_device_info *info);
+void vf_nvidia_describe(vf_device_info *devices, int index);
 
 /* Pinned memory in the calling thread's CUDA context. Returns NULL if there is none to be had. */
 void *vf_nvidia_pin(uint64_t bytes);

@@ -17,6 +17,7 @@ vf_openacc_launch vf_openacc_launches[VF_KERNEL_COUNT];
 /* The launches are shared by every open device of the process. */
 static pthread_mutex_t launches_lock = PTHREAD_MUTEX_INITIALIZER;
 static const void *launch_owners[VF_KERNEL_COUNT];
+static vf_queue launch_queues[VF_KERNEL_COUNT];
 
 /* The usual one first. Up to 256, any kernel fits a GPU's registers. */
 static const struct {
@@ -26,9 +27,13 @@ static const struct {
                       {256, &vf_openacc_f32_256, &vf_openacc_f64_256},
                       {64, &vf_openacc_f32_64, &vf_openacc_f64_64}};
 
+enum { LAUNCHES_IN_FLIGHT = 512 };
+
 typedef struct {
     acc_device_t type;
     int number;
+    vf_openacc_launch in_flight[LAUNCHES_IN_FLIGHT]; /* a queued copy reads its source later */
+    int in_flight_count;
 } openacc_device;
 
 static int gpu_count(void)
@@ -50,9 +55,10 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
         devices[i] = (vf_device_info){
             .is_gpu = true,
             .has_f64 = true,
+            .buffers = VF_BUFFERS_CUDA,
             .memory_bytes = acc_get_property(i, acc_device_nvidia, acc_property_memory)};
         snprintf(devices[i].name, sizeof devices[i].name, "%s", name ? name : "NVIDIA GPU");
-        vf_nvidia_describe(&devices[i]);
+        vf_nvidia_describe(devices, i);
     }
     devices[gpus] = vf_host_describe("OpenACC host mode", 1, 1);
     snprintf(devices[gpus].only_on_request, sizeof devices[gpus].only_on_request,
@@ -74,8 +80,8 @@ static vf_status open_device(vf_context *context, int index, void **self)
     openacc_device *device = NULL;
     VF_TRY(VF_ALLOCATE(context, device, 1, "a device"));
     *self = device;
-    *device = index < gpu_count() ? (openacc_device){acc_device_nvidia, index}
-                                  : (openacc_device){acc_device_host, 0};
+    device->type = index < gpu_count() ? acc_device_nvidia : acc_device_host;
+    device->number = index < gpu_count() ? index : 0;
     enter(device);
     if (acc_get_device_type() != device->type)
         return VF_FAIL(context, VF_DEVICE_FAILURE, "OpenACC would run on another kind of device");
@@ -167,16 +173,24 @@ static int list_settings(void *self, vf_kernel kernel, vf_precision precision,
     return count;
 }
 
-/* Queued runs of the kernel may still read its old launch, so they finish first. */
-static void send_launch(const void *owner, vf_kernel kernel, const vf_openacc_launch *wanted)
+/* Queued runs of the kernel still read its old launch, so the new one follows them in their queue.
+ */
+static void send_launch(openacc_device *device, vf_queue queue, vf_kernel kernel,
+                        const vf_openacc_launch *wanted)
 {
     vf_openacc_launch *held = &vf_openacc_launches[kernel];
-    if (launch_owners[kernel] == owner && memcmp((char *)held, (char *)wanted, sizeof *held) == 0)
+    const bool in_order = launch_owners[kernel] == device && launch_queues[kernel] == queue;
+    if (in_order && memcmp((char *)held, (char *)wanted, sizeof *held) == 0)
         return;
-    acc_wait_all();
-    *held = *wanted;
-    launch_owners[kernel] = owner;
-    acc_update_device(held, sizeof *held);
+    if (!in_order || device->in_flight_count == LAUNCHES_IN_FLIGHT) {
+        acc_wait_all();
+        device->in_flight_count = 0;
+    }
+    launch_owners[kernel] = device;
+    launch_queues[kernel] = queue;
+    vf_openacc_launch *source = &device->in_flight[device->in_flight_count++];
+    *held = *source = *wanted;
+    acc_memcpy_to_device_async(acc_deviceptr(held), source, sizeof *held, (int)queue);
 }
 
 static vf_status launch(vf_context *context, void *self, vf_queue queue, const vf_launch *work)
@@ -191,7 +205,7 @@ static vf_status launch(vf_context *context, void *self, vf_queue queue, const v
                                             : vector_lengths[variant].f32;
     enter(self);
     pthread_mutex_lock(&launches_lock);
-    send_launch(self, work->kernel,
+    send_launch(self, queue, work->kernel,
                 &(vf_openacc_launch){work->arguments, vf_launch_range(work), gangs, 0});
     kernels->run[work->kernel]((int)gangs, (int)queue);
     pthread_mutex_unlock(&launches_lock);

@@ -1,8 +1,6 @@
 /* Finds and describes the OpenCL devices of every platform. */
 #include "backends/opencl/discovery.h"
 
-#include "backends/nvidia/nvidia.h"
-
 #include <CL/cl_ext.h>
 #include <stdio.h>
 #include <string.h>
@@ -86,8 +84,6 @@ vf_device_info vf_opencl_describe(cl_device_id device)
     if (info.is_host) {
         info.unit_name = "cores";
         info.simd_width = (int)property(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
-    } else if (vendor == VENDOR_NVIDIA) {
-        vf_nvidia_describe(&info);
     } else if (vendor == VENDOR_AMD) {
         info.simd_width = (int)property(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     } else if (vendor == VENDOR_INTEL) {

@@ -1,4 +1,5 @@
 /* The opencl back end: OpenCL 1.2, with the shared kernels compiled at run time. */
+#include "backends/nvidia/nvidia.h"
 #include "backends/opencl/discovery.h"
 #include "base/embed.h"
 #include "base/memory.h"
@@ -38,8 +39,11 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
 {
     cl_device_id ids[VF_MAX_DEVICES];
     VF_TRY(vf_opencl_find(context, ids, count));
-    for (int i = 0; i < *count; i++)
+    for (int i = 0; i < *count; i++) {
         devices[i] = vf_opencl_describe(ids[i]);
+        if (vf_opencl_is_nvidia(ids[i]))
+            vf_nvidia_describe(devices, i);
+    }
     return VF_OK;
 }
 
@@ -258,7 +262,10 @@ static vf_status order(vf_context *context, void *self, vf_queue first, vf_queue
 
 static vf_status wait_for(vf_context *context, void *self, vf_queue queue)
 {
-    return check(context, clFinish(((opencl_device *)self)->queues[queue]), "finish its work");
+    const opencl_device *cl = self;
+    for (int other = 0; other < VF_QUEUE_COUNT; other++) /* so that they work in the meantime */
+        VF_TRY(check(context, clFlush(cl->queues[other]), "start its work"));
+    return check(context, clFinish(cl->queues[queue]), "finish its work");
 }
 
 const vf_backend vf_module_backend = {

@@ -1,0 +1,31 @@
+/* One file that every rank reads or writes, each at offsets of its own. */
+#ifndef VF_COMM_SHARED_FILE_H
+#define VF_COMM_SHARED_FILE_H
+
+#include "comm/comm.h"
+
+#include <limits.h>
+
+typedef struct {
+    const char *path; /* the caller's, which must outlive this; NULL while nothing is open */
+    int descriptor;
+    uint64_t bytes;       /* when it was opened for reading */
+    char draft[PATH_MAX]; /* on rank 0, until the commit */
+} vf_shared_file;
+
+/* Every rank calls these three. The caller closes the file, after a failure too. */
+vf_status vf_shared_file_open(vf_context *context, const char *path, vf_shared_file *file);
+/* Starts a draft, PATH.part. It takes the place of a draft that a killed run left. */
+vf_status vf_shared_file_create(vf_context *context, const char *path, vf_shared_file *file);
+/* Puts the draft in the file's place, once it is safely on disk. It stays open for reading. */
+vf_status vf_shared_file_commit(vf_context *context, vf_shared_file *file);
+
+/* Removes a draft that was not committed. Closing a zeroed file does nothing. */
+void vf_shared_file_close(vf_shared_file *file);
+
+vf_status vf_shared_file_read(vf_context *context, const vf_shared_file *file, uint64_t offset,
+                              void *data, uint64_t bytes);
+vf_status vf_shared_file_write(vf_context *context, const vf_shared_file *file, uint64_t offset,
+                               const void *data, uint64_t bytes);
+
+#endif

@@ -1,0 +1,41 @@
+/* What the MPI module provides. A failure inside MPI ends every rank, so most calls return none. */
+#ifndef VF_COMM_TRANSPORT_H
+#define VF_COMM_TRANSPORT_H
+
+#include "base/context.h"
+
+/* Raise this whenever a module built before the change must not be loaded after it. */
+#define VF_TRANSPORT_VERSION 1
+
+typedef struct {
+    int rank, ranks;
+    int node; /* the lowest rank on this one's computer */
+    int node_rank, node_ranks;
+    bool takes_cuda_memory;
+} vf_world;
+
+typedef enum { VF_REDUCE_SUM, VF_REDUCE_MAX } vf_reduction;
+
+typedef struct {
+    int version;
+    vf_status (*start)(vf_context *context, vf_world *world, void **self);
+    void (*stop)(void *self);
+
+    /* Every rank receives the very same bits. */
+    void (*reduce)(void *self, vf_reduction how, double *values, uint64_t count);
+    void (*broadcast)(void *self, int root, void *data, uint64_t bytes);
+    /* Rank r has items starts[r] to starts[r + 1] - 1, of fewer than 2³¹ in all. */
+    void (*share)(void *self, void *items, const uint64_t *starts, size_t item_size);
+    /* from[r] receives what rank r has in to[this rank]. */
+    void (*transpose)(void *self, const uint64_t *to, uint64_t *from);
+
+    /* Between two waits: one message to and from each rank, and a second with itself. */
+    void (*send)(void *self, int peer, int tag, const void *data, uint64_t bytes);
+    void (*receive)(void *self, int peer, int tag, void *data, uint64_t bytes);
+    void (*wait)(void *self);
+} vf_transport;
+
+/* The one symbol that the module exports. */
+VF_API extern const vf_transport vf_module_transport;
+
+#endif

@@ -1,0 +1,102 @@
+/* Moves a solver's populations between the device and the host. */
+#include "solver/slices.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_CELLS = 1 << 17, USUAL_VOXELS = 1 << 21 };
+
+static void cover(vf_slices *slices, int64_t z, int64_t end)
+{
+    const vf_part *part = slices->solver->domain->pores;
+    const vf_cells *numbers = &slices->solver->domain->numbers;
+    slices->extent = part->own;
+    slices->extent.begin[2] += z;
+    slices->extent.size[2] = end - z;
+    slices->pores = vf_mask_over(slices->extent.size, vf_mask_row(&part->mask, 0, z));
+    for (int range = 0; range < VF_RANGES; range++) {
+        slices->first[range] = vf_cells_before_row(numbers, range, 0, z);
+        slices->count[range] = vf_cells_before_row(numbers, range, 0, end) - slices->first[range];
+    }
+    slices->cells = slices->count[VF_INTERIOR] + slices->count[VF_RIM];
+}
+
+bool vf_slices_next(vf_slices *slices)
+{
+    const vf_extent *own = &slices->solver->domain->pores->own, *last = &slices->extent;
+    const int64_t z = last->size[2] ? last->begin[2] + last->size[2] - own->begin[2] : 0;
+    if (z == own->size[2] || vf_voxel_count(own->size) == 0)
+        return false;
+    int64_t end = z;
+    do
+        cover(slices, z, ++end);
+    while (end < own->size[2] && slices->cells < USUAL_CELLS &&
+           vf_voxel_count(slices->extent.size) < USUAL_VOXELS);
+    return true;
+}
+
+/* Copies between x-fastest order and the order of the two ranges, a stretch of either at a time. */
+static void reorder(const vf_slices *slices, size_t width, char *ordered, char *ranged,
+                    bool to_ranges)
+{
+    const vf_cells *numbers = &slices->solver->domain->numbers;
+    const uint64_t *rim = numbers->masks[VF_RIM].bits + (slices->pores.bits - numbers->pores->bits);
+    char *next[VF_RANGES] = {ranged, ranged + slices->count[VF_INTERIOR] * width};
+    for (int64_t word = 0; word < vf_mask_words(slices->pores.size); word++)
+        for (uint64_t bits = slices->pores.bits[word]; bits;) {
+            const int range = (bits & -bits & rim[word]) != 0;
+            const uint64_t others = bits & (range == VF_RIM ? ~rim[word] : rim[word]);
+            const uint64_t stretch = bits & ((others & -others) - 1);
+            const size_t bytes = (size_t)__builtin_popcountll(stretch) * width;
+            memcpy(to_ranges ? next[range] : ordered, to_ranges ? ordered : next[range], bytes);
+            next[range] += bytes;
+            ordered += bytes;
+            bits ^= stretch;
+        }
+}
+
+static vf_status copy_ranges(const vf_slices *slices, int q, char *ranged, bool to_device)
+{
+    vf_solver *solver = slices->solver;
+    const uint64_t width = vf_precision_bytes(solver->precision);
+    void *buffer = solver->arguments.buffer[vf_buffer_of(q)];
+    for (int range = 0; range < VF_RANGES; ranged += width * slices->count[range++]) {
+        const uint64_t offset =
+            width * (vf_first_slot(q, solver->domain->stride) + slices->first[range]);
+        const uint64_t bytes = width * slices->count[range];
+        VF_TRY(to_device ? vf_device_write(solver->device, buffer, offset, bytes, ranged)
+                         : vf_device_read(solver->device, buffer, offset, bytes, ranged));
+    }
+    return VF_OK;
+}
+
+static vf_status copy(const vf_slices *slices, char *values, bool to_device)
+{
+    const size_t width = vf_precision_bytes(slices->solver->precision);
+    char *ranged = NULL; /* without a rim, the order is the same */
+    if (slices->count[VF_RIM])
+        VF_TRY(VF_ALLOCATE(slices->solver->device->context, ranged, slices->cells * width,
+                           "a few slices of the flow"));
+    vf_status status = VF_OK;
+    for (int q = 0; q < VF_Q && status == VF_OK; q++, values += slices->cells * width) {
+        if (ranged && to_device)
+            reorder(slices, width, values, ranged, true);
+        status = copy_ranges(slices, q, ranged ? ranged : values, to_device);
+        if (ranged && !to_device)
+            reorder(slices, width, values, ranged, false);
+    }
+    free(ranged);
+    return status;
+}
+
+vf_status vf_slices_read(const vf_slices *slices, void *values)
+{
+    return copy(slices, values, false);
+}
+
+vf_status vf_slices_write(const vf_slices *slices, const void *values)
+{
+    return copy(slices, (void *)values, true);
+}

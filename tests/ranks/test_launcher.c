@@ -1,0 +1,117 @@
+/* The program under mpirun. */
+#include "support/support.h"
+
+#define MPIRUN "timeout 60 " MPIEXEC
+#define PERM "voxflow perm pack.raw --size 30x26x22 --pore 0 --json --backend cpu "
+
+static int make_pack(void **state)
+{
+    scratch_enter(state);
+    return shell("voxflow generate spheres --size 30x26x22 --radius 4 --porosity 0.35 -o pack.raw")
+        .status;
+}
+
+static int occurrences(const char *text, const char *part)
+{
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void check_one_message(outcome run, int status, const char *message)
+{
+    if (run.status != status || run.out[0] || occurrences(run.err, "voxflow: ") != 1 ||
+        !strstr(run.err, message))
+        fail_msg("expected exit %d and \"%s\" once, got exit %d: %s%s", status, message, run.status,
+                 run.out, run.err);
+}
+
+static void a_run_resumes_on_other_ranks_and_back_ends(void **state)
+{
+    const double k = number_at(shell(PERM), "axes.z.k_voxel2");
+    outcome run = shell(MPIRUN " -n 3 " PERM "--checkpoint c --max-steps 30");
+    assert_int_equal(run.status, 3);
+    assert_near(number_at(run, "ranks"), 3, 0);
+    assert_int_equal(shell(MPIRUN " -n 5 " PERM "--resume c --checkpoint c --max-steps 55").status,
+                     3);
+    run = shell(MPIRUN " -n 2 " PERM "--resume c --backend reference");
+    assert_near(number_at(run, "axes.z.k_voxel2"), k, 1e-3);
+    assert_int_equal(occurrences(run.err, "z: going on from step 56"), 1);
+    assert_near(number_at(shell(PERM "--resume c"), "axes.z.k_voxel2"), k, 1e-3);
+}
+
+static void a_signal_to_one_rank_checkpoints_all(void **state)
+{
+    const outcome stopped =
+        shell("rm -f c; set -- " PERM "--checkpoint c --checkpoint-every 0.01 --tol 1e-9 "
+              "--precision f32 --max-steps 100000000; " MPIRUN
+              " -n 2 \"$@\" : -n 1 sh -c 'echo $$ >pid; exec \"$@\"' sh \"$@\" & "
+              "until find . -name c -size +19 | grep -q c; do sleep 0.01; done; kill -TERM $(cat "
+              "pid); wait $!");
+    assert_int_equal(stopped.status, 3);
+    assert_int_equal(occurrences(stopped.err, "interrupted; --resume c"), 1);
+    assert_int_equal(shell(PERM "--resume c").status, 0);
+}
+
+static void an_error_ends_every_rank_with_one_message(void **state)
+{
+    check_one_message(shell(MPIRUN " -n 3 " PERM "--tol"), 2, "--tol needs a value");
+    check_one_message(shell(MPIRUN " -n 3 " PERM "--pore 7"), 2,
+                      "7 is not in the image; pack.raw holds 0");
+    check_one_message(shell(MPIRUN " -n 3 " PERM "--refine 900"), 4, "on each of 3 ranks");
+    check_one_message(shell("mkdir empty; " MPIRUN " -n 2 " PERM ": -n 1 -wdir empty " PERM), 2,
+                      "rank 2: cannot open pack.raw");
+    check_one_message(shell(MPIRUN " -n 2 " PERM ": -n 1 " PERM "--device 9"), 2,
+                      "rank 2: --device is 9");
+    check_one_message(shell(MPIRUN " -n 2 " PERM ": -n 1 " PERM "--backend reference"), 4,
+                      "rank 2 on reference");
+    check_one_message(shell(MPIRUN " -n 1 " PERM ": -n 1 " PERM "--tol"), 2, "rank 1 has ended");
+}
+
+static void ranks_without_mpi_stop_rather_than_run_copies(void **state)
+{
+    shell("mkdir bare; b=$(dirname $(which voxflow)); cp $b/voxflow $b/libvoxflow.so* bare");
+    check_one_message(shell(MPIRUN " -n 3 bare/" PERM), 4, "voxflow-mpi.so");
+    check_one_message(shell("SLURM_STEP_NUM_TASKS=4 bare/" PERM), 4, "voxflow-mpi.so");
+    check_one_message(shell("PMI_SIZE=4 " PERM), 4, "finds 1");
+    assert_near(number_at(shell("SLURM_STEP_NUM_TASKS=4 bare/" PERM "--no-mpi"), "ranks"), 1, 0);
+    assert_near(number_at(shell("SLURM_NTASKS=4 bare/" PERM), "ranks"), 1, 0);
+    assert_near(number_at(shell(MPIRUN " -n 1 bare/" PERM), "ranks"), 1, 0);
+}
+
+static void other_commands_run_once(void **state)
+{
+    assert_non_null(shell(MPIRUN " -n 2 voxflow selftest --backend reference --json").json);
+}
+
+static void bench_splits_the_step(void **state)
+{
+    const char *bench = "voxflow bench --size 60 --seconds 0.02 --backend cpu --json";
+    outcome run = shell("%s --halo", bench);
+    const double cells = number_at(run, "results.0.cells");
+    assert_true(number_at(run, "results.0.halo.share_of_plain") > 0);
+    run = shell(MPIRUN " -n 2 %s --case open", bench);
+    /* Five populations cross each voxel face of two cuts. */
+    assert_near(number_at(run, "results.0.halo.bytes"), 2 * 60 * 60 * 5 * sizeof(float), 0);
+    run = shell(MPIRUN " -n 3 %s", bench);
+    assert_near(number_at(run, "results.0.cells"), cells, 0);
+    assert_near(number_at(run, "results.0.ranks"), 3, 0);
+    static const char *const parts[] = {"interior", "boundary", "packing", "transfer", "launch"};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        assert_true(json_number_value(
+                        json_object_get(json_at(run, "results.0.halo.seconds"), parts[i])) > 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_run_resumes_on_other_ranks_and_back_ends),
+        cmocka_unit_test(a_signal_to_one_rank_checkpoints_all),
+        cmocka_unit_test(an_error_ends_every_rank_with_one_message),
+        cmocka_unit_test(ranks_without_mpi_stop_rather_than_run_copies),
+        cmocka_unit_test(other_commands_run_once),
+        cmocka_unit_test(bench_splits_the_step),
+    };
+    return cmocka_run_group_tests(tests, make_pack, scratch_leave);
+}
