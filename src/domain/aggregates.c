@@ -97,7 +97,7 @@ static void add_mirror_leaks(const pore_space *space, const vf_domain *domain, f
         if (!swap->w)
             continue;
         const uint32_t a = swap->x % domain->stride, b = swap->y % domain->stride;
-        const float conductance = 2 * link_conductance(space, 2 * (int)(swap->z & 255), a, b);
+        const float conductance = 2 * link_conductance(space, 2 * __builtin_ctz(swap->z), a, b);
         leak[space->cells->group_of[a]] += conductance;
         if (a != b)
             leak[space->cells->group_of[b]] += conductance;

@@ -23,10 +23,10 @@ static uint64_t list_swaps(const vf_domain *domain, int q, vf_quad *swaps)
         if (back > hop.direction || (back == hop.direction && !hop.negated))
             continue;
         if (swaps)
-            swaps[count] = (vf_quad){
-                vf_first_slot(back, stride) + vf_cells_at(cells, at),
-                vf_first_slot(hop.direction, stride) + vf_cells_at(cells, hop.to),
-                (uint32_t)(vf_buffer_of(back) | vf_buffer_of(hop.direction) << 8), hop.negated};
+            swaps[count] =
+                (vf_quad){vf_first_slot(back, stride) + vf_cells_at(cells, at),
+                          vf_first_slot(hop.direction, stride) + vf_cells_at(cells, hop.to),
+                          vf_buffer_bit(back) | vf_buffer_bit(hop.direction) << 16, hop.negated};
         count++;
     }
     return count;

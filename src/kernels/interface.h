@@ -31,6 +31,13 @@ VF_FN int vf_buffer_of(int q)
     return (q + 1) / 2;
 }
 
+/* Lists name a buffer by a bit. From an index, compilers make an array of buffers in slow memory.
+ */
+VF_FN uint vf_buffer_bit(int q)
+{
+    return 1U << vf_buffer_of(q);
+}
+
 VF_FN uint vf_first_slot(int q, uint stride)
 {
     return q > 0 && q % 2 == 0 ? stride : 0U;
@@ -51,11 +58,12 @@ VF_FN uint vf_first_slot(int q, uint stride)
 #define VF_CODE_WALL 255U
 
 /* ---- Swaps ----
- * A swap is a vf_quad: two slots (x, y), their buffers (z, one byte each), and 1 to negate (w). */
+ * A swap is a vf_quad: two slots (x, y), their buffers (z, a bit in each half), and 1 to negate
+ * (w). */
 
 /* ---- Halo links ----
- * Two words each: a slot, and its buffer with this flag if a mirror face lies on the way. */
-#define VF_HALO_NEGATED 256U
+ * Two words each: a slot, and its buffer's bit with this flag if a mirror face lies on the way. */
+#define VF_HALO_NEGATED 1U
 
 /* ---- Totals ----
  * Each of `items` work items writes its sum of quantity i at i × items + item. */

@@ -9,21 +9,21 @@
 #include "kernels/interface.h"
 
 /* For a moving population whose buffer is not a constant. */
-VF_FN scalar vf_slot_load(vf_args args, uint pair, uint slot)
+VF_FN scalar vf_slot_load(vf_args args, uint buffer_bit, uint slot)
 {
     scalar value = VF_EMPTY_SUM;
     VF_UNROLL
     for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
-        if (VF_CAST(uint, b) == pair)
+        if ((buffer_bit >> b & 1U) != 0U)
             value = VF_LOAD(args, b, slot);
     return value;
 }
 
-VF_FN void vf_slot_store(vf_args args, uint pair, uint slot, scalar value)
+VF_FN void vf_slot_store(vf_args args, uint buffer_bit, uint slot, scalar value)
 {
     VF_UNROLL
     for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
-        if (VF_CAST(uint, b) == pair)
+        if ((buffer_bit >> b & 1U) != 0U)
             VF_STORE(args, b, slot, value);
 }
 
@@ -31,10 +31,10 @@ VF_FN void vf_kernel_swap(vf_args args, uint item)
 {
     const vf_quad swap = VF_LOAD_QUAD(args, VF_BUFFER_SWAPS, item);
     const scalar factor = vf_ratio(swap.w != 0U ? -1 : 1, 1);
-    const scalar first = vf_slot_load(args, swap.z & 255U, swap.x);
-    const scalar second = vf_slot_load(args, swap.z >> 8, swap.y);
-    vf_slot_store(args, swap.z & 255U, swap.x, factor * second);
-    vf_slot_store(args, swap.z >> 8, swap.y, factor * first);
+    const scalar first = vf_slot_load(args, swap.z, swap.x);
+    const scalar second = vf_slot_load(args, swap.z >> 16, swap.y);
+    vf_slot_store(args, swap.z, swap.x, factor * second);
+    vf_slot_store(args, swap.z >> 16, swap.y, factor * first);
 }
 
 #endif

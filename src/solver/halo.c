@@ -47,7 +47,7 @@ static vf_status write_links(vf_halo *halo, const vf_domain *domain)
         int64_t at[3];
         vf_seam_link_locate(&seam->links[i], at);
         links[i][0] = vf_first_slot(back, domain->stride) + vf_cells_at(&domain->numbers, at);
-        links[i][1] = (uint32_t)vf_buffer_of(back) | (seam->links[i].negated ? VF_HALO_NEGATED : 0);
+        links[i][1] = vf_buffer_bit(back) | (seam->links[i].negated ? VF_HALO_NEGATED : 0);
     }
     const vf_status status =
         vf_device_write(halo->device, *buffer, 0, seam->count * sizeof *links, links);
