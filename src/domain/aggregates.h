@@ -19,8 +19,7 @@ vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
                               vf_aggregates *aggregates);
 void vf_aggregates_free(vf_aggregates *aggregates);
 
-/* The parts of vf_aggregates_build(). A cell's depth counts the layers between it and a wall of its
- * own rank. */
+/* The parts of vf_aggregates_build(). A cell's depth counts the layers between it and a wall. */
 vf_status vf_blocks_group(vf_context *context, const vf_domain *domain, vf_grouping *grouping);
 vf_status vf_depths_measure(vf_context *context, const vf_domain *domain, uint8_t *depth);
 

@@ -24,34 +24,59 @@ static uint64_t piece_with_lowest_bit(uint64_t block)
     return piece;
 }
 
+/* The voxels of a row from x on, which is −3 or more, in the lowest bits. */
+static uint64_t bits_from(const uint64_t *row, int64_t words, int64_t x)
+{
+    if (x < 0)
+        return row[0] << -x;
+    const bool straddles = x % 64 > 64 - VF_BLOCK_SIDE && x / 64 + 1 < words;
+    return row[x / 64] >> x % 64 | (straddles ? row[x / 64 + 1] << (64 - x % 64) : 0);
+}
+
 /* `row_starts` has the first word of each of the block's rows, or −1 outside the mask. */
-static uint64_t block_at(const uint64_t *bits, const int64_t row_starts[16], int64_t x)
+static uint64_t block_at(const vf_mask *mask, const int64_t row_starts[16], int64_t x)
 {
     uint64_t block = 0;
     for (int i = 0; i < 16; i++)
-        block |=
-            row_starts[i] >= 0 ? (bits[row_starts[i] + x / 64] >> (x % 64) & 15) << (4 * i) : 0;
+        if (row_starts[i] >= 0)
+            block |= (bits_from(mask->bits + row_starts[i], mask->row_words, x) & 15) << (4 * i);
     return block;
+}
+
+/* Blocks lie on the whole sample's grid, so that but for the cuts they are the same on any ranks.
+ */
+static int64_t first_corner(const vf_domain *domain, int axis)
+{
+    return -(domain->pores->own.begin[axis] % VF_BLOCK_SIDE);
+}
+
+static int64_t blocks_along(const vf_domain *domain, int axis)
+{
+    return (domain->pores->own.size[axis] - first_corner(domain, axis) + VF_BLOCK_SIDE - 1) /
+           VF_BLOCK_SIDE;
 }
 
 /* Walks a row of blocks along x, counting on from `at`. It fills in `grouping` unless that is NULL.
  */
-static tally walk_row(const vf_cells *cells, int64_t y0, int64_t z0, tally at,
-                      vf_grouping *grouping)
+static tally walk_row(const vf_domain *domain, int64_t row, tally at, vf_grouping *grouping)
 {
+    const int64_t y0 = first_corner(domain, 1) + row % blocks_along(domain, 1) * VF_BLOCK_SIDE;
+    const int64_t z0 = first_corner(domain, 2) + row / blocks_along(domain, 1) * VF_BLOCK_SIDE;
+    const vf_cells *cells = &domain->numbers;
     const vf_mask *mask = cells->pores;
     int64_t row_starts[16];
     uint32_t next_cell[16][VF_RANGES] = {{0}};
-    const uint64_t *rim = cells->masks[VF_RIM].bits;
+    const vf_mask *rim = &cells->masks[VF_RIM];
     for (int i = 0; i < 16; i++) {
-        const bool inside = y0 + i % 4 < mask->size[1] && z0 + i / 4 < mask->size[2];
-        row_starts[i] = inside ? vf_mask_row(mask, y0 + i % 4, z0 + i / 4) - mask->bits : -1;
+        const int64_t y = y0 + i % 4, z = z0 + i / 4;
+        const bool inside = y >= 0 && y < mask->size[1] && z >= 0 && z < mask->size[2];
+        row_starts[i] = inside ? vf_mask_row(mask, y, z) - mask->bits : -1;
         for (int range = 0; inside && range < VF_RANGES; range++)
-            next_cell[i][range] = vf_cells_before_row(cells, range, y0 + i % 4, z0 + i / 4);
+            next_cell[i][range] = vf_cells_before_row(cells, range, y, z);
     }
-    for (int64_t x = 0; x < mask->size[0]; x += VF_BLOCK_SIDE) {
-        uint64_t block = block_at(mask->bits, row_starts, x);
-        const uint64_t on_rim = rim ? block_at(rim, row_starts, x) : 0;
+    for (int64_t x = first_corner(domain, 0); x < mask->size[0]; x += VF_BLOCK_SIDE) {
+        uint64_t block = block_at(mask, row_starts, x);
+        const uint64_t on_rim = rim->bits ? block_at(rim, row_starts, x) : 0;
         uint32_t cell_of[64];
         for (uint64_t bits = block; bits && grouping; bits &= bits - 1) {
             const int bit = __builtin_ctzll(bits);
@@ -74,13 +99,12 @@ static tally walk_row(const vf_cells *cells, int64_t y0, int64_t z0, tally at,
     return at;
 }
 
-static vf_status group_rows(vf_context *context, const vf_cells *cells, int64_t across,
-                            int64_t rows, tally *before, vf_grouping *grouping)
+static vf_status group_rows(vf_context *context, const vf_domain *domain, int64_t rows,
+                            tally *before, vf_grouping *grouping)
 {
 #pragma omp parallel for schedule(dynamic, 16) num_threads(context->threads)
     for (int64_t row = 0; row < rows; row++)
-        before[row + 1] = walk_row(cells, row % across * VF_BLOCK_SIDE,
-                                   row / across * VF_BLOCK_SIDE, (tally){0}, NULL);
+        before[row + 1] = walk_row(domain, row, (tally){0}, NULL);
     for (int64_t row = 0; row < rows; row++) {
         before[row + 1].groups += before[row].groups;
         before[row + 1].members += before[row].members;
@@ -89,22 +113,19 @@ static vf_status group_rows(vf_context *context, const vf_cells *cells, int64_t 
     VF_TRY(VF_ALLOCATE(context, grouping->start, grouping->count + 1, "the aggregates"));
 #pragma omp parallel for schedule(dynamic, 16) num_threads(context->threads)
     for (int64_t row = 0; row < rows; row++)
-        walk_row(cells, row % across * VF_BLOCK_SIDE, row / across * VF_BLOCK_SIDE, before[row],
-                 grouping);
+        walk_row(domain, row, before[row], grouping);
     return VF_OK;
 }
 
 vf_status vf_blocks_group(vf_context *context, const vf_domain *domain, vf_grouping *grouping)
 {
     const vf_cells *cells = &domain->numbers;
-    const int64_t *size = cells->pores->size;
-    const int64_t across = (size[1] + VF_BLOCK_SIDE - 1) / VF_BLOCK_SIDE;
-    const int64_t rows = across * ((size[2] + VF_BLOCK_SIDE - 1) / VF_BLOCK_SIDE);
+    const int64_t rows = domain->cells ? blocks_along(domain, 1) * blocks_along(domain, 2) : 0;
     tally *before = NULL;
     VF_TRY(VF_ALLOCATE(context, grouping->group_of, domain->padded_cells, "the aggregates"));
     VF_TRY(VF_ALLOCATE(context, grouping->members, domain->cells, "the aggregates"));
     VF_TRY(VF_ALLOCATE(context, before, (uint64_t)rows + 1, "the aggregates"));
-    const vf_status status = group_rows(context, cells, across, rows, before, grouping);
+    const vf_status status = group_rows(context, domain, rows, before, grouping);
     free(before);
     for (int range = 0; range < VF_RANGES; range++)
         for (uint32_t cell = cells->first[range] + cells->ranges[range].count; cell % VF_GROUP;

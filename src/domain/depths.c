@@ -1,6 +1,10 @@
 /* Measures how deep in a pore each cell lies, by peeling the pore space one layer at a time. */
 #include "domain/aggregates.h"
 
+#include "base/memory.h"
+
+#include <stdlib.h>
+
 /* Deeper than this, inertia rather than the walls limits how fast flow responds to pressure. */
 enum { MAX_DEPTH = 24 };
 
@@ -29,8 +33,7 @@ static uint64_t core_of(const layer *from, int64_t word, int64_t y, int64_t z, b
 
 /* Peeling by faces and by edges in turn makes the layers nearly round. Returns whether any is left.
  */
-static bool peel(const vf_context *context, const layer *from, bool edges, vf_mask *to,
-                 const vf_cells *cells, uint8_t *depth)
+static bool peel(const vf_context *context, const layer *from, bool edges, const vf_mask *to)
 {
     uint64_t left = 0;
 #pragma omp parallel for collapse(2) num_threads(context->threads) reduction(| : left)
@@ -47,30 +50,70 @@ static bool peel(const vf_context *context, const layer *from, bool edges, vf_ma
                 }
                 vf_mask_row(to, y, z)[word] = core;
                 left |= core;
-                for (; core; core &= core - 1)
-                    depth[vf_cells_at(cells,
-                                      (int64_t[]){64 * word + __builtin_ctzll(core), y, z})]++;
             }
     return left != 0;
 }
 
+/* Counts one more layer for this rank's cells that are still in `core`, which starts at `begin`. */
+static void deepen(const vf_context *context, const vf_domain *domain, const vf_mask *core,
+                   const int64_t begin[3], uint8_t *depth)
+{
+    const vf_extent *own = &domain->pores->own;
+    const int64_t shift[3] = {own->begin[0] - begin[0], own->begin[1] - begin[1],
+                              own->begin[2] - begin[2]};
+#pragma omp parallel for collapse(2) num_threads(context->threads)
+    for (int64_t z = 0; z < own->size[2]; z++)
+        for (int64_t y = 0; y < own->size[1]; y++)
+            for (int64_t word = 0; word < core->row_words; word++)
+                for (uint64_t bits = vf_mask_row(core, y + shift[1], z + shift[2])[word]; bits;
+                     bits &= bits - 1) {
+                    const int64_t x = 64 * word + __builtin_ctzll(bits) - shift[0];
+                    if (x >= 0 && x < own->size[0])
+                        depth[vf_cells_at(&domain->numbers, (int64_t[]){x, y, z})]++;
+                }
+}
+
+/* A rank's part with all the voxels around it that can affect its depths. */
+static vf_status fetch_surroundings(vf_context *context, const vf_part *pores, vf_part *around)
+{
+    const int ranks = vf_context_ranks(context);
+    vf_extent *extents = NULL;
+    VF_TRY(VF_ALLOCATE(context, extents, (uint64_t)ranks, "a list of the ranks"));
+    for (int rank = 0; rank < ranks; rank++) {
+        vf_extent wider = pores->extents[rank];
+        for (int axis = 0; axis < 3; axis++) {
+            wider.begin[axis] -= MAX_DEPTH;
+            wider.size[axis] += 2 * MAX_DEPTH;
+        }
+        extents[rank] = vf_extent_overlap(wider, vf_part_slab(pores->whole, 0, 1));
+    }
+    const vf_status status = vf_part_create(context, pores->whole, extents, around);
+    free(extents);
+    VF_TRY(status);
+    return vf_part_redistribute(context, pores, around);
+}
+
 vf_status vf_depths_measure(vf_context *context, const vf_domain *domain, uint8_t *depth)
 {
-    const vf_cells *cells = &domain->numbers;
-    const vf_box *box = &domain->box;
-    layer from = {.mask = cells->pores};
+    vf_part around = {0};
+    vf_mask spare = {0};
+    vf_status status = fetch_surroundings(context, domain->pores, &around);
+    if (status == VF_OK)
+        status = vf_mask_create(context, around.own.size, &spare);
+    const vf_box box = vf_box_of_part(&domain->box, &around);
+    layer from;
     for (int axis = 0; axis < 3; axis++)
         for (int end = 0; end < 2; end++)
             from.beyond[axis][end] =
-                box->face[axis] == VF_FACE_WALL && !box->cut[axis][end] ? 0 : UINT64_MAX;
-    vf_mask peeled[2] = {0};
-    vf_status status = vf_mask_create(context, from.mask->size, &peeled[0]);
-    if (status == VF_OK)
-        status = vf_mask_create(context, from.mask->size, &peeled[1]);
-    for (int i = 0; status == VF_OK && i < MAX_DEPTH; from.mask = &peeled[i++ % 2])
-        if (!peel(context, &from, i % 2, &peeled[i % 2], cells, depth))
+                box.face[axis] == VF_FACE_WALL && !box.cut[axis][end] ? 0 : UINT64_MAX;
+    for (int i = 0; status == VF_OK && i < MAX_DEPTH; i++) {
+        from.mask = i % 2 ? &spare : &around.mask;
+        const vf_mask *core = i % 2 ? &around.mask : &spare;
+        if (!peel(context, &from, i % 2, core))
             break;
-    vf_mask_free(&peeled[0]);
-    vf_mask_free(&peeled[1]);
+        deepen(context, domain, core, around.own.begin, depth);
+    }
+    vf_mask_free(&spare);
+    vf_part_free(&around);
     return status;
 }

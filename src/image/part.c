@@ -82,6 +82,10 @@ static uint64_t overlap_words(vf_extent a, vf_extent b)
 
 vf_status vf_part_redistribute(vf_context *context, const vf_part *from, vf_part *to)
 {
+    if (vf_context_ranks(context) == 1) {
+        vf_mask_add(&from->mask, from->own.begin, &to->mask, to->own.begin);
+        return VF_OK;
+    }
     vf_routes routes;
     uint64_t *sent = NULL, *received = NULL;
     vf_status status = vf_routes_create(context, &routes);

@@ -7,7 +7,7 @@
 
 typedef struct {
     int64_t whole[3];
-    vf_extent *extents; /* of each rank: they tile the whole, and some may be empty */
+    vf_extent *extents; /* of each rank: as a rule they tile the whole; some may be empty */
     vf_extent own;
     vf_mask mask; /* of `own`, whose first voxel is (0, 0, 0) here */
 } vf_part;
@@ -25,7 +25,8 @@ void vf_part_free(vf_part *part);
 
 /* Every rank calls these. */
 
-/* Fills in an all-solid part with the voxels of one that is cut differently. */
+/* Fills in an all-solid part with the voxels of one that is cut differently. The extents of `to`
+ * may overlap. */
 vf_status vf_part_redistribute(vf_context *context, const vf_part *from, vf_part *to);
 vf_status vf_part_count(vf_context *context, const vf_part *part, double *pores);
 /* A hash of the whole mask, the same however it is cut; docs/checkpoints.md defines it. */

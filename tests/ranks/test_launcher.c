@@ -41,6 +41,18 @@ static void a_run_resumes_on_other_ranks_and_back_ends(void **state)
     assert_near(number_at(shell(PERM "--resume c"), "axes.z.k_voxel2"), k, 1e-3);
 }
 
+/* Its hollow fibres have tiny aggregates, which must not depend on where the cuts fall. */
+static void a_felt_takes_no_more_steps_on_many_ranks(void **state)
+{
+    if (!getenv("VOXFLOW_DATA"))
+        skip();
+    const char *perm =
+        "voxflow perm \"$VOXFLOW_DATA/images/100_fiberform.tif\" --pore 0:89 --axis y "
+        "--crop :61,:61,:61 --backend cpu --json";
+    const double steps = number_at(shell("%s", perm), "axes.y.steps");
+    assert_true(number_at(shell(MPIRUN " -n 8 %s", perm), "axes.y.steps") <= 1.25 * steps);
+}
+
 static void a_signal_to_one_rank_checkpoints_all(void **state)
 {
     const outcome stopped =
@@ -107,6 +119,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_resumes_on_other_ranks_and_back_ends),
+        cmocka_unit_test(a_felt_takes_no_more_steps_on_many_ranks),
         cmocka_unit_test(a_signal_to_one_rank_checkpoints_all),
         cmocka_unit_test(an_error_ends_every_rank_with_one_message),
         cmocka_unit_test(ranks_without_mpi_stop_rather_than_run_copies),

@@ -1,5 +1,5 @@
 /* What several ranks find together, against what each finds alone. It runs under mpirun, on the
- * back end that VOXFLOW_BACKEND names, or else on cpu. */
+ * back end that VOXFLOW_BACKEND names, or else on cpu. An argument picks tests by a pattern. */
 #include "domain/connectivity.h"
 #include "solver/multigrid.h"
 #include "support/masks.h"
@@ -280,7 +280,7 @@ static void a_device_that_fails_within_a_step_ends_all(void **state)
     free(s.voxels);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_pores_carry_flow),
@@ -300,6 +300,8 @@ int main(void)
     assert_ok(vf_context_set_backend(together, backend, VF_DEVICE_DEFAULT));
     assert_ok(vf_context_set_backend(alone, backend, VF_DEVICE_DEFAULT));
     assert_ok(vf_context_set_threads(alone, 1));
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     if (vf_context_rank(together) > 0)
         assert_non_null(freopen("/dev/null", "w", stdout));
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

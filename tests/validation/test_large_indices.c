@@ -1,4 +1,5 @@
-/* Cases past 32-bit indices. They need VOXFLOW_LARGE=1, and up to 30 GB. */
+/* Cases past 32-bit indices. They need VOXFLOW_LARGE=1, and up to 30 GB; with a GPU, also set
+ * VOXFLOW_BACKEND. */
 #include "support/support.h"
 
 #include <fcntl.h>
