@@ -60,10 +60,7 @@ vf_perm_result *sample_solve(sample s, vf_perm_options options)
     options.pore = &(vf_value_range){0, 0};
     options.pore_count = 1;
     assert_int_equal(vf_context_set_threads(context, 1), VF_OK);
-    assert_int_equal(vf_context_set_backend(
-                         context, getenv("VOXFLOW_BACKEND") ? getenv("VOXFLOW_BACKEND") : "cpu",
-                         VF_DEVICE_DEFAULT),
-                     VF_OK);
+    assert_int_equal(vf_context_set_backend(context, "cpu", VF_DEVICE_DEFAULT), VF_OK);
     assert_int_equal(vf_image_wrap(context, s.voxels, VF_UINT8, s.size, &image), VF_OK);
     if (vf_perm(context, image, &options, &result) != VF_OK)
         fail_msg("%s", vf_context_message(context));

@@ -45,8 +45,7 @@ sample sample_random(int64_t nx, int64_t ny, int64_t nz, double porosity, uint64
 sample sample_slit(int64_t nx, int64_t nz);
 /* One sphere in the middle of a cube. */
 sample sample_sphere_cell(int64_t side, double solid_fraction);
-/* Solves with 0 as pore, requires success, and frees the sample. It runs on the back end that
- * VOXFLOW_BACKEND names, or else on cpu. */
+/* Solves with 0 as pore, requires success, and frees the sample. */
 vf_perm_result *sample_solve(sample s, vf_perm_options options);
 /* The same, for k along x alone. */
 double sample_k(sample s, vf_perm_options options);

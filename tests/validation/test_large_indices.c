@@ -1,5 +1,4 @@
-/* Cases past 32-bit indices. They need VOXFLOW_LARGE=1, and up to 30 GB; with a GPU, also set
- * VOXFLOW_BACKEND. */
+/* Cases past 32-bit indices. They need VOXFLOW_LARGE=1, and up to 30 GB. */
 #include "support/support.h"
 
 #include <fcntl.h>
@@ -10,21 +9,20 @@ enum { TILE = 40 };
 /* A periodic sample has the k of its tile. */
 static void check_tiled(double populations)
 {
-    const vf_perm_options options = OPTIONS(.ends = VF_ENDS_PERIODIC, .sides = VF_SIDES_PERIODIC,
-                                            .axes = VF_AXIS_Z, .precision = VF_PRECISION_F32);
     const sample tile = sample_random(TILE, TILE, TILE, 0.8, 1);
     const int64_t side = TILE * (int64_t)ceil(cbrt(populations / (19 * 0.79)) / TILE);
     const sample s = sample_filled(side, side, side, 0);
     EACH_VOXEL(s, x, y, z)
         VOXEL(s, x, y, z) = VOXEL(tile, x % TILE, y % TILE, z % TILE);
-    vf_perm_result *result = sample_solve(s, options), *expected = sample_solve(tile, options);
-    print_message("%.4g populations on %s: k = %.7g, and %.7g for the tile\n",
-                  19 * (double)result->axis[2]->cells, result->backend, result->axis[2]->k_voxel2,
-                  expected->axis[2]->k_voxel2);
-    assert_true(19 * (double)result->axis[2]->cells > populations);
-    assert_near(result->axis[2]->k_voxel2, expected->axis[2]->k_voxel2, 1e-3);
-    vf_perm_result_free(result);
-    vf_perm_result_free(expected);
+    const char *perm = "--ends periodic --sides periodic --axis z --json";
+    const double expected =
+        number_at(shell("voxflow perm %s %s", file_of_sample(tile), perm), "axes.z.k_voxel2");
+    const outcome run = shell("voxflow perm %s %s", file_of_sample(s), perm);
+    const double reached = 19 * number_at(run, "axes.z.cells"),
+                 k = number_at(run, "axes.z.k_voxel2");
+    print_message("%.4g populations: k = %.7g, and %.7g for the tile\n", reached, k, expected);
+    assert_true(reached > populations);
+    assert_near(k, expected, 1e-4);
 }
 
 static void populations_past_2_to_the_31(void **state)
