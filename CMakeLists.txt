@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(voxflow VERSION 0.1.0 LANGUAGES C)
 
 option(VOXFLOW_TESTS "Build the tests, which need cmocka" OFF)
+option(VOXFLOW_FUZZ "Build libFuzzer's driver in place of the tests; see scripts/fuzz" OFF)
 option(VOXFLOW_WERROR "Treat warnings as errors" OFF)
 option(VOXFLOW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -16,13 +17,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The program finds the library beside itself, so the build folder can be moved or copied.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
+include(GNUInstallDirs)
+
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(TIFF 4.1 REQUIRED)
+find_package(PNG 1.6 REQUIRED)
 find_package(ZLIB 1.2.9 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-set(dependencies OpenMP::OpenMP_C TIFF::TIFF ZLIB::ZLIB PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
+set(dependencies OpenMP::OpenMP_C TIFF::TIFF PNG::PNG ZLIB::ZLIB PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
 
 include_directories(include src)
 add_compile_definitions(_GNU_SOURCE VF_VERSION="${PROJECT_VERSION}")
@@ -57,7 +61,10 @@ set(library_objects $<TARGET_OBJECTS:vf_base> $<TARGET_OBJECTS:vf_core> ${host_k
 
 add_library(voxflow SHARED ${library_objects})
 target_link_libraries(voxflow PRIVATE ${dependencies})
-set_target_properties(voxflow PROPERTIES SOVERSION 0)
+target_include_directories(voxflow INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+if(NOT SKBUILD) # a wheel cannot hold the links
+  set_target_properties(voxflow PROPERTIES SOVERSION 0)
+endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(voxflow_cli ${cli_sources})
@@ -69,6 +76,7 @@ include(cmake/cuda.cmake)
 include(cmake/opencl.cmake)
 include(cmake/openacc.cmake)
 include(cmake/mpi.cmake)
+include(cmake/install.cmake)
 
 if(VOXFLOW_TESTS)
   enable_testing()

@@ -7,6 +7,9 @@ function(add_host_kernels name)
     target_compile_definitions(${target} PRIVATE VF_VARIANT=${target}
                                $<$<STREQUAL:${precision},f64>:VF_F64>)
     target_compile_options(${target} PRIVATE -fno-math-errno ${ARGN})
+    if(VOXFLOW_FUZZ) # no parser is in them, and Clang takes minutes to instrument each
+      target_compile_options(${target} PRIVATE -fno-sanitize=all)
+    endif()
     list(APPEND host_kernel_objects $<TARGET_OBJECTS:${target}>)
   endforeach()
   set(host_kernel_objects ${host_kernel_objects} PARENT_SCOPE)

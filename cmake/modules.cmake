@@ -23,6 +23,7 @@ function(add_module name)
   target_link_options(vf_${name} PRIVATE -Wl,-Bsymbolic)
   set_target_properties(vf_${name} PROPERTIES PREFIX "" OUTPUT_NAME voxflow-${name}
                         SKIP_BUILD_RPATH ON)
+  install(TARGETS vf_${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endfunction()
 
 function(add_backend_module name)

@@ -81,9 +81,9 @@ VF_API void vf_context_set_tuning(vf_context *context, bool tuning);
 
 /* Joins the other processes that mpirun or srun started; without a launcher it does nothing. It
  * fails if there are several and MPI is not usable. Afterwards every rank must make the same calls
- * of vf_perm(), vf_bench() and vf_context_agree(), which share the work and give every rank the
- * same status and results, and must free the context. Other calls stay a rank's own. Unless the
- * program started MPI itself, freeing the context ends MPI for the process. */
+ * of vf_perm(), its kin, vf_bench() and vf_context_agree(), which share the work and give every
+ * rank the same status and results, and must free the context. Other calls stay a rank's own.
+ * Unless the program started MPI itself, freeing the context ends MPI for the process. */
 VF_API vf_status vf_context_join_ranks(vf_context *context);
 VF_API int vf_context_rank(const vf_context *context); /* from 0 */
 VF_API int vf_context_ranks(const vf_context *context);
@@ -94,6 +94,10 @@ VF_API vf_status vf_context_agree(vf_context *context, vf_status status);
 
 /* Reads a length with its unit, such as "5.345um", "5.345 µm" or "5.345e-6m". */
 VF_API vf_status vf_length_parse(vf_context *context, const char *text, double *metres);
+/* The same for "1.5mPa.s" or "1cP", and for "2.5kPa/m". */
+VF_API vf_status vf_viscosity_parse(vf_context *context, const char *text, double *pascal_seconds);
+VF_API vf_status vf_gradient_parse(vf_context *context, const char *text,
+                                   double *pascals_per_metre);
 
 /* ---- Images ---------------------------------------------------------------------------------- */
 
@@ -107,17 +111,26 @@ typedef enum {
     VF_UINT32,
     VF_INT32,
     VF_FLOAT32,
-    VF_FLOAT64
+    VF_FLOAT64,
+    VF_UINT64,
+    VF_INT64
 } vf_voxel_type;
+
+/* NumPy's name for it, such as "uint16". */
+VF_API const char *vf_voxel_type_name(vf_voxel_type type);
 
 typedef struct {
     size_t struct_size;
-    int64_t size[3]; /* a raw file needs it; a file with a header must agree with it */
+    int64_t size[3]; /* a raw file needs it or has it in its name; a header must agree with it */
+    /* For a raw file: */
+    const char *type; /* "uint16", "float32" and so on; default: from its name, or "uint8" */
+    bool big_endian;
+    int64_t offset; /* bytes before the first voxel */
 } vf_open_options;
 #define VF_OPEN_OPTIONS ((vf_open_options){.struct_size = sizeof(vf_open_options)})
 
-/* Opens a TIFF stack or a raw 8-bit file. Only the header is read until a study needs the voxels.
- * `options` may be NULL. */
+/* Opens a file or a folder of slices; docs/files.md lists the formats. Only the header is read
+ * until a study needs the voxels. `options` may be NULL. */
 VF_API vf_status vf_image_open(vf_context *context, const char *path,
                                const vf_open_options *options, vf_image **image);
 /* Views the caller's voxels, which must outlive the image. */
@@ -171,7 +184,7 @@ typedef struct {
     const vf_value_range *pore; /* required: the stored values that are pore */
     size_t pore_count;
     vf_crop crop;
-    double voxel_size; /* metres; without it results are in voxel² only */
+    double voxel_size; /* metres; default: the header's. With neither, results are in voxel² only */
     unsigned axes;     /* VF_AXIS_ bits; default: every axis longer than one voxel */
     vf_ends ends;
     vf_sides sides;
@@ -187,6 +200,12 @@ typedef struct {
     const char *checkpoint_path;
     double checkpoint_seconds; /* the interval; default 600 */
     const char *resume_path;   /* a checkpoint of the same case; it may be `checkpoint_path` */
+    /* Either of these two turns `settle_field` on. docs/output.md describes the fields. */
+    const char *out_folder;   /* made if need be, for the report, the pictures and the fields */
+    bool keep_fields;         /* in the result; on one rank only */
+    bool omit_field_files;    /* from the folder */
+    double fluid_viscosity;   /* Pa·s; default 1e-3, as water's */
+    double pressure_gradient; /* Pa/m; default 1e3 */
 } vf_perm_options;
 #define VF_PERM_OPTIONS ((vf_perm_options){.struct_size = sizeof(vf_perm_options)})
 
@@ -210,6 +229,8 @@ typedef struct {
     double k_extrapolated_voxel2, k_extrapolated_m2, k_extrapolated_mD;
     const char *extrapolation_problem;
     int64_t fewest_rank_cells, most_rank_cells;
+    /* With `keep_fields`, if anything flows: [z][y][x][component] and [z][y][x] of `field_size`. */
+    const float *velocity, *pressure;
 } vf_perm_axis;
 
 typedef struct {
@@ -233,14 +254,142 @@ typedef struct {
     int64_t refine;
     vf_solver_kind solver;
     bool extrapolate;
+    /* The other settings, as they were used: */
+    const char *image, *format;
+    vf_voxel_type type;
+    bool big_endian;
+    int64_t offset;
+    const vf_value_range *pore;
+    size_t pore_count;
+    vf_crop crop;
+    const char *voxel_source; /* NULL without a voxel size */
+    int64_t max_steps;
+    int threads;
+    bool settle_field, has_fields;
+    int64_t field_size[3];
+    double fluid_viscosity, pressure_gradient;
 } vf_perm_result;
 
 /* `*result` is set on VF_OK, and holds the estimates so far on VF_NOT_CONVERGED, or on VF_CANCELLED
- * once solving has begun. If only the last checkpoint could not be written, it is set as well.
- * Otherwise it is NULL. */
+ * once solving has begun. If only a checkpoint or the folder could not be written, it is set as
+ * well. Otherwise it is NULL. */
 VF_API vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *options,
                          vf_perm_result **result);
 VF_API void vf_perm_result_free(vf_perm_result *result);
+/* An axis's `velocity` or else its `pressure`, or NULL: for languages that do not read the structs.
+ */
+VF_API const float *vf_perm_result_field(const vf_perm_result *result, int axis, bool velocity);
+
+/* ---- Many samples ---------------------------------------------------------------------------- */
+
+typedef struct {
+    const char *image;
+    vf_crop crop;
+    int64_t cube; /* its side, in a study of sub-cubes */
+    vf_status status;
+    const char *problem;          /* NULL on VF_OK */
+    const vf_perm_result *result; /* as vf_perm() gives it, so it may be NULL */
+} vf_batch_entry;
+
+typedef struct {
+    double mean, deviation; /* NaN without enough samples */
+} vf_spread;
+
+/* Over the cubes of one size that were solved. */
+typedef struct {
+    int64_t cube;
+    int count;
+    vf_spread porosity, k_voxel2[3], k_mD[3];
+} vf_rev_size;
+
+typedef struct {
+    const vf_batch_entry *const *entries;
+    size_t count, failed;
+    bool is_rev;
+    const vf_rev_size *const *sizes;
+    size_t size_count;
+} vf_batch_result;
+
+/* Both of these start the device once, and go on after a sample that fails. The status is then the
+ * gravest sample's. `*result` is set if there is any entry. `out_folder` receives a table, a plot
+ * and a report. Checkpoints are not for these. */
+
+/* Solves each file with the same options, with a folder of its own within `out_folder`. */
+VF_API vf_status vf_perm_batch(vf_context *context, const char *const *paths, size_t count,
+                               const vf_open_options *file, const vf_perm_options *options,
+                               vf_batch_result **result);
+
+typedef struct {
+    size_t struct_size;
+    const int64_t
+        *cubes; /* their sides; default: seven from an eighth of the sample to all of it */
+    size_t cube_count;
+    int64_t count; /* of each size, or as many as fit without overlap; default 8 */
+} vf_rev_options;
+#define VF_REV_OPTIONS ((vf_rev_options){.struct_size = sizeof(vf_rev_options)})
+
+/* The representative-volume study: solves sub-cubes of the image, or of its crop. `cubes` may be
+ * NULL.
+ */
+VF_API vf_status vf_perm_rev(vf_context *context, vf_image *image, const vf_perm_options *options,
+                             const vf_rev_options *cubes, vf_batch_result **result);
+VF_API void vf_batch_result_free(vf_batch_result *result);
+
+/* ---- A look at an image ---------------------------------------------------------------------- */
+
+typedef struct {
+    size_t struct_size;
+    const vf_value_range
+        *pore; /* default: each of up to four labels, or each side of the threshold */
+    size_t pore_count;
+    const char *out_folder; /* made if need be, to receive info.json and slices.png */
+} vf_info_options;
+#define VF_INFO_OPTIONS ((vf_info_options){.struct_size = sizeof(vf_info_options)})
+
+typedef struct {
+    double low, high; /* equal for a label */
+    double share;
+} vf_info_bin;
+
+/* What a run with these pore values would find, and need with the default options. */
+typedef struct {
+    const vf_value_range *values;
+    size_t value_count;
+    double share;
+    double connected[3]; /* the share on a path along each axis; NaN for an axis of one voxel */
+    uint64_t device_bytes, host_bytes; /* with a GPU */
+    uint64_t cpu_bytes;                /* without */
+} vf_info_phase;
+
+/* Through the middle of the image, and at most 1,024 pixels a side. */
+typedef struct {
+    char plane[3];    /* "xy": the axis to the right, then the one downward */
+    int64_t position; /* along the third */
+    int64_t width, height;
+    const uint8_t *grey; /* row by row; low values are dark */
+} vf_info_slice;
+
+typedef struct {
+    const char *image, *format;
+    int64_t size[3];
+    vf_voxel_type type;
+    double voxel_size;                        /* by the header, or NaN */
+    const char *voxel_source, *voxel_problem; /* or NULL */
+    bool is_grey;                             /* it has more than 16 values */
+    const vf_info_bin *bins;                  /* its labels, or a histogram */
+    size_t bin_count;
+    double share_not_finite;
+    double threshold; /* the highest dark value of a grey image, by Otsu's method; or NaN */
+    const vf_info_phase *const *phases;
+    size_t phase_count;
+    const vf_info_slice *const *slices;
+    size_t slice_count;
+} vf_info_result;
+
+/* `options` may be NULL. */
+VF_API vf_status vf_info(vf_context *context, vf_image *image, const vf_info_options *options,
+                         vf_info_result **result);
+VF_API void vf_info_result_free(vf_info_result *result);
 
 /* ---- Devices --------------------------------------------------------------------------------- */
 
@@ -402,6 +551,8 @@ VF_API void vf_selftest_result_free(vf_selftest_result *result);
 
 /* Each returns the text that `--json` prints, or NULL if memory runs out. */
 VF_API char *vf_perm_result_json(const vf_perm_result *result);
+VF_API char *vf_batch_result_json(const vf_batch_result *result);
+VF_API char *vf_info_result_json(const vf_info_result *result);
 VF_API char *vf_devices_result_json(const vf_devices_result *result);
 VF_API char *vf_bench_result_json(const vf_bench_result *result);
 VF_API char *vf_peak_result_json(const vf_peak_result *result);

@@ -2,7 +2,7 @@
 # Sourced by the other scripts: installs missing Debian or Ubuntu packages, saying so, and builds.
 
 # shellcheck disable=SC2034  # the lists are for the scripts that source this file
-BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libtiff-dev zlib1g-dev libjansson-dev
+BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libtiff-dev libpng-dev zlib1g-dev libjansson-dev
     ocl-icd-opencl-dev)
 # shellcheck disable=SC2034
 TEST_PACKAGES=(libcmocka-dev pocl-opencl-icd libopenmpi-dev openmpi-bin)
@@ -45,4 +45,14 @@ build() {
         cat "$folder/build.log" >&2
         return 1
     }
+}
+
+# python_tools GROUP: installs a dependency group of pyproject.toml into build-python.
+python_tools() {
+    if [[ ! -x build-python/bin/pip ]]; then
+        python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv
+        python3 -m venv build-python
+        build-python/bin/pip install --quiet 'pip>=25.1'
+    fi
+    build-python/bin/pip install --quiet --no-compile --group "$1"
 }

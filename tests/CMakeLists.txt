@@ -13,6 +13,17 @@ target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA PkgConfig::JANSSON T
 add_library(test_internals STATIC ${library_objects})
 target_link_libraries(test_internals PUBLIC ${dependencies})
 
+add_library(fuzz_targets STATIC fuzz/targets.c ../src/cli/values.c)
+target_link_libraries(fuzz_targets PUBLIC test_support test_internals)
+if(VOXFLOW_FUZZ)
+  add_executable(fuzzer fuzz/fuzzer.c)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  return()
+endif()
+add_library(fuzz_driver OBJECT fuzz/fuzzer.c) # so that the compiler and the linter see it
+target_link_libraries(fuzz_driver PRIVATE test_support)
+
 # Threads that spin would starve the tests that run beside them.
 set(environment OMP_WAIT_POLICY=passive XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
@@ -29,6 +40,7 @@ function(add_tests kind library)
 endfunction()
 
 add_tests(unit test_internals)
+target_link_libraries(test_parsers PRIVATE fuzz_targets)
 add_tests(product voxflow)
 add_tests(validation voxflow)
 

@@ -127,6 +127,35 @@ vf_status vf_device_open_chosen(vf_context *context, vf_precision precision, vf_
     return vf_device_open_on(context, number, device);
 }
 
+bool vf_device_stages_halos(const vf_device *device)
+{
+    const char *wish = getenv("VOXFLOW_HALO");
+    const bool direct = device->info.buffers == VF_BUFFERS_CUDA &&
+                        vf_world_of(device->context).takes_cuda_memory &&
+                        !(wish && strcmp(wish, "staged") == 0);
+    return device->info.buffers != VF_BUFFERS_HOST && !direct;
+}
+
+const char *vf_device_halo_path(const vf_device *device)
+{
+    if (device->info.buffers == VF_BUFFERS_HOST)
+        return "host memory";
+    return vf_device_stages_halos(device) ? "pinned staging" : "device pointers";
+}
+
+void vf_device_announce(const vf_device *device)
+{
+    const int ranks = vf_context_ranks(device->context);
+    char shared[120] = "";
+    if (ranks > 1)
+        vf_text_append(shared, sizeof shared, ", %d ranks with halos through %s", ranks,
+                       vf_device_halo_path(device));
+    if (device->sharers > 1)
+        vf_text_append(shared, sizeof shared, "; %d share this GPU", device->sharers);
+    vf_note(device->context, "solving on %s: %s%s", device->backend_name, device->info.name,
+            shared);
+}
+
 void vf_device_close(vf_device *device)
 {
     if (device->self)

@@ -22,10 +22,16 @@ vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *
 /* Opens the one device that the context names, or for `auto` the fastest that works in this
  * precision. */
 vf_status vf_device_open_chosen(vf_context *context, vf_precision precision, vf_device *device);
+/* Tells the listener where the work will run. */
+void vf_device_announce(const vf_device *device);
 void vf_device_close(vf_device *device);
 
 /* The index that the context's choice of device means in a listing. */
 vf_status vf_device_choose(vf_context *context, const vf_backend_listing *listing, int *index);
+
+/* How halos travel: "host memory", "pinned staging" or "device pointers". */
+bool vf_device_stages_halos(const vf_device *device);
+const char *vf_device_halo_path(const vf_device *device);
 
 /* Whether two back ends drive the same model of chip. */
 bool vf_device_is_same_hardware(const vf_device *a, const vf_device *b);

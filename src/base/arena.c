@@ -17,7 +17,7 @@ void *vf_arena_create(vf_context *context, size_t size)
     return first ? first + 1 : NULL;
 }
 
-static void *add_block(vf_context *context, void *root, size_t size)
+void *vf_arena_add(vf_context *context, void *root, size_t size)
 {
     block *first = (block *)root - 1;
     block *added = vf_allocate(context, 1, sizeof(block) + size, "a result");
@@ -30,7 +30,7 @@ static void *add_block(vf_context *context, void *root, size_t size)
 
 void *vf_arena_copy(vf_context *context, void *root, const void *data, size_t size)
 {
-    void *copy = add_block(context, root, size);
+    void *copy = vf_arena_add(context, root, size);
     return copy ? memcpy(copy, data, size) : NULL;
 }
 
@@ -46,7 +46,7 @@ const void *vf_arena_append(vf_context *context, void *root, const void *list, s
     const void *copy = vf_arena_copy(context, root, entry, size);
     char *grown = (char *)list;
     if ((used & (used - 1)) == 0) { /* capacities are powers of two */
-        grown = add_block(context, root, VF_MAX(1, 2 * used) * sizeof copy);
+        grown = vf_arena_add(context, root, VF_MAX(1, 2 * used) * sizeof copy);
         if (grown && used)
             memcpy(grown, list, used * sizeof copy);
     }
@@ -55,6 +55,15 @@ const void *vf_arena_append(vf_context *context, void *root, const void *list, s
         return NULL;
     memcpy(grown + used * sizeof copy, &copy, sizeof copy);
     return grown;
+}
+
+void vf_arena_adopt(void *root, void *other)
+{
+    block *first = (block *)root - 1, *last = (block *)other - 1;
+    while (last->next)
+        last = last->next;
+    last->next = first->next;
+    first->next = (block *)other - 1;
 }
 
 void vf_arena_free(void *root)

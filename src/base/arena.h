@@ -8,6 +8,7 @@
 void *vf_arena_create(vf_context *context, size_t size);
 
 /* These return storage that lives as long as `root`, or NULL with the context's message set. */
+void *vf_arena_add(vf_context *context, void *root, size_t size); /* zeroed */
 void *vf_arena_copy(vf_context *context, void *root, const void *data, size_t size);
 const char *vf_arena_text(vf_context *context, void *root, const char *text);
 
@@ -23,6 +24,9 @@ const void *vf_arena_append(vf_context *context, void *root, const void *list, s
          ? VF_OK                                                                                   \
          : VF_NO_MEMORY)
 #define VF_RESULT_ADD(context, result, entry) VF_LIST_ADD(context, result, entries, count, entry)
+
+/* Makes another root live as long as `root`, and no longer. */
+void vf_arena_adopt(void *root, void *other);
 
 void vf_arena_free(void *root);
 

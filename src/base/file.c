@@ -1,12 +1,28 @@
 /* Files that appear whole or not at all. */
 #include "base/file.h"
 
+#include "base/units.h"
+
 #include <errno.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+vf_path vf_path_of(const char *folder, const char *name_format, ...)
+{
+    vf_path path;
+    const bool ends_in_slash = folder[0] && folder[strlen(folder) - 1] == '/';
+    snprintf(path.text, sizeof path.text, "%s%s", folder, ends_in_slash ? "" : "/");
+    const size_t used = strlen(path.text);
+    va_list values;
+    va_start(values, name_format);
+    vsnprintf(path.text + used, sizeof path.text - used, name_format, values);
+    va_end(values);
+    return path;
+}
 
 vf_status vf_file_cannot_write(vf_context *context, const char *path)
 {
@@ -19,7 +35,9 @@ vf_status vf_file_cannot_write(vf_context *context, const char *path)
 static vf_status write_and_close(vf_context *context, const char *path, FILE *stream,
                                  vf_file_writer writer, void *user)
 {
+    const locale_t callers = uselocale(vf_plain_locale());
     vf_status status = writer(context, stream, user);
+    uselocale(callers);
     if (status == VF_OK &&
         (ferror(stream) || fflush(stream) != 0 || (fsync(fileno(stream)) != 0 && errno != EINVAL)))
         status = vf_file_cannot_write(context, path);
@@ -67,6 +85,8 @@ vf_status vf_file_read_at(vf_context *context, const char *path, int descriptor,
 vf_status vf_folder_make(vf_context *context, const char *path)
 {
     char prefix[PATH_MAX + 16];
+    if (!path[0])
+        return VF_FAIL(context, VF_BAD_INPUT, "the folder for the output has an empty name");
     for (size_t end = 1; end <= strlen(path) && end < PATH_MAX; end++) {
         if (path[end] != '/' && path[end] != '\0')
             continue;

@@ -4,7 +4,15 @@
 
 #include "base/context.h"
 
+#include <limits.h>
 #include <stdio.h>
+
+/* One that was cut short is still too long for the system, which then says so. */
+typedef struct {
+    char text[PATH_MAX + 1];
+} vf_path;
+
+VF_PRINTF(2) vf_path vf_path_of(const char *folder, const char *name_format, ...);
 
 /* Writes the contents. It need not check the stream for errors, but may stop at one. */
 typedef vf_status (*vf_file_writer)(vf_context *context, FILE *stream, void *user);

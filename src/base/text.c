@@ -2,8 +2,10 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 vf_text vf_text_count(uint64_t count)
@@ -17,6 +19,16 @@ vf_text vf_text_count(uint64_t count)
         out.text[to++] = digits[from];
     }
     return out;
+}
+
+vf_text vf_text_number(double value, int digits)
+{
+    vf_text number;
+    snprintf(number.text, sizeof number.text, "%.*g", digits, value);
+    const double rounded = strtod(number.text, NULL);
+    return rounded >= 100 && rounded < 1e9 && (rounded >= 1000 || digits <= 3)
+               ? vf_text_count((uint64_t)llround(rounded))
+               : number;
 }
 
 vf_text vf_text_bytes(double bytes)

@@ -19,20 +19,24 @@ struct cli_flag {
     void *target;
 };
 
+enum { CLI_OWN_TABLES = 3 };
+
 typedef struct {
     const char *usage; /* after "voxflow " */
     const char *description;
     const char *examples;
-    const cli_flag *flags;
-    const char *operand_name; /* of the one required word that is no flag, or NULL */
-    bool computes;            /* takes --backend and --device */
+    const cli_flag *flags[CLI_OWN_TABLES]; /* any may be NULL */
+    const char *operand_name;              /* of the required word that is no flag, or NULL */
+    bool takes_many;                       /* of those words */
+    bool computes;                         /* takes --backend and --device */
 } cli_syntax;
 
 typedef struct {
     vf_context *context;
     int argc;
-    char **argv; /* the words after the command */
-    const char *operand;
+    char **argv;                 /* the words after the command */
+    const char *const *operands; /* moved to the front of `argv` */
+    size_t operand_count;
     bool json;
     bool showed_help;
 } cli_call;
@@ -51,19 +55,59 @@ typedef struct {
     size_t count;
 } cli_ranges;
 
+typedef struct {
+    int64_t values[CLI_MAX_RANGES];
+    size_t count;
+} cli_counts;
+
 typedef bool cli_parser(vf_context *context, const cli_flag *flag, const char *value);
-cli_parser cli_switch;    /* bool */
-cli_parser cli_text;      /* const char * */
-cli_parser cli_choice;    /* int or an enum: the word's place in value_name, from 0 */
-cli_parser cli_positive;  /* double */
-cli_parser cli_count;     /* int64_t, from 1 */
-cli_parser cli_seed;      /* uint64_t */
-cli_parser cli_length;    /* double, in metres */
-cli_parser cli_size;      /* int64_t[3], from N, NXxNY or NXxNYxNZ */
-cli_parser cli_crop;      /* vf_crop */
-cli_parser cli_values;    /* cli_ranges */
-cli_parser cli_precision; /* vf_precision */
-cli_parser cli_device;    /* int */
+cli_parser cli_switch;     /* bool */
+cli_parser cli_text;       /* const char * */
+cli_parser cli_choice;     /* int or an enum: the word's place in value_name, from 0 */
+cli_parser cli_positive;   /* double */
+cli_parser cli_count;      /* int64_t, from 1 */
+cli_parser cli_count_list; /* cli_counts */
+cli_parser cli_whole;      /* int64_t or uint64_t, from 0 */
+cli_parser cli_length;     /* double, in metres */
+cli_parser cli_viscosity;  /* double, in Pa·s */
+cli_parser cli_gradient;   /* double, in Pa/m */
+cli_parser cli_size;       /* int64_t[3], from N, NXxNY or NXxNYxNZ */
+cli_parser cli_crop;       /* vf_crop */
+cli_parser cli_values;     /* cli_ranges */
+cli_parser cli_precision;  /* vf_precision */
+cli_parser cli_device;     /* int */
+
+/* ---- spelling.c ---- */
+
+typedef struct {
+    const char *typed, *best; /* `best` stays NULL unless a known word is near */
+    size_t distance;
+} cli_guess;
+
+void cli_guess_consider(cli_guess *guess, const char *known);
+
+/* ---- sample.c: flags that several commands have. Neither struct may be moved once begun. ---- */
+
+typedef struct {
+    vf_open_options file;
+    cli_ranges pore;
+    cli_flag flags[6];
+} cli_sample;
+
+void cli_sample_begin(cli_sample *sample);
+/* Every rank calls it. */
+vf_status cli_sample_open(const cli_call *call, const cli_sample *sample, const char *path,
+                          vf_image **image);
+
+typedef struct {
+    vf_perm_options options;
+    int axis;
+    cli_flag flags[14];
+} cli_solve;
+
+void cli_solve_begin(cli_solve *solve);
+/* Once the words are parsed. */
+const vf_perm_options *cli_solve_options(cli_solve *solve, const cli_sample *sample);
 
 /* ---- console.c: standard error, signals and the end of a command ---- */
 
@@ -76,6 +120,8 @@ void cli_console_clear(void);
 void cli_console_mute(void);
 /* Prints an error and returns false. */
 CLI_PRINTF(1) bool cli_complain(const char *format, ...);
+/* Right-aligned, or a dash if it is not finite. */
+void cli_print_number(int width, const char *format, double value);
 /* Prints and frees the JSON of a result. */
 void cli_print_json(char *json);
 /* Prints the context's message if `status` is a failure, and returns the exit status. */
@@ -84,6 +130,8 @@ int cli_finish(const vf_context *context, vf_status status);
 /* ---- One file a command. Each returns the exit status. ---- */
 
 int cli_perm(cli_call *call);
+int cli_rev(cli_call *call);
+int cli_info(cli_call *call);
 int cli_generate(cli_call *call);
 int cli_bench(cli_call *call);
 int cli_peak(cli_call *call);

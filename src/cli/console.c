@@ -1,6 +1,7 @@
 /* Standard error: progress, notes and complaints. Also signals, and the end of a command. */
 #include "cli/cli.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -114,6 +115,14 @@ bool cli_complain(const char *format, ...)
     fputc('\n', stderr);
     va_end(values);
     return false;
+}
+
+void cli_print_number(int width, const char *format, double value)
+{
+    char text[32] = "-";
+    if (isfinite(value))
+        snprintf(text, sizeof text, format, value);
+    printf("%*s", width, text);
 }
 
 void cli_print_json(char *json)

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TABLES = 3, HELP_COLUMN = 34 };
+enum { TABLES = CLI_OWN_TABLES + 2, HELP_COLUMN = 34 };
 
 static void print_help(const cli_syntax *syntax, const cli_flag *const tables[TABLES])
 {
@@ -31,6 +31,20 @@ static const cli_flag *find_flag(const cli_flag *const tables[TABLES], const cha
     return NULL;
 }
 
+static bool refuse_flag(const cli_syntax *syntax, const cli_flag *const tables[TABLES],
+                        const char *word)
+{
+    cli_guess guess = {.typed = word};
+    cli_guess_consider(&guess, "--help");
+    for (int t = 0; t < TABLES; t++)
+        for (const cli_flag *flag = tables[t]; flag && flag->name; flag++)
+            cli_guess_consider(&guess, flag->name);
+    if (guess.best)
+        return cli_complain("there is no option %s; did you mean %s?", word, guess.best);
+    return cli_complain("there is no option %s; `voxflow %.*s --help` lists them", word,
+                        (int)strcspn(syntax->usage, " "), syntax->usage);
+}
+
 /* Reads the flag at `*at`, and moves on to its value if that is the next word. */
 static bool read_flag(cli_call *call, const cli_syntax *syntax,
                       const cli_flag *const tables[TABLES], int *at)
@@ -38,8 +52,7 @@ static bool read_flag(cli_call *call, const cli_syntax *syntax,
     const char *word = call->argv[*at], *value = strchr(word, '=');
     const cli_flag *flag = find_flag(tables, word);
     if (!flag)
-        return cli_complain("there is no option %s; `voxflow %.*s --help` lists them", word,
-                            (int)strcspn(syntax->usage, " "), syntax->usage);
+        return refuse_flag(syntax, tables, word);
     if (value && !flag->value_name)
         return cli_complain("%s takes no value", flag->name);
     if (value)
@@ -55,13 +68,14 @@ static bool read_words(cli_call *call, const cli_syntax *syntax,
                        const cli_flag *const tables[TABLES])
 {
     bool flags_ended = false;
+    call->operands = (const char *const *)call->argv;
     for (int at = 0; at < call->argc; at++) {
         const char *word = call->argv[at];
         if (flags_ended || word[0] != '-') {
-            if (!syntax->operand_name || call->operand)
+            if (!syntax->operand_name || (call->operand_count && !syntax->takes_many))
                 return cli_complain("'%s' was not expected. Usage: voxflow %s", word,
                                     syntax->usage);
-            call->operand = word;
+            call->argv[call->operand_count++] = call->argv[at];
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
@@ -72,7 +86,7 @@ static bool read_words(cli_call *call, const cli_syntax *syntax,
             return false;
         }
     }
-    if (syntax->operand_name && !call->operand)
+    if (syntax->operand_name && !call->operand_count)
         return cli_complain("%s is missing. Usage: voxflow %s", syntax->operand_name,
                             syntax->usage);
     return true;
@@ -95,8 +109,8 @@ bool cli_parse(cli_call *call, const cli_syntax *syntax)
         {"--quiet", NULL, "show no progress or notes; warnings still show", cli_switch, &quiet},
         {"--no-mpi", NULL, "under mpirun or srun, run on its own", cli_switch, &separate},
         {0}};
-    const cli_flag *const tables[TABLES] = {syntax->flags, syntax->computes ? compute : NULL,
-                                            common};
+    const cli_flag *const tables[TABLES] = {syntax->flags[0], syntax->flags[1], syntax->flags[2],
+                                            syntax->computes ? compute : NULL, common};
     if (!read_words(call, syntax, tables))
         return false;
     if (vf_context_set_backend(call->context, backend, device) != VF_OK ||

@@ -8,8 +8,8 @@
 
 static bool check_request(const cli_call *call, const vf_spheres_options *options, const char *path)
 {
-    if (strcmp(call->operand, "spheres") != 0)
-        return cli_complain("cannot generate '%s'; the one kind is spheres", call->operand);
+    if (strcmp(call->operands[0], "spheres") != 0)
+        return cli_complain("cannot generate '%s'; the one kind is spheres", call->operands[0]);
     if (!options->size[0] || !path)
         return cli_complain("%s is missing", path ? "--size N" : "-o FILE.raw");
     const char *suffix = strrchr(path, '.');
@@ -29,7 +29,7 @@ int cli_generate(cli_call *call)
         {"--size", "N|NXxNYxNZ", "of the box, in voxels", cli_size, options.size},
         {"--radius", "R", "of the spheres, in voxels (default 14)", cli_positive, &options.radius},
         {"--porosity", "P", "pore share to reach (default 0.2)", cli_positive, &options.porosity},
-        {"--seed", "S", "a seed always gives the same image (default 1)", cli_seed, &options.seed},
+        {"--seed", "S", "a seed always gives the same image (default 1)", cli_whole, &options.seed},
         {"-o", "FILE.raw", "where to write it", cli_text, &path},
         {0}};
     const cli_syntax syntax = {
@@ -38,7 +38,7 @@ int cli_generate(cli_call *call)
                        "0 is pore and 1 is solid.",
         .examples =
             "  voxflow generate spheres --size 200 --radius 10 --porosity 0.3 -o pack.raw\n",
-        .flags = flags,
+        .flags = {flags},
         .operand_name = "the kind of sample"};
     if (!cli_parse(call, &syntax) || !check_request(call, &options, path))
         return cli_parse_exit(call);

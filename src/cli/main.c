@@ -12,6 +12,8 @@ static const struct {
     bool shares_work; /* between ranks; otherwise the first does it all */
 } commands[] = {
     {"perm", cli_perm, "permeability and tortuosity of a 3D image", true},
+    {"info", cli_info, "what an image holds, and whether it percolates", false},
+    {"rev", cli_rev, "permeability of sub-cubes: is the sample representative?", true},
     {"generate", cli_generate, "make a sample to try", false},
     {"bench", cli_bench, "measure the solver's speed against the hardware's limit", true},
     {"peak", cli_peak, "measure a device's arithmetic, memory and transfer rates", false},
@@ -67,7 +69,13 @@ static int run(vf_context *context, int argc, char **argv)
                        ? commands[i].run(
                              &(cli_call){.context = context, .argc = argc - 2, .argv = argv + 2})
                        : 0;
-    cli_complain("'%s' is not a command; `voxflow --help` lists them", word);
+    cli_guess guess = {.typed = word};
+    for (size_t i = 0; i < CLI_COUNT(commands); i++)
+        cli_guess_consider(&guess, commands[i].name);
+    if (guess.best)
+        cli_complain("'%s' is not a command; did you mean %s?", word, guess.best);
+    else
+        cli_complain("'%s' is not a command; `voxflow --help` lists them", word);
     return vf_status_exit_code(VF_BAD_INPUT);
 }
 

@@ -5,14 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 
-static void print_number(int width, const char *format, double value)
-{
-    char text[32] = "-";
-    if (isfinite(value))
-        snprintf(text, sizeof text, format, value);
-    printf("%*s", width, text);
-}
-
 static void print_axes(const vf_perm_result *result)
 {
     const bool scaled = isfinite(result->voxel_size);
@@ -24,13 +16,14 @@ static void print_axes(const vf_perm_result *result)
             continue;
         printf("%-4c", 'x' + i);
         if (scaled) {
-            print_number(12, axis->k_mD >= 1e4 && axis->k_mD < 1e9 ? "%.0f" : "%.5g", axis->k_mD);
-            print_number(12, "%.5g", axis->k_m2);
+            cli_print_number(12, axis->k_mD >= 1e4 && axis->k_mD < 1e9 ? "%.0f" : "%.5g",
+                             axis->k_mD);
+            cli_print_number(12, "%.5g", axis->k_m2);
         }
-        print_number(12, "%.5g", axis->k_voxel2);
-        print_number(12, "%.3f", axis->tortuosity);
+        cli_print_number(12, "%.5g", axis->k_voxel2);
+        cli_print_number(12, "%.3f", axis->tortuosity);
         printf("%20.4f", axis->connected_porosity);
-        print_number(8, "%.1f", axis->throat_width);
+        cli_print_number(8, "%.1f", axis->throat_width);
         printf("%7" PRId64 "  ", axis->steps);
         if (axis->connected_porosity == 0)
             printf("no connected path along %c\n", 'x' + i);
@@ -53,9 +46,9 @@ static void print_extrapolation(const vf_perm_result *result)
             continue;
         const double unit = scaled && axis->k_voxel2 != 0 ? axis->k_mD / axis->k_voxel2 : 1;
         printf("%-4c", 'x' + i);
-        print_number(12, "%.5g", unit * axis->k_voxel2);
-        print_number(12, "%.5g", unit * axis->k_finer_voxel2);
-        print_number(12, "%.5g", unit * axis->k_extrapolated_voxel2);
+        cli_print_number(12, "%.5g", unit * axis->k_voxel2);
+        cli_print_number(12, "%.5g", unit * axis->k_finer_voxel2);
+        cli_print_number(12, "%.5g", unit * axis->k_extrapolated_voxel2);
         if (axis->extrapolation_problem)
             printf("  %s", axis->extrapolation_problem);
         putchar('\n');
@@ -69,18 +62,18 @@ static void print_tensor(const vf_perm_result *result)
     for (int i = 0; i < 3; i++) {
         printf("%-4c", 'x' + i);
         for (int j = 0; j < 3; j++)
-            print_number(12, "%.5g",
-                         scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
+            cli_print_number(12, "%.5g",
+                             scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
         putchar('\n');
     }
 }
 
-static void print_result(const char *name, const vf_perm_result *result)
+static void print_result(const vf_perm_result *result)
 {
-    printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " voxels", name, result->size[0],
+    printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " voxels", result->image, result->size[0],
            result->size[1], result->size[2]);
     if (isfinite(result->voxel_size))
-        printf(" of %g µm", 1e6 * result->voxel_size);
+        printf(" of %g µm (from %s)", 1e6 * result->voxel_size, result->voxel_source);
     if (result->refine > 1)
         printf(", refined %" PRId64 " times", result->refine);
     printf(", %s ends, %s sides\nporosity %.4f\n", vf_ends_name(result->ends),
@@ -99,73 +92,100 @@ static void print_result(const char *name, const vf_perm_result *result)
         puts("Give the voxel size, as in --voxel 5.345um, for k in mD and m².");
 }
 
-int cli_perm(cli_call *call)
+static void print_batch(const vf_batch_result *batch)
 {
-    vf_open_options file = VF_OPEN_OPTIONS;
-    vf_perm_options options = VF_PERM_OPTIONS;
-    cli_ranges pore = {0};
-    int axis = 3;
-    const cli_flag flags[] = {
-        {"--pore", "VALUES", "stored values that are pore: 0, or 1,2, or 0:89", cli_values, &pore},
-        {"--voxel", "LENGTH", "a voxel's side, such as 5.345um", cli_length, &options.voxel_size},
-        {"--size", "NXxNYxNZ", "the size of a raw file; x is its fastest axis", cli_size,
-         file.size},
-        {"--crop", "X0:X1,Y0:Y1,Z0:Z1", "solve a part; half-open, from 0", cli_crop, &options.crop},
-        {"--axis", "x|y|z|all", "direction of flow (default all)", cli_choice, &axis},
-        {"--ends", "mirror|periodic", "faces that the flow crosses (default mirror)", cli_choice,
-         &options.ends},
-        {"--sides", "wall|slip|periodic", "the other four faces (default wall)", cli_choice,
-         &options.sides},
-        {"--tol", "ERROR", "relative error of k to stop at (default 1e-3)", cli_positive,
-         &options.tolerance},
-        {"--max-steps", "N", "step limit for each axis (default 1e6)", cli_count,
-         &options.max_steps},
-        {"--refine", "N", "split each voxel into N x N x N cells", cli_count, &options.refine},
-        {"--extrapolate", NULL, "also run at twice that, and give the limit", cli_switch,
-         &options.extrapolate},
-        {"--solver", "accelerated|plain", "same k either way (default accelerated)", cli_choice,
-         &options.solver},
-        {"--settle-field", NULL, "hold the velocity field to --tol too", cli_switch,
-         &options.settle_field},
-        {"--lattice-viscosity", "NU", "affects time, not k (default: from the pores)", cli_positive,
-         &options.lattice_viscosity},
-        {"--precision", "f32|f64", "default: f32 where it can reach --tol", cli_precision,
-         &options.precision},
-        {"--checkpoint", "FILE", "save progress there, also when stopped", cli_text,
-         &options.checkpoint_path},
-        {"--checkpoint-every", "SECONDS", "default 600", cli_positive, &options.checkpoint_seconds},
-        {"--resume", "FILE", "go on from a checkpoint of this case", cli_text,
-         &options.resume_path},
-        {0}};
-    const cli_syntax syntax = {
-        .usage = "perm IMAGE --pore VALUES [options]",
-        .description =
-            "Finds the permeability and tortuosity of a TIFF stack or a raw 8-bit file.\n"
-            "Without --pore, it lists the values that the image holds.",
-        .examples = "  voxflow perm berea.tif --pore 0 --voxel 5.345um\n"
-                    "  voxflow perm rock.raw --size 400x400x300 --pore 1,2 --axis z --json\n"
-                    "  mpirun -n 8 voxflow perm scan.tif --pore 0 --checkpoint scan.vfc\n",
-        .flags = flags,
-        .operand_name = "IMAGE",
-        .computes = true};
-    if (!cli_parse(call, &syntax))
-        return cli_parse_exit(call);
-    options.axes = axis < 3 ? 1U << axis : 0;
-    options.pore = pore.ranges;
-    options.pore_count = pore.count;
+    printf("porosity%12s%12s%12s  unit    image\n", "k along x", "k along y", "k along z");
+    for (size_t i = 0; i < batch->count; i++) {
+        const vf_batch_entry *entry = batch->entries[i];
+        const vf_perm_result *result = entry->result;
+        const bool scaled = result && isfinite(result->voxel_size);
+        cli_print_number(8, "%.4f", result ? result->porosity : NAN);
+        for (int axis = 0; axis < 3; axis++) {
+            const vf_perm_axis *along = result ? result->axis[axis] : NULL;
+            cli_print_number(12, "%.5g", !along ? NAN : scaled ? along->k_mD : along->k_voxel2);
+        }
+        printf("  %s  %s", !result ? "      " : scaled ? "mD    " : "voxel²", entry->image);
+        if (entry->status != VF_OK)
+            printf(": %s", vf_status_text(entry->status));
+        putchar('\n');
+    }
+}
 
+static vf_status solve_one(const cli_call *call, const cli_sample *sample,
+                           const vf_perm_options *options)
+{
     vf_image *image = NULL;
     vf_perm_result *result = NULL;
-    vf_status status =
-        vf_context_agree(call->context, vf_image_open(call->context, call->operand, &file, &image));
+    vf_status status = cli_sample_open(call, sample, call->operands[0], &image);
     if (status == VF_OK)
-        status = vf_perm(call->context, image, &options, &result);
+        status = vf_perm(call->context, image, options, &result);
     cli_console_clear();
     if (result && call->json)
         cli_print_json(vf_perm_result_json(result));
     else if (result)
-        print_result(call->operand, result);
+        print_result(result);
     vf_perm_result_free(result);
     vf_image_free(image);
-    return cli_finish(call->context, status);
+    return status;
+}
+
+static vf_status solve_many(const cli_call *call, const cli_sample *sample,
+                            const vf_perm_options *options)
+{
+    vf_batch_result *result = NULL;
+    const vf_status status = vf_perm_batch(call->context, call->operands, call->operand_count,
+                                           &sample->file, options, &result);
+    cli_console_clear();
+    if (result && call->json)
+        cli_print_json(vf_batch_result_json(result));
+    else if (result)
+        print_batch(result);
+    vf_batch_result_free(result);
+    return status;
+}
+
+int cli_perm(cli_call *call)
+{
+    cli_sample sample;
+    cli_solve solve;
+    cli_sample_begin(&sample);
+    cli_solve_begin(&solve);
+    vf_perm_options *options = &solve.options;
+    bool batch = false;
+    const cli_flag flags[] = {
+        {"--out", "DIR", "write a report, pictures and fields there", cli_text,
+         &options->out_folder},
+        {"--no-fields", NULL, "leave out the large VTK and .npy files", cli_switch,
+         &options->omit_field_files},
+        {"--viscosity", "MU", "of the fields' fluid (default 1mPa.s)", cli_viscosity,
+         &options->fluid_viscosity},
+        {"--gradient", "G", "the pressure gradient (default 1kPa/m)", cli_gradient,
+         &options->pressure_gradient},
+        {"--batch", NULL, "treat one image as a list of one", cli_switch, &batch},
+        {"--checkpoint", "FILE", "save progress there, also when stopped", cli_text,
+         &options->checkpoint_path},
+        {"--checkpoint-every", "SECONDS", "default 600", cli_positive,
+         &options->checkpoint_seconds},
+        {"--resume", "FILE", "go on from a checkpoint of this case", cli_text,
+         &options->resume_path},
+        {0}};
+    const cli_syntax syntax = {
+        .usage = "perm IMAGE... --pore VALUES [options]",
+        .description =
+            "Finds the permeability and tortuosity of an image: TIFF, raw, .npy, MetaImage,\n"
+            "NRRD, PNG or a folder of slices. Without --pore, it lists the values that the\n"
+            "image holds. Several images give a table.",
+        .examples = "  voxflow perm berea.tif --pore 0 --voxel 5.345um --out berea\n"
+                    "  voxflow perm rock.raw --size 400x400x300 --pore 1,2 --axis z --json\n"
+                    "  voxflow perm cores/*.nrrd --pore 0 --out cores --no-fields\n"
+                    "  mpirun -n 8 voxflow perm scan.tif --pore 0 --checkpoint scan.vfc\n",
+        .flags = {sample.flags, solve.flags, flags},
+        .operand_name = "IMAGE",
+        .takes_many = true,
+        .computes = true};
+    if (!cli_parse(call, &syntax))
+        return cli_parse_exit(call);
+    batch |= call->operand_count > 1;
+    return cli_finish(call->context, (batch ? solve_many : solve_one)(
+                                         call, &sample, cli_solve_options(&solve, &sample)));
 }

@@ -106,12 +106,25 @@ bool cli_count(vf_context *context, const cli_flag *flag, const char *value)
     return true;
 }
 
-bool cli_seed(vf_context *context, const cli_flag *flag, const char *value)
+bool cli_whole(vf_context *context, const cli_flag *flag, const char *value)
 {
     (void)context;
     const char *rest = value;
     return (take_whole(&rest, flag->target) && !*rest) ||
            refuse(flag, value, "a whole number from 0 to 2^63 - 1");
+}
+
+bool cli_count_list(vf_context *context, const cli_flag *flag, const char *value)
+{
+    (void)context;
+    const char *rest = value;
+    cli_counts *list = flag->target;
+    bool valid = true;
+    do
+        valid = list->count < CLI_MAX_RANGES && take_whole(&rest, &list->values[list->count++]);
+    while (valid && take_word(&rest, ","));
+    return (valid && !*rest) ||
+           refuse(flag, value, "whole numbers with commas between, as in 50,100,200");
 }
 
 bool cli_device(vf_context *context, const cli_flag *flag, const char *value)
@@ -128,6 +141,18 @@ bool cli_device(vf_context *context, const cli_flag *flag, const char *value)
 bool cli_length(vf_context *context, const cli_flag *flag, const char *value)
 {
     return vf_length_parse(context, value, flag->target) == VF_OK ||
+           cli_complain("%s %s", flag->name, vf_context_message(context));
+}
+
+bool cli_viscosity(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return vf_viscosity_parse(context, value, flag->target) == VF_OK ||
+           cli_complain("%s %s", flag->name, vf_context_message(context));
+}
+
+bool cli_gradient(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return vf_gradient_parse(context, value, flag->target) == VF_OK ||
            cli_complain("%s %s", flag->name, vf_context_message(context));
 }
 

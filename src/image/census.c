@@ -3,13 +3,17 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "image/part.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LISTED = 16, BINS = 8, CHUNK = 4096 };
+enum { DESCRIBED_BINS = 8, CHUNK = 4096 };
+/* Pictures let this share of the voxels saturate at each end. */
+#define SATURATED 0.002
 
 /* Receives the image's values piece by piece, and returns false once it has seen enough. */
 typedef bool (*visitor)(const double *values, int64_t count, void *state);
@@ -35,17 +39,7 @@ static vf_status visit_values(vf_context *context, vf_image *image, vf_extent sl
     return status;
 }
 
-typedef struct {
-    double value[MAX_LISTED]; /* in order */
-    uint64_t voxels[MAX_LISTED];
-    size_t listed;
-    bool too_many, fractions;
-    uint64_t not_finite;
-    double low, high, bin_width;
-    uint64_t binned[BINS];
-} census;
-
-static void count_value(census *c, double value, uint64_t voxels)
+static void count_value(vf_census *c, double value, uint64_t voxels)
 {
     if (!isfinite(value)) {
         c->not_finite += voxels;
@@ -58,7 +52,7 @@ static void count_value(census *c, double value, uint64_t voxels)
     while (!c->too_many && i < c->listed && c->value[i] < value)
         i++;
     if (i == c->listed || c->value[i] != value) {
-        c->too_many |= c->listed == MAX_LISTED;
+        c->too_many |= c->listed == VF_CENSUS_LISTED;
         if (c->too_many)
             return;
         memmove(c->value + i + 1, c->value + i, (c->listed - i) * sizeof *c->value);
@@ -81,39 +75,103 @@ static bool count_values(const double *values, int64_t count, void *state)
 
 static bool bin_values(const double *values, int64_t count, void *state)
 {
-    census *c = state;
+    vf_census *c = state;
     for (int64_t i = 0; i < count; i++)
         if (isfinite(values[i]))
-            c->binned[(int)fmin((values[i] - c->low) / c->bin_width, BINS - 1)]++;
+            c->binned[(int)fmin((values[i] - c->low) / c->bin_width, VF_CENSUS_BINS - 1)]++;
     return true;
+}
+
+vf_status vf_census_take(vf_context *context, vf_image *image, vf_census *census)
+{
+    const vf_extent whole = vf_part_slab(image->size, 0, 1);
+    vf_census *c = census;
+    *c = (vf_census){.total = vf_voxel_count(image->size), .low = INFINITY, .high = -INFINITY};
+    VF_TRY(visit_values(context, image, whole, count_values, c));
+    if (!c->too_many)
+        return VF_OK;
+    const double span = c->high / VF_CENSUS_BINS - c->low / VF_CENSUS_BINS;
+    c->bin_width = c->fractions ? span : ceil(span + 1.0 / VF_CENSUS_BINS);
+    VF_TRY(visit_values(context, image, whole, bin_values, c));
+    const double finite = c->total - (double)c->not_finite;
+    double below = 0;
+    for (int i = 0; i < VF_CENSUS_BINS; below += (double)c->binned[i++]) {
+        if (below <= SATURATED * finite)
+            c->shown_low = c->low + i * c->bin_width;
+        if (below < (1 - SATURATED) * finite)
+            c->shown_high = c->low + (i + 1) * c->bin_width;
+    }
+    return VF_OK;
+}
+
+static double last_value_before(const vf_census *c, size_t bin)
+{
+    return fmin(c->low + (double)bin * c->bin_width - !c->fractions, c->high);
+}
+
+size_t vf_census_bins(const vf_census *census, size_t most, vf_info_bin bins[VF_CENSUS_BINS])
+{
+    const vf_census *c = census;
+    size_t count = 0;
+    for (; !c->too_many && count < c->listed; count++)
+        bins[count] =
+            (vf_info_bin){c->value[count], c->value[count], (double)c->voxels[count] / c->total};
+    if (!c->too_many)
+        return count;
+    const size_t used = (size_t)fmin((c->high - c->low) / c->bin_width + 1, VF_CENSUS_BINS);
+    const size_t joined = (used + most - 1) / most;
+    for (size_t i = 0; i < used; i++) {
+        if (i % joined == 0)
+            bins[count++] = (vf_info_bin){c->low + (double)i * c->bin_width,
+                                          last_value_before(c, i + joined), 0};
+        bins[count - 1].share += (double)c->binned[i] / c->total;
+    }
+    return count;
+}
+
+/* Where no value lies between the classes, it takes the middle of that gap. */
+double vf_census_threshold(const vf_census *census)
+{
+    double count = 0, sum = 0, dark_count = 0, dark_sum = 0, best = -1;
+    size_t first = 0, last = 0;
+    for (size_t i = 0; i < VF_CENSUS_BINS; i++) {
+        count += (double)census->binned[i];
+        sum += (double)(i * census->binned[i]);
+    }
+    for (size_t i = 0; (dark_count += (double)census->binned[i]) < count; i++) {
+        dark_sum += (double)(i * census->binned[i]);
+        const double distance = (sum - dark_sum) / (count - dark_count) - dark_sum / dark_count;
+        const double between = dark_count * (count - dark_count) * distance * distance;
+        first = between > best ? i : first;
+        last = between >= best ? i : last;
+        best = fmax(best, between);
+    }
+    const double threshold = last_value_before(census, (first + last) / 2 + 1);
+    return census->fractions ? fmin(fmax(vf_decimal_round(threshold, 6), census->low), census->high)
+                             : threshold;
 }
 
 vf_status vf_census_describe(vf_context *context, vf_image *image, char *text, size_t capacity)
 {
-    const double percent = 100 / vf_voxel_count(image->size);
-    const vf_extent whole = vf_part_slab(image->size, 0, 1);
-    census c = {.low = INFINITY, .high = -INFINITY};
-    VF_TRY(visit_values(context, image, whole, count_values, &c));
-    text[0] = '\0';
-    if (c.too_many) {
-        c.bin_width = c.fractions ? (c.high - c.low) / BINS : ceil((c.high - c.low + 1) / BINS);
-        VF_TRY(visit_values(context, image, whole, bin_values, &c));
-        vf_text_append(text, capacity, "grey values: ");
-        for (int i = 0; i < BINS && c.low + i * c.bin_width <= c.high; i++)
-            vf_text_append(text, capacity, "%s%.9g:%.9g (%.3g%%)", i ? ", " : "",
-                           c.low + i * c.bin_width,
-                           fmin(c.low + (i + 1) * c.bin_width - !c.fractions, c.high),
-                           percent * (double)c.binned[i]);
-    }
-    for (size_t i = 0; i < c.listed && !c.too_many; i++) {
-        const char *joint = i + 1 == c.listed ? " and " : ", ";
-        vf_text_append(text, capacity, "%s%.*g (%.3g%%)", i ? joint : "",
-                       image->type == VF_FLOAT32 ? 9 : 17, c.value[i],
-                       percent * (double)c.voxels[i]);
+    vf_census c;
+    vf_info_bin bins[VF_CENSUS_BINS];
+    VF_TRY(vf_census_take(context, image, &c));
+    const size_t count = vf_census_bins(&c, DESCRIBED_BINS, bins);
+    const int digits = image->type == VF_FLOAT32 || c.too_many ? 9 : 17;
+    snprintf(text, capacity, "%s", c.too_many ? "grey values: " : "");
+    for (size_t i = 0; i < count; i++) {
+        const char *joint = i + 1 == count && !c.too_many ? " and " : ", ";
+        vf_text_append(text, capacity, "%s%.*g", i ? joint : "", digits, bins[i].low);
+        if (c.too_many)
+            vf_text_append(text, capacity, ":%.9g", bins[i].high);
+        vf_text_append(text, capacity, " (%.3g%%)", 100 * bins[i].share);
     }
     if (c.not_finite)
         vf_text_append(text, capacity, "%sNaN or infinity (%.3g%%)", text[0] ? ", and " : "",
-                       percent * (double)c.not_finite);
+                       100 * (double)c.not_finite / c.total);
+    if (c.too_many)
+        vf_text_append(text, capacity, "; `voxflow info` suggests a threshold of %.9g",
+                       vf_census_threshold(&c));
     return VF_OK;
 }
 

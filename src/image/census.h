@@ -4,6 +4,33 @@
 
 #include "image/image.h"
 
+#define VF_CENSUS_LISTED 16
+#define VF_CENSUS_BINS 256
+
+typedef struct {
+    double total;
+    uint64_t not_finite;
+    double low, high;
+    bool fractions;
+    /* Labels, in order, unless there are too many: */
+    double value[VF_CENSUS_LISTED];
+    uint64_t voxels[VF_CENSUS_LISTED];
+    size_t listed;
+    bool too_many;
+    /* Then a histogram, and the values that black and white suit: */
+    double bin_width;
+    uint64_t binned[VF_CENSUS_BINS];
+    double shown_low, shown_high;
+} vf_census;
+
+vf_status vf_census_take(vf_context *context, vf_image *image, vf_census *census);
+
+/* Each label, or the histogram in at most so many bins. Returns their number. */
+size_t vf_census_bins(const vf_census *census, size_t most, vf_info_bin bins[VF_CENSUS_BINS]);
+/* The highest value of the darker class, by Otsu's method: it sets the two classes furthest apart.
+ */
+double vf_census_threshold(const vf_census *census);
+
 /* Writes "0 (19.6%) and 255 (80.4%)", or the shares of ranges if there are many values. */
 vf_status vf_census_describe(vf_context *context, vf_image *image, char *text, size_t capacity);
 

@@ -1,90 +1,144 @@
 /* Finds a file's format, and opens it with that format's reader. */
 #include "base/text.h"
 #include "image/image.h"
+#include "image/source.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
+#define TAR_MAGIC "ustar"
+enum { TAR_MAGIC_AT = 257, START_BYTES = TAR_MAGIC_AT + sizeof TAR_MAGIC };
 
 typedef struct {
+    const char *name;
     const char *suffix;
     const char *magic;
     size_t magic_length;
-    vf_status (*open)(vf_context *context, const int64_t *size, vf_image *image);
-    const char *refusal; /* for a format that is recognised but not read */
+    vf_image_opener open; /* NULL for a format that is recognised but not read */
+    const char *advice;
 } format;
 
 static const format formats[] = {
-    {".raw", MAGIC(""), vf_raw_open, NULL},
-    {".tif", MAGIC("II*\0"), vf_tiff_open, NULL},
-    {".tiff", MAGIC("MM\0*"), vf_tiff_open, NULL},
-    {".btf", MAGIC("II+\0"), vf_tiff_open, NULL},
-    {".tf8", MAGIC("MM\0+"), vf_tiff_open, NULL},
-    {".zip", MAGIC("PK\3\4"), NULL, "a zip archive; unpack it first"},
-    {".gz", MAGIC("\x1f\x8b\x08"), NULL, "compressed with gzip; unpack it first"},
-    {".png", MAGIC("\x89PNG"), NULL, "a PNG picture; save it as TIFF or raw"},
-    {".npy", MAGIC("\x93NUMPY"), NULL, "a NumPy file; save it as TIFF or raw"},
+    {"raw", ".raw", MAGIC(""), vf_raw_open, NULL},
+    {"TIFF", ".tif", MAGIC("II*\0"), vf_tiff_open, NULL},
+    {"TIFF", ".tiff", MAGIC("MM\0*"), vf_tiff_open, NULL},
+    {"TIFF", ".btf", MAGIC("II+\0"), vf_tiff_open, NULL},
+    {"TIFF", ".tf8", MAGIC("MM\0+"), vf_tiff_open, NULL},
+    {"PNG", ".png", MAGIC("\x89PNG"), vf_png_open, NULL},
+    {"NumPy", ".npy", MAGIC("\x93NUMPY"), vf_npy_open, NULL},
+    {"MetaImage", ".mhd", MAGIC("ObjectType"), vf_metaimage_open, NULL},
+    {"MetaImage", ".mha", MAGIC("NDims"), vf_metaimage_open, NULL},
+    {"NRRD", ".nrrd", MAGIC("NRRD000"), vf_nrrd_open, NULL},
+    {"NRRD", ".nhdr", MAGIC(""), vf_nrrd_open, NULL},
+    {"gzip", ".gz", MAGIC("\x1f\x8b\x08"), NULL, "unpack it first"},
+    {"a tar archive", ".tar", MAGIC(""), NULL, "unpack it first"},
+    {"a NumPy archive", ".npz", MAGIC(""), NULL, "save the one array with numpy.save"},
+    {"a zip archive", ".zip", MAGIC("PK\3\4"), NULL, "unpack it first"},
+    {"HDF5", ".h5", MAGIC("\x89HDF"), NULL, "read it in Python and pass the array"},
+    {"NIfTI", ".nii", MAGIC(""), NULL, "save it as NRRD or MetaImage"},
+    {"JPEG, which blurs labels", ".jpg", MAGIC("\xff\xd8\xff\xe0"), NULL, "save it as PNG or TIFF"},
+    {"a BMP picture", ".bmp", MAGIC(""), NULL, "save it as PNG or TIFF"},
 };
+static const format folder_format = {.name = "slices", .open = vf_folder_open};
+
+bool vf_has_suffix(const char *name, const char *suffix)
+{
+    return strlen(name) >= strlen(suffix) &&
+           strcasecmp(name + strlen(name) - strlen(suffix), suffix) == 0;
+}
 
 /* The suffix decides, since raw voxels can start with anything; then the first bytes; then raw. */
-static const format *format_of(const char *path, const char *start, size_t length)
+static const format *format_of(const char *name, const char start[START_BYTES])
 {
-    const char *suffix = strrchr(path, '.');
-    for (size_t i = 0; suffix && i < VF_COUNT(formats); i++)
-        if (strcasecmp(suffix, formats[i].suffix) == 0)
+    if (memcmp(start + TAR_MAGIC_AT, TAR_MAGIC, strlen(TAR_MAGIC)) == 0 &&
+        !vf_has_suffix(name, ".raw"))
+        name = ".tar";
+    for (size_t i = 0; i < VF_COUNT(formats); i++)
+        if (vf_has_suffix(name, formats[i].suffix))
             return &formats[i];
-    for (size_t i = 1; i < VF_COUNT(formats); i++)
-        if (length >= formats[i].magic_length &&
+    for (size_t i = 0; i < VF_COUNT(formats); i++)
+        if (formats[i].magic_length &&
             memcmp(start, formats[i].magic, formats[i].magic_length) == 0)
             return &formats[i];
     return &formats[0];
 }
 
-static vf_status identify(vf_context *context, const char *path, const format **found)
+static vf_status identify(vf_context *context, const vf_image *image, const format **found)
 {
-    struct stat about;
-    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode))
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s; give a TIFF stack or a raw file", path,
-                       S_ISDIR(about.st_mode) ? "a folder" : "not an ordinary file");
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
-    char start[8];
-    const size_t length = fread(start, 1, sizeof start, file);
-    fclose(file);
+    char start[START_BYTES] = "", suffixes[32] = "";
+    vf_source *source = NULL;
+    uint64_t length = 0;
+    vf_status status = vf_source_open(context, image->name, 0, image->is_gzipped, &source);
+    if (status == VF_OK)
+        status = vf_source_peek(context, source, 0, start, sizeof start, &length);
+    vf_source_free(source);
+    VF_TRY(status);
     if (length == 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is empty", path);
-    *found = format_of(path, start, length);
-    if (!(*found)->open)
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s", path, (*found)->refusal);
+        return VF_FAIL(context, VF_BAD_INPUT, "%s is empty", image->name);
+    const size_t name_length = strlen(image->name);
+    vf_text_append(suffixes, sizeof suffixes, "%s",
+                   image->name + name_length - VF_MIN(name_length, sizeof suffixes - 1));
+    if (image->is_gzipped && vf_has_suffix(suffixes, ".gz"))
+        suffixes[strlen(suffixes) - strlen(".gz")] = '\0';
+    *found = format_of(suffixes, start);
     return VF_OK;
 }
 
-static vf_status open_file(vf_context *context, const char *path, const int64_t *size,
-                           vf_image **image)
+static vf_status open_as(vf_context *context, const format *found, const vf_open_options *options,
+                         vf_image *image)
+{
+    const bool is_raw = found->open == vf_raw_open;
+    if (!found->open)
+        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s; %s", image->name, found->name,
+                       found->advice);
+    if (image->is_gzipped && !is_raw && found->open != vf_npy_open)
+        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s within gzip; unpack it first", image->name,
+                       found->name);
+    if (!is_raw && (options->type || options->big_endian || options->offset))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "%s is %s, which says how it is stored; --type, --endian and --offset are "
+                       "for raw files",
+                       image->name, found->name);
+    image->format = found->name;
+    VF_TRY(found->open(context, options, image));
+    if (vf_open_has_size(options) && memcmp(options->size, image->size, sizeof image->size) != 0)
+        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s but --size says %s; leave --size out",
+                       image->name, vf_text_size(image->size).text,
+                       vf_text_size(options->size).text);
+    return VF_OK;
+}
+
+vf_status vf_image_open_file(vf_context *context, const char *path, const vf_open_options *options,
+                             vf_image **image)
 {
     const format *found = NULL;
-    VF_TRY(identify(context, path, &found));
     VF_TRY(vf_image_create(context, path, image));
-    VF_TRY(found->open(context, size, *image));
-    if (size && memcmp(size, (*image)->size, sizeof(*image)->size) != 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s but --size says %s; leave --size out", path,
-                       vf_text_size((*image)->size).text, vf_text_size(size).text);
-    return VF_OK;
+    VF_TRY(identify(context, *image, &found));
+    (*image)->is_gzipped = strcmp(found->suffix, ".gz") == 0;
+    if ((*image)->is_gzipped)
+        VF_TRY(identify(context, *image, &found));
+    return open_as(context, found, options, *image);
 }
 
-vf_status vf_image_open(vf_context *context, const char *path, const vf_open_options *given,
+static vf_status open_path(vf_context *context, const char *path, const vf_open_options *given,
+                           vf_image **image)
+{
+    vf_open_options options;
+    struct stat about;
+    VF_TRY(vf_options_copy(context, given, &options, sizeof options));
+    if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode))
+        return vf_image_open_file(context, path, &options, image);
+    VF_TRY(vf_image_create(context, path, image));
+    return open_as(context, &folder_format, &options, *image);
+}
+
+vf_status vf_image_open(vf_context *context, const char *path, const vf_open_options *options,
                         vf_image **image)
 {
     *image = NULL;
-    vf_open_options options;
-    VF_TRY(vf_options_copy(context, given, &options, sizeof options));
-    const bool has_size = options.size[0] || options.size[1] || options.size[2];
-    const vf_status status = open_file(context, path, has_size ? options.size : NULL, image);
+    const vf_status status = open_path(context, path, options, image);
     if (status != VF_OK) {
         vf_image_free(*image);
         *image = NULL;

@@ -6,12 +6,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 vf_status vf_image_create(vf_context *context, const char *name, vf_image **image)
 {
     VF_TRY(VF_ALLOCATE(context, *image, 1, "an image"));
     VF_TRY(VF_ALLOCATE(context, (*image)->name, strlen(name) + 1, "an image"));
     memcpy((*image)->name, name, strlen(name) + 1);
+    (*image)->format = "memory";
     return VF_OK;
 }
 
@@ -48,12 +50,44 @@ vf_status vf_size_check(vf_context *context, const char *name, const int64_t siz
     return VF_OK;
 }
 
+vf_status vf_image_check_claim(vf_context *context, const vf_image *image)
+{
+    return vf_size_check(context, image->name, image->size) == VF_OK ? VF_OK : VF_BAD_INPUT;
+}
+
+static const struct {
+    size_t bytes;
+    const char *names[4];
+} types[] = {[VF_UINT8] = {1, {"uint8", "u8", "8bit"}},
+             [VF_INT8] = {1, {"int8", "i8"}},
+             [VF_UINT16] = {2, {"uint16", "u16", "16bit"}},
+             [VF_INT16] = {2, {"int16", "i16"}},
+             [VF_UINT32] = {4, {"uint32", "u32"}},
+             [VF_INT32] = {4, {"int32", "i32"}},
+             [VF_UINT64] = {8, {"uint64", "u64"}},
+             [VF_INT64] = {8, {"int64", "i64"}},
+             [VF_FLOAT32] = {4, {"float32", "f32", "float"}},
+             [VF_FLOAT64] = {8, {"float64", "f64", "double"}}};
+
 size_t vf_voxel_bytes(vf_voxel_type type)
 {
-    static const size_t bytes[] = {
-        [VF_UINT8] = 1,  [VF_INT8] = 1,  [VF_UINT16] = 2,  [VF_INT16] = 2,
-        [VF_UINT32] = 4, [VF_INT32] = 4, [VF_FLOAT32] = 4, [VF_FLOAT64] = 8};
-    return bytes[type];
+    return types[type].bytes;
+}
+
+const char *vf_voxel_type_name(vf_voxel_type type)
+{
+    return (size_t)type < VF_COUNT(types) ? types[type].names[0] : NULL;
+}
+
+bool vf_voxel_type_find(const char *name, size_t length, vf_voxel_type *type)
+{
+    for (size_t i = 0; i < VF_COUNT(types); i++)
+        for (const char *const *known = types[i].names; *known; known++)
+            if (strlen(*known) == length && strncasecmp(name, *known, length) == 0) {
+                *type = (vf_voxel_type)i;
+                return true;
+            }
+    return false;
 }
 
 uint64_t vf_image_slice_bytes(const vf_image *image)
@@ -66,7 +100,7 @@ void vf_voxels_widen(vf_voxel_type type, const void *voxels, int64_t first, int6
 {
 #define WIDEN(stored)                                                                              \
     for (int64_t i = 0; i < count; i++)                                                            \
-        values[i] = ((const stored *)voxels)[first + i];                                           \
+        values[i] = (double)((const stored *)voxels)[first + i];                                   \
     break
     /* clang-format off */
     switch (type) {
@@ -76,6 +110,8 @@ void vf_voxels_widen(vf_voxel_type type, const void *voxels, int64_t first, int6
     case VF_INT16: WIDEN(int16_t);
     case VF_UINT32: WIDEN(uint32_t);
     case VF_INT32: WIDEN(int32_t);
+    case VF_UINT64: WIDEN(uint64_t);
+    case VF_INT64: WIDEN(int64_t);
     case VF_FLOAT32: WIDEN(float);
     case VF_FLOAT64: WIDEN(double);
     }
@@ -95,7 +131,7 @@ vf_status vf_image_wrap(vf_context *context, const void *voxels, vf_voxel_type t
                         const int64_t size[3], vf_image **image)
 {
     *image = NULL;
-    if (!voxels || (unsigned)type > VF_FLOAT64)
+    if (!voxels || !vf_voxel_type_name(type))
         return VF_FAIL(context, VF_BAD_INPUT, "the array needs voxels and a vf_voxel_type");
     VF_TRY(vf_size_check(context, "the array", size));
     vf_image *made = NULL;

@@ -8,13 +8,29 @@
 #define VF_MAX_SIDE ((int64_t)1 << 30)
 #define VF_MAX_VOXELS 0x1p50
 
+/* What a header says about the size of a voxel: all zero if nothing. */
+typedef struct {
+    double metres;
+    char source[64];
+    bool unit_is_assumed;
+    char problem[256]; /* why what it says cannot be used */
+} vf_voxel_size;
+
 struct vf_image {
     char *name; /* for messages */
     int64_t size[3];
     vf_voxel_type type;
+    const char *format;
+    bool is_gzipped, big_endian;
+    int64_t offset; /* of a raw file's voxels */
+    vf_voxel_size voxel;
+    char warning[320]; /* for every study of it, or empty */
     /* Fills `slice` with size[0] × size[1] stored values in the host's byte order. */
     vf_status (*read_slice)(vf_context *context, vf_image *image, int64_t z, void *slice);
-    void (*close)(void *source); /* may be NULL */
+    /* After a pass over the slices, checks what can only be checked at the end. These may be NULL.
+     */
+    vf_status (*finish)(vf_context *context, vf_image *image);
+    void (*close)(void *source);
     void *source;
 };
 
@@ -24,9 +40,14 @@ vf_status vf_image_create(vf_context *context, const char *name, vf_image **imag
 /* Refuses sides that are not positive, or so large that sizes in bytes could overflow. */
 vf_status vf_size_check(vf_context *context, const char *name, const int64_t size[3]);
 
+/* The same for the size that a file claims, where it is the file's fault. */
+vf_status vf_image_check_claim(vf_context *context, const vf_image *image);
+
 size_t vf_voxel_bytes(vf_voxel_type type);
+/* By `length` bytes of a name such as "uint16", "u16" or "16bit". */
+bool vf_voxel_type_find(const char *name, size_t length, vf_voxel_type *type);
 uint64_t vf_image_slice_bytes(const vf_image *image);
-/* Converts `count` voxels, from index `first` on, to double. That is exact for every type. */
+/* Converts `count` voxels, from index `first` on, to double. That is exact up to 2⁵³. */
 void vf_voxels_widen(vf_voxel_type type, const void *voxels, int64_t first, int64_t count,
                      double *values);
 
@@ -38,12 +59,30 @@ static inline vf_value_range vf_range_as_stored(vf_voxel_type type, vf_value_ran
     return type == VF_FLOAT32 ? (vf_value_range){low, high} : range;
 }
 
-/* A format's opener sets everything but the name. `size` is the user's, or NULL. */
-vf_status vf_raw_open(vf_context *context, const int64_t *size, vf_image *image);
-vf_status vf_tiff_open(vf_context *context, const int64_t *size, vf_image *image);
+/* ---- For the readers ---- */
 
-/* Serves an image whose size and type are set from voxels that lie in order, `offset` bytes into
- * its file. */
-vf_status vf_raw_attach(vf_context *context, vf_image *image, int64_t offset, bool swap_bytes);
+/* A format's opener sets the size, the type and the functions. */
+typedef vf_status vf_image_opening(vf_context *context, const vf_open_options *options,
+                                   vf_image *image);
+typedef vf_image_opening *vf_image_opener;
+vf_image_opening vf_raw_open, vf_tiff_open, vf_png_open, vf_npy_open, vf_metaimage_open,
+    vf_nrrd_open, vf_folder_open;
+
+/* Opens anything but a folder. The caller frees the image, after a failure too. */
+vf_status vf_image_open_file(vf_context *context, const char *path, const vf_open_options *options,
+                             vf_image **image);
+
+static inline bool vf_open_has_size(const vf_open_options *options)
+{
+    return options->size[0] || options->size[1] || options->size[2];
+}
+
+bool vf_has_suffix(const char *name, const char *suffix); /* in either case */
+
+/* Sets the voxel size from the spacings that a header has under `key`, once the size is set. Each
+ * is in a unit of which `per_metre` make a metre, or 0 if it names none. */
+void vf_image_set_spacing(vf_image *image, const char *key, int axes, const double *lengths,
+                          const double *per_metre);
+void vf_image_reject_spacing(vf_image *image, const char *key, const char *text);
 
 #endif

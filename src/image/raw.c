@@ -1,141 +1,170 @@
-/* Raw images: voxels in order, x fastest, with no header. */
+/* Raw images: voxels in order, x fastest, with no header or one that is skipped. */
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "image/image.h"
+#include "image/array.h"
+#include "image/mask.h"
+#include "image/raw_name.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-typedef struct {
-    int descriptor;
-    int64_t offset;
-    bool swap_bytes;
-} raw_file;
-
-static void reverse_each(unsigned char *bytes, uint64_t length, size_t width)
-{
-    for (unsigned char *value = bytes; value < bytes + length; value += width)
-        for (size_t i = 0; i < width / 2; i++) {
-            const unsigned char kept = value[i];
-            value[i] = value[width - 1 - i];
-            value[width - 1 - i] = kept;
-        }
-}
-
-static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, void *slice)
-{
-    const raw_file *file = image->source;
-    const uint64_t bytes = vf_image_slice_bytes(image);
-    VF_TRY(vf_file_read_at(context, image->name, file->descriptor,
-                           (uint64_t)file->offset + (uint64_t)z * bytes, slice, bytes));
-    if (file->swap_bytes)
-        reverse_each(slice, bytes, vf_voxel_bytes(image->type));
-    return VF_OK;
-}
-
-static void close_file(void *source)
-{
-    raw_file *file = source;
-    if (file->descriptor >= 0)
-        close(file->descriptor);
-    free(file);
-}
-
-vf_status vf_raw_attach(vf_context *context, vf_image *image, int64_t offset, bool swap_bytes)
-{
-    raw_file *file = NULL;
-    VF_TRY(VF_ALLOCATE(context, file, 1, "an image"));
-    if (image->close)
-        image->close(image->source);
-    *file = (raw_file){open(image->name, O_RDONLY | O_CLOEXEC), offset, swap_bytes};
-    image->source = file;
-    image->read_slice = read_slice;
-    image->close = close_file;
-    if (file->descriptor < 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", image->name, strerror(errno));
-    return VF_OK;
-}
+enum { LIKELY_HEADER_BYTES = 8192 };
 
 typedef struct {
     char text[400];
     int count;
 } suggestions;
 
-static void suggest(suggestions *list, int64_t bytes, int64_t nx, int64_t ny)
+static void suggest(suggestions *list, int64_t voxels, int64_t nx, int64_t ny)
 {
-    if (list->count == 4 || nx < 1 || ny < 1 || bytes % nx != 0 || bytes / nx % ny != 0)
+    if (list->count == 4 || nx < 1 || ny < 1 || voxels % nx != 0 || voxels / nx % ny != 0)
         return;
-    const vf_text size = vf_text_size((int64_t[]){nx, ny, bytes / nx / ny});
+    const vf_text size = vf_text_size((int64_t[]){nx, ny, voxels / nx / ny});
     if (!strstr(list->text, size.text))
         vf_text_append(list->text, sizeof list->text, "%s%s", list->count++ ? " or " : "",
                        size.text);
 }
 
 /* The likeliest sizes: the user's with one side changed, else those nearest to a cube. */
-static suggestions sizes_that_fit(int64_t bytes, const int64_t *size)
+static suggestions sizes_that_fit(int64_t voxels, const int64_t *size)
 {
     suggestions list = {0};
-    const int64_t side = llround(cbrt((double)bytes));
-    if (side * side * side == bytes)
-        suggest(&list, bytes, side, side);
+    const int64_t side = llround(cbrt((double)voxels));
+    if (side * side * side == voxels)
+        suggest(&list, voxels, side, side);
     if (size && !list.count && size[0] > 0 && size[1] > 0 && size[2] > 0) {
-        suggest(&list, bytes, size[0], size[1]);
-        if (bytes % size[2] == 0) {
-            suggest(&list, bytes, size[0], bytes / size[2] / size[0]);
-            suggest(&list, bytes, bytes / size[2] / size[1], size[1]);
+        suggest(&list, voxels, size[0], size[1]);
+        if (voxels % size[2] == 0) {
+            suggest(&list, voxels, size[0], voxels / size[2] / size[0]);
+            suggest(&list, voxels, voxels / size[2] / size[1], size[1]);
         }
     }
     if (list.count)
         return list;
     for (int64_t step = 0; step <= 3 * side / 4; step++) {
-        suggest(&list, bytes, side + step, side + step);
-        suggest(&list, bytes, side - step, side - step);
+        suggest(&list, voxels, side + step, side + step);
+        suggest(&list, voxels, side - step, side - step);
     }
     for (int64_t nz = side; nz >= 1 && list.count < 3; nz--) {
-        const int64_t area = bytes % nz == 0 ? bytes / nz : 0;
+        const int64_t area = voxels % nz == 0 ? voxels / nz : 0;
         int64_t ny = (int64_t)sqrt((double)area);
         while (ny >= nz && area % ny != 0)
             ny--;
         if (ny >= nz)
-            suggest(&list, bytes, area / ny, ny);
+            suggest(&list, voxels, area / ny, ny);
     }
     return list;
 }
 
-vf_status vf_raw_open(vf_context *context, const int64_t *size, vf_image *image)
+/* What the file holds, and the sizes or the width of voxel that would explain it. */
+static vf_status refuse_length(vf_context *context, const vf_image *image, int64_t bytes,
+                               const int64_t *size)
 {
-    struct stat about;
-    if (stat(image->name, &about) != 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", image->name, strerror(errno));
-    const vf_text held = vf_text_count((uint64_t)about.st_size);
+    const int64_t width = (int64_t)vf_voxel_bytes(image->type);
+    const double needed = size ? vf_voxel_count(size) * (double)width : 0;
+    char advice[600] = "";
+    if (bytes > 0 && bytes % width == 0)
+        vf_text_append(advice, sizeof advice, "%s would fit",
+                       sizes_that_fit(bytes / width, size).text);
+    else
+        vf_text_append(advice, sizeof advice, "check --type and --offset");
+    for (int wider = 2; size && wider <= 8; wider *= 2)
+        if ((double)bytes == wider * vf_voxel_count(size))
+            vf_text_append(advice, sizeof advice, ", or --type %s",
+                           wider == 2   ? "uint16"
+                           : wider == 4 ? "float32"
+                                        : "float64");
+    if (needed < (double)bytes && (double)bytes - needed <= LIKELY_HEADER_BYTES && size &&
+        !image->offset)
+        vf_text_append(advice, sizeof advice, ", or --offset %.0f if it starts with a header",
+                       (double)bytes - needed);
+    const vf_text held = vf_text_count((uint64_t)bytes);
+    const char *after = image->offset ? " after the offset" : "";
     if (!size)
         return VF_FAIL(context, VF_BAD_INPUT,
-                       "%s has no header, so it needs --size NXxNYxNZ; it holds %s bytes, and %s "
-                       "would fit",
-                       image->name, held.text, sizes_that_fit(about.st_size, NULL).text);
-    if (vf_size_check(context, "--size", size) != VF_OK)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "%s holds %s bytes, so --size %s is wrong; %s would fit", image->name,
-                       held.text, vf_text_size(size).text,
-                       sizes_that_fit(about.st_size, NULL).text);
-    const int64_t voxels = size[0] * size[1] * size[2];
-    if (voxels != about.st_size) {
-        const bool wide = about.st_size == 2 * voxels || about.st_size == 4 * voxels;
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "%s holds %s bytes but --size %s needs %s; %s would fit%s", image->name,
-                       held.text, vf_text_size(size).text, vf_text_count((uint64_t)voxels).text,
-                       sizes_that_fit(about.st_size, size).text,
-                       wide ? ". If its voxels are wider than 8 bits, save it as TIFF" : "");
+                       "%s has no header, so it needs --size NXxNYxNZ; it holds %s bytes%s, and %s",
+                       image->name, held.text, after, advice);
+    if (!(needed >= 1 && needed < VF_MAX_VOXELS))
+        return VF_FAIL(context, VF_BAD_INPUT, "%s holds %s bytes%s, so --size %s is wrong; %s",
+                       image->name, held.text, after, vf_text_size(size).text, advice);
+    return VF_FAIL(context, VF_BAD_INPUT, "%s holds %s bytes%s but --size %s needs %s; %s",
+                   image->name, held.text, after, vf_text_size(size).text,
+                   vf_text_count((uint64_t)needed).text, advice);
+}
+
+static vf_status choose_type(vf_context *context, const vf_open_options *options, vf_image *image)
+{
+    if (options->offset < 0 || (double)options->offset > VF_MAX_VOXELS)
+        return VF_FAIL(context, VF_BAD_INPUT, "--offset must be a number of bytes from 0");
+    image->offset = options->offset;
+    if (options->type && !vf_voxel_type_find(options->type, strlen(options->type), &image->type))
+        return VF_FAIL(
+            context, VF_BAD_INPUT,
+            "--type is '%s'; choose from uint8, int8, uint16, int16, uint32, int32, uint64, "
+            "int64, float32 and float64",
+            options->type);
+    return VF_OK;
+}
+
+/* Whether the source is as long as the voxels of the user's size, or of one in its name. */
+static vf_status try_type(vf_context *context, const vf_open_options *options, vf_source *source,
+                          vf_image *image, bool *fits)
+{
+    const uint64_t width = vf_voxel_bytes(image->type), offset = (uint64_t)image->offset;
+    const uint64_t modulus = image->is_gzipped ? (uint64_t)1 << 32 : 0;
+    const uint64_t bytes = (vf_source_stated_length(source) - offset) & (modulus - 1);
+    int order = 0;
+    memcpy(image->size, options->size, sizeof image->size);
+    *fits = (vf_open_has_size(options) ||
+             vf_raw_name_size(image->name, bytes / width, modulus / width, image->size)) &&
+            vf_image_check_claim(context, image) == VF_OK;
+    if (*fits)
+        VF_TRY(vf_source_compare_length(
+            context, source, offset + vf_image_slice_bytes(image) * (uint64_t)image->size[2], false,
+            &order));
+    *fits &= order == 0;
+    return VF_OK;
+}
+
+/* The name's word counts only where the length bears it out. */
+static vf_status find_layout(vf_context *context, const vf_open_options *options, vf_source *source,
+                             vf_image *image)
+{
+    bool fits = false;
+    VF_TRY(choose_type(context, options, image));
+    const vf_voxel_type usual = image->type;
+    if (!options->type && vf_raw_name_type(image->name, &image->type))
+        VF_TRY(try_type(context, options, source, image, &fits));
+    if (!fits) {
+        image->type = usual;
+        VF_TRY(try_type(context, options, source, image, &fits));
     }
-    memcpy(image->size, size, sizeof image->size);
-    image->type = VF_UINT8;
-    return vf_raw_attach(context, image, 0, false);
+    if (!fits)
+        return refuse_length(context, image,
+                             VF_MAX((int64_t)vf_source_stated_length(source) - image->offset, 0),
+                             vf_open_has_size(options) ? options->size : NULL);
+    if (!vf_open_has_size(options) || image->type != usual)
+        vf_note(context, "by its name, %s is %s of %s%s", image->name,
+                vf_text_size(image->size).text, vf_voxel_type_name(image->type),
+                vf_voxel_bytes(image->type) > 1 && !options->big_endian ? "; read as little-endian"
+                                                                        : "");
+    return VF_OK;
+}
+
+vf_status vf_raw_open(vf_context *context, const vf_open_options *options, vf_image *image)
+{
+    vf_source *source = NULL;
+    vf_status status = vf_source_open(context, image->name, 0, image->is_gzipped, &source);
+    if (status == VF_OK)
+        status = find_layout(context, options, source, image);
+    if (status == VF_OK)
+        return vf_array_attach(
+            context, image, source,
+            (vf_array_layout){(uint64_t)options->offset, .big_endian = options->big_endian});
+    vf_source_free(source);
+    return status;
 }
 
 static vf_status write_slices(vf_context *context, FILE *stream, void *user)

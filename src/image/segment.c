@@ -127,19 +127,26 @@ vf_status vf_selection_sample_porosity(vf_context *context, const vf_selection *
     return VF_OK;
 }
 
-vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_part *pores)
+vf_status vf_selection_check_values(vf_context *context, const vf_selection *selection)
 {
     const vf_value_range *absent = NULL;
     VF_TRY(vf_census_find_absent(context, selection->image, selection->pore, selection->pore_count,
                                  &absent));
-    if (!absent) {
-        VF_TRY(vf_part_create(context, selection->size, NULL, pores));
-        return read_slices(context, selection, &pores->own, &pores->mask);
-    }
+    if (!absent)
+        return VF_OK;
     char complaint[128] = "";
     vf_text_append(complaint, sizeof complaint, "the pore value %.9g", absent->low);
     if (absent->high != absent->low)
         vf_text_append(complaint, sizeof complaint, ":%.9g", absent->high);
     vf_text_append(complaint, sizeof complaint, " is not in the image");
     return refuse_with_census(context, selection->image, complaint);
+}
+
+vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_part *pores)
+{
+    vf_image *image = selection->image;
+    VF_TRY(vf_selection_check_values(context, selection));
+    VF_TRY(vf_part_create(context, selection->size, NULL, pores));
+    VF_TRY(read_slices(context, selection, &pores->own, &pores->mask));
+    return image->finish ? image->finish(context, image) : VF_OK;
 }

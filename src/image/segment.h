@@ -17,13 +17,14 @@ typedef struct {
 vf_status vf_selection_make(vf_context *context, vf_image *image, const vf_value_range *pore,
                             size_t pore_count, const vf_crop *crop, vf_selection *selection);
 
-/* Every rank calls these two. The porosity of a few evenly spread slices is a quick look at how
+/* Every rank calls the rest. The porosity of a few evenly spread slices is a quick look at how
  * large the work will be. */
 vf_status vf_selection_sample_porosity(vf_context *context, const vf_selection *selection,
                                        double *porosity);
 
-/* Reads this rank's slab, and refuses a pore value that is nowhere in the image. The caller frees
- * `pores`, after a failure too. */
+/* Refuses a pore value that is nowhere in the image. */
+vf_status vf_selection_check_values(vf_context *context, const vf_selection *selection);
+/* Checks that, and reads this rank's slab. The caller frees `pores`, after a failure too. */
 vf_status vf_selection_read(vf_context *context, const vf_selection *selection, vf_part *pores);
 
 #endif

@@ -2,10 +2,10 @@
  * photometric tag or a palette says about showing them. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "image/image.h"
+#include "image/array.h"
+#include "image/tiff_description.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -72,6 +72,20 @@ static void copy_row(uint8_t *to, const uint8_t *from, uint64_t count, unsigned 
         to[i] = (uint8_t)((from[i * bits / 8] >> (8 - bits - i * bits % 8)) & ((1U << bits) - 1));
 }
 
+/* Whether the file is long enough for so many bytes of pixels, compressed as its current page is.
+ */
+static bool could_hold(TIFF *tiff, uint64_t bytes)
+{
+    uint16_t compression = 0;
+    struct stat about;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+    const bool modest = compression == COMPRESSION_LZW || compression == COMPRESSION_PACKBITS ||
+                        compression == COMPRESSION_DEFLATE ||
+                        compression == COMPRESSION_ADOBE_DEFLATE;
+    const uint64_t best_ratio = compression == COMPRESSION_NONE ? 1 : modest ? 4096 : 65536;
+    return fstat(TIFFFileno(tiff), &about) == 0 && bytes / best_ratio <= (uint64_t)about.st_size;
+}
+
 /* A strip is read as a tile that is as wide as the page. */
 static vf_status read_page(vf_context *context, vf_image *image, int64_t z, uint8_t *slice)
 {
@@ -86,7 +100,7 @@ static vf_status read_page(vf_context *context, vf_image *image, int64_t z, uint
     TIFFGetFieldDefaulted(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &height);
     const uint64_t row_bytes = ((uint64_t)width * page.bits + 7) / 8;
     const tmsize_t block_bytes = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    if (block_bytes <= 0 || !width || !height)
+    if (block_bytes <= 0 || !width || !height || !could_hold(tiff, (uint64_t)block_bytes))
         return damaged(context, image, z);
 
     uint8_t *block = NULL;
@@ -135,7 +149,8 @@ static vf_status set_voxel_type(vf_context *context, vf_image *image, page_shape
         {SAMPLEFORMAT_UINT, 16, VF_UINT16},    {SAMPLEFORMAT_UINT, 32, VF_UINT32},
         {SAMPLEFORMAT_INT, 8, VF_INT8},        {SAMPLEFORMAT_INT, 16, VF_INT16},
         {SAMPLEFORMAT_INT, 32, VF_INT32},      {SAMPLEFORMAT_IEEEFP, 32, VF_FLOAT32},
-        {SAMPLEFORMAT_IEEEFP, 64, VF_FLOAT64},
+        {SAMPLEFORMAT_IEEEFP, 64, VF_FLOAT64}, {SAMPLEFORMAT_UINT, 64, VF_UINT64},
+        {SAMPLEFORMAT_INT, 64, VF_INT64},
     };
     if (shape.samples != 1)
         return VF_FAIL(
@@ -148,35 +163,9 @@ static vf_status set_voxel_type(vf_context *context, vf_image *image, page_shape
             return VF_OK;
         }
     return VF_FAIL(context, VF_BAD_INPUT,
-                   "%s has %d-bit samples of TIFF format %d; save it with integers of up to 32 "
-                   "bits or floats of 32 or 64",
+                   "%s has %d-bit samples of TIFF format %d; save it with integers of 8 to 64 bits "
+                   "or floats of 32 or 64",
                    image->name, shape.bits, shape.format);
-}
-
-/* A number that ImageJ wrote into the current page's description, or 1. */
-static int64_t imagej_count(TIFF *tiff, const char *key)
-{
-    const char *description = NULL;
-    if (!TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description) ||
-        strncmp(description, "ImageJ=", 7) != 0 || !strstr(description, key))
-        return 1;
-    return strtoll(strstr(description, key) + strlen(key), NULL, 10);
-}
-
-/* The same for tifffile, which writes {"shape": [z, y, x]}: the pages that the array fills. */
-static int64_t tifffile_count(TIFF *tiff, page_shape page)
-{
-    static const char start[] = "{\"shape\": [";
-    char *text = NULL;
-    if (!TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) ||
-        strncmp(text, start, strlen(start)) != 0)
-        return 1;
-    double voxels = 1;
-    text += strlen(start) - 1;
-    do
-        voxels *= (double)strtoll(text + 1, &text, 10);
-    while (*text == ',');
-    return (int64_t)fmax(1, fmin(voxels / page.width / page.height, VF_MAX_VOXELS));
 }
 
 static vf_status list_pages(vf_context *context, vf_image *image, tiff_file *file)
@@ -223,7 +212,31 @@ static vf_status attach_headless_stack(vf_context *context, vf_image *image, tif
         return VF_FAIL(context, VF_BAD_INPUT,
                        "%s is not a whole TIFF file: its header says %s, and slices are missing",
                        image->name, vf_text_size(image->size).text);
-    return vf_raw_attach(context, image, (int64_t)offset, TIFFIsByteSwapped(file->tiff));
+    return vf_array_open(
+        context, image, image->name, offset, false, false,
+        (vf_array_layout){.big_endian = TIFFIsBigEndian(file->tiff), .more_may_follow = true});
+}
+
+/* Reads the first page's tags and counts the pages. */
+static vf_status survey_stack(vf_context *context, vf_image *image, tiff_file *file,
+                              const char *description)
+{
+    float tags[2] = {0, 0};
+    int64_t claimed = 1;
+    TIFFGetField(file->tiff, TIFFTAG_XRESOLUTION, &tags[0]);
+    TIFFGetField(file->tiff, TIFFTAG_YRESOLUTION, &tags[1]);
+    memcpy(image->size, (int64_t[]){file->shape.width, file->shape.height, 1}, sizeof image->size);
+    VF_TRY(vf_image_check_claim(context, image));
+    if (!could_hold(file->tiff, (uint64_t)(image->size[0] * image->size[1]) * file->shape.bits / 8))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "%s is not a whole TIFF file: it is too short for a page of %s", image->name,
+                       vf_text_size(image->size).text);
+    VF_TRY(vf_description_slices(context, description, image, &claimed));
+    VF_TRY(list_pages(context, image, file));
+    image->size[2] = VF_MAX(file->page_count, claimed);
+    VF_TRY(vf_image_check_claim(context, image));
+    vf_description_spacing(description, (double[]){tags[0], tags[1]}, image);
+    return claimed > file->page_count ? attach_headless_stack(context, image, file) : VF_OK;
 }
 
 static vf_status open_stack(vf_context *context, vf_image *image)
@@ -245,26 +258,18 @@ static vf_status open_stack(vf_context *context, vf_image *image)
         return VF_FAIL(context, VF_BAD_INPUT,
                        "%s has %u slices in one page; save it with a page for each slice",
                        image->name, depth);
-    const int64_t claimed =
-        VF_MAX(imagej_count(file->tiff, "\nimages="), tifffile_count(file->tiff, file->shape));
-    const int64_t channels = imagej_count(file->tiff, "\nchannels=");
-    const int64_t frames = imagej_count(file->tiff, "\nframes=");
-    if ((channels > 1) + (frames > 1) + (imagej_count(file->tiff, "\nslices=") > 1) > 1)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "%s is a hyperstack (channels: %" PRId64 ", frames: %" PRId64
-                       "); save one volume of it",
-                       image->name, channels, frames);
-    VF_TRY(list_pages(context, image, file));
-    image->size[0] = file->shape.width;
-    image->size[1] = file->shape.height;
-    image->size[2] = VF_MAX(file->page_count, claimed);
-    VF_TRY(vf_size_check(context, image->name, image->size));
-    return claimed > file->page_count ? attach_headless_stack(context, image, file) : VF_OK;
+    char *description = ""; /* libtiff's lasts only until the next page */
+    TIFFGetField(file->tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
+    if (!(description = strdup(description)))
+        return VF_FAIL(context, VF_NO_MEMORY, "not enough memory for an image");
+    const vf_status status = survey_stack(context, image, file, description);
+    free(description);
+    return status;
 }
 
-vf_status vf_tiff_open(vf_context *context, const int64_t *size, vf_image *image)
+vf_status vf_tiff_open(vf_context *context, const vf_open_options *options, vf_image *image)
 {
-    (void)size;
+    (void)options;
     const handlers previous = handlers_replace((handlers){keep_error, NULL});
     const vf_status status = open_stack(context, image);
     handlers_replace(previous);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "output/html.h"
+#include "output/json.h"
 #include "output/plot.h"
 
 #include <limits.h>
@@ -175,24 +176,13 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     return VF_OK;
 }
 
-static vf_status write_json(vf_context *context, FILE *stream, void *result)
-{
-    char *json = vf_bench_result_json(result);
-    if (!json)
-        return VF_FAIL(context, VF_NO_MEMORY, "not enough memory to write the JSON");
-    fprintf(stream, "%s\n", json);
-    vf_json_free(json);
-    return VF_OK;
-}
-
 vf_status vf_bench_report_write(vf_context *context, const vf_bench_result *result,
                                 const char *folder)
 {
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s/bench.json", folder);
-    VF_TRY(vf_file_write(context, path, write_json, (void *)result));
-    snprintf(path, sizeof path, "%s/bench.html", folder);
-    VF_TRY(vf_file_write(context, path, write_page, (void *)result));
-    vf_note(context, "wrote %s and bench.json", path);
+    VF_TRY(
+        vf_json_save(context, vf_path_of(folder, "bench.json").text, vf_bench_result_json(result)));
+    const vf_path path = vf_path_of(folder, "bench.html");
+    VF_TRY(vf_file_write(context, path.text, write_page, (void *)result));
+    vf_note(context, "wrote %s and bench.json", path.text);
     return VF_OK;
 }

@@ -1,8 +1,10 @@
 /* Self-contained HTML pages. */
 #include "output/html.h"
 
-#include "voxflow.h"
+#include "base/text.h"
 
+#include <errno.h>
+#include <math.h>
 #include <string.h>
 
 static const char style[] =
@@ -12,7 +14,14 @@ static const char style[] =
     "table{border-collapse:collapse;font-variant-numeric:tabular-nums}"
     "th,td{padding:.25em .7em;border-bottom:1px solid #dde2e8;text-align:right}"
     ".name{text-align:left}footer{margin-top:3em;color:#667}"
-    "svg{width:510px;max-width:100%;height:auto;font-size:12px}";
+    "svg{width:510px;max-width:100%;height:auto;vertical-align:top}"
+    ".warning{border-left:3px solid "
+    "#e69f00;padding-left:.8em;color:#445}h1,td{overflow-wrap:anywhere}"
+    ".slices{display:flex;gap:12px;align-items:flex-start}figure{margin:0}"
+    "img{width:100%;display:block}figcaption,.bar{font-size:13px;color:#556}"
+    ".bar{max-width:420px;margin:.4em 0 1.4em}.bar i{display:block;height:12px}"
+    ".ticks{display:flex;justify-content:space-between}"
+    ".ticks span{width:0;display:flex;justify-content:center}";
 
 void vf_html_begin(FILE *page, const char *title)
 {
@@ -37,4 +46,29 @@ void vf_html_text(FILE *page, const char *text)
             fprintf(page, "&#%d;", *text);
         else
             fputc(*text, page);
+}
+
+void vf_html_cell(FILE *page, int digits, double value)
+{
+    fprintf(page, "<td>%s", isfinite(value) ? vf_text_number(value, digits).text : "–");
+}
+
+vf_status vf_html_picture(vf_context *context, FILE *page, const char *path,
+                          const char *description)
+{
+    static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return VF_FAIL(context, VF_DISK_FAILURE, "cannot read %s: %s", path, strerror(errno));
+    fprintf(page, "<img alt='%s' src='data:image/png;base64,", description);
+    for (size_t count = 3; count == 3;) {
+        unsigned char bytes[3] = {0};
+        count = fread(bytes, 1, sizeof bytes, file);
+        const unsigned bits = (unsigned)bytes[0] << 16 | (unsigned)bytes[1] << 8 | bytes[2];
+        for (size_t i = 0; i < 4 && count > 0; i++)
+            fputc(i <= count ? base64[bits >> (18 - 6 * i) & 63] : '=', page);
+    }
+    fclose(file);
+    fputs("'>", page);
+    return VF_OK;
 }

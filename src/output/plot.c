@@ -1,4 +1,4 @@
-/* Plots as SVG inside an HTML page. Coordinates are whole numbers, which no locale writes wrongly.
+/* Plots as SVG. Coordinates are whole numbers, which no locale writes wrongly.
  */
 #include "output/plot.h"
 
@@ -7,7 +7,15 @@
 
 #include <math.h>
 
-enum { WIDTH = 510, LEFT = 76, RIGHT = 486, TOP = 34, BOTTOM = 284, BAR_PITCH = 30 };
+enum {
+    WIDTH = 510,
+    LEFT = 76,
+    RIGHT = 486,
+    TOP = 34,
+    BOTTOM = 284,
+    BAR_PITCH = 30,
+    MARKED_UP_TO = 20
+};
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. */
 static const char *colour_of(const vf_series *series)
@@ -59,9 +67,13 @@ static scale scale_of(const vf_plot *plot, bool vertical)
     for (const vf_series *series = plot->series; series < plot->series + plot->count; series++)
         for (int i = 0; i < series->count; i++) {
             const double value = transform(s.log_base, (vertical ? series->y : series->x)[i]);
-            s.low = fmin(s.low, value);
-            s.high = fmax(s.high, value);
+            s.low = isfinite(value) ? fmin(s.low, value) : s.low;
+            s.high = isfinite(value) ? fmax(s.high, value) : s.high;
         }
+    if (s.low > s.high || (!s.log_base && s.high <= 0)) { /* nothing to show */
+        s.low = 0;
+        s.high = 1;
+    }
     if (!s.log_base) {
         s.low = vertical ? fmin(s.low, 0.95 * s.high) : 0; /* bars must start at zero */
         const double decade = pow(10, floor(log10((s.high - s.low) / 5)));
@@ -115,26 +127,49 @@ static void write_axis(FILE *page, const scale *s, const char *label, bool verti
 
 static void begin_svg(FILE *page, const vf_plot *plot, int height)
 {
-    fprintf(page, "<svg viewBox='0 0 %d %d' role='img' style='vertical-align:top'>\n", WIDTH,
-            height);
+    fprintf(page,
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' role='img' "
+            "font-family='system-ui,sans-serif' font-size='12' style='background:#fff'>\n",
+            WIDTH, height);
     write_text(page, LEFT, 20, "font-weight='bold' font-size='13'", plot->title);
+}
+
+static bool is_drawn(const vf_series *series, int i, const scale *x, const scale *y)
+{
+    return isfinite(transform(x->log_base, series->x[i]) + transform(y->log_base, series->y[i]));
+}
+
+static void write_line(FILE *page, const vf_series *series, const scale *x, const scale *y)
+{
+    fprintf(page, "<polyline fill='none' stroke='%s' %s points='", colour_of(series),
+            series->style == VF_SERIES_GUIDE ? "stroke-dasharray='5 3'" : "stroke-width='2'");
+    for (int i = 0; i < series->count; i++) {
+        if (!is_drawn(series, i, x, y))
+            continue;
+        fprintf(page, "%d,%d ", pixel_of(x, series->x[i]), pixel_of(y, series->y[i]));
+        if (series->style == VF_SERIES_STEPS && i + 1 < series->count)
+            fprintf(page, "%d,%d ", pixel_of(x, series->x[i + 1]), pixel_of(y, series->y[i]));
+    }
+    fputs("'/>\n", page);
 }
 
 /* Points shrink as their colour's number grows, so that those that coincide all show. */
 static void write_series(FILE *page, const vf_series *series, const scale *x, const scale *y)
 {
-    if (series->style != VF_SERIES_POINTS) {
-        fprintf(page, "<polyline fill='none' stroke='%s' %s points='", colour_of(series),
-                series->style == VF_SERIES_GUIDE ? "stroke-dasharray='5 3'" : "stroke-width='2'");
-        for (int i = 0; i < series->count; i++)
-            fprintf(page, "%d,%d ", pixel_of(x, series->x[i]), pixel_of(y, series->y[i]));
-        fputs("'/>\n", page);
-    }
-    for (int i = 0; i < series->count && series->style != VF_SERIES_GUIDE; i++)
-        fprintf(page, "<circle cx='%d' cy='%d' r='%d' fill='%s'><title>%s</title></circle>\n",
-                pixel_of(x, series->x[i]), pixel_of(y, series->y[i]),
-                series->style == VF_SERIES_POINTS ? VF_MAX(9 - 2 * series->colour, 3) : 3,
-                colour_of(series), label_of(series->y[i]).text);
+    const vf_series_style style = series->style;
+    if (style != VF_SERIES_POINTS && style != VF_SERIES_DOTS)
+        write_line(page, series, x, y);
+    const int radius = style == VF_SERIES_POINTS ? VF_MAX(9 - 2 * series->colour, 3)
+                       : style == VF_SERIES_DOTS ? 4
+                                                 : 3;
+    const bool marked = style == VF_SERIES_POINTS || style == VF_SERIES_DOTS ||
+                        (style == VF_SERIES_LINE && series->count <= MARKED_UP_TO);
+    for (int i = 0; i < series->count && marked; i++)
+        if (is_drawn(series, i, x, y))
+            fprintf(page, "<circle cx='%d' cy='%d' r='%d' fill='%s'%s><title>%s</title></circle>\n",
+                    pixel_of(x, series->x[i]), pixel_of(y, series->y[i]), radius, colour_of(series),
+                    style == VF_SERIES_DOTS ? " fill-opacity='.6'" : "",
+                    label_of(series->y[i]).text);
 }
 
 void vf_plot_write(FILE *page, const vf_plot *plot)

@@ -1,4 +1,4 @@
-/* Plots as SVG inside an HTML page. */
+/* Plots as SVG, for an HTML page or a file of their own. */
 #ifndef VF_OUTPUT_PLOT_H
 #define VF_OUTPUT_PLOT_H
 
@@ -6,9 +6,15 @@
 #include <stdio.h>
 
 #define VF_PLOT_SERIES 24
-#define VF_PLOT_POINTS 32
+#define VF_PLOT_POINTS 128
 
-typedef enum { VF_SERIES_LINE, VF_SERIES_POINTS, VF_SERIES_GUIDE } vf_series_style;
+typedef enum {
+    VF_SERIES_LINE,
+    VF_SERIES_POINTS, /* large, for a few that may coincide */
+    VF_SERIES_GUIDE,
+    VF_SERIES_DOTS, /* small, for a cloud */
+    VF_SERIES_STEPS /* a histogram: each y holds until the next x */
+} vf_series_style;
 
 typedef struct {
     const char *name; /* in the legend, unless NULL */
@@ -32,7 +38,7 @@ typedef struct {
 
 /* Past the limits above, the last series or point is replaced. */
 vf_series *vf_plot_add(vf_plot *plot, const char *name, vf_series_style style, int colour);
-/* Keeps the points in order of x. */
+/* Keeps the points in order of x. One that a logarithmic axis cannot show is not drawn. */
 void vf_series_add(vf_series *series, double x, double y);
 
 void vf_plot_write(FILE *page, const vf_plot *plot);

@@ -7,22 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_staged(const vf_device *device)
-{
-    const char *wish = getenv("VOXFLOW_HALO");
-    const bool direct = device->info.buffers == VF_BUFFERS_CUDA &&
-                        vf_world_of(device->context).takes_cuda_memory &&
-                        !(wish && strcmp(wish, "staged") == 0);
-    return device->info.buffers != VF_BUFFERS_HOST && !direct;
-}
-
-const char *vf_halo_path(const vf_device *device)
-{
-    if (device->info.buffers == VF_BUFFERS_HOST)
-        return "host memory";
-    return is_staged(device) ? "pinned staging" : "device pointers";
-}
-
 static void *outgoing(const vf_halo *halo)
 {
     return halo->pack.arguments.buffer[VF_BUFFER_HALO_VALUES];
@@ -72,7 +56,7 @@ vf_status vf_halo_create(vf_device *device, const vf_domain *domain, vf_precisio
         memcpy(buffers, populations->buffer, VF_POPULATION_BUFFERS * sizeof *buffers);
         VF_TRY(vf_device_allocate(device, halo->bytes, &buffers[VF_BUFFER_HALO_VALUES]));
     }
-    if (!is_staged(device))
+    if (!vf_device_stages_halos(device))
         return VF_OK;
     void *staging = NULL;
     VF_TRY(device->backend->pin(device->context, device->self, 2 * halo->bytes, &staging,

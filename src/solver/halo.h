@@ -29,7 +29,4 @@ vf_status vf_halo_finish(vf_halo *halo, vf_status status);
 vf_status vf_halo_copy(vf_halo *halo);
 void vf_halo_trade(vf_halo *halo);
 
-/* How the populations travel: "host memory", "pinned staging" or "device pointers". */
-const char *vf_halo_path(const vf_device *device);
-
 #endif

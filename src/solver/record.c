@@ -20,40 +20,40 @@ json_t *vf_json_followed_by(json_t *array, json_t *value)
     return NULL;
 }
 
-static json_t *write_field(vf_field_kind kind, const void *from)
+static json_t *write_field(vf_member_kind kind, const void *from)
 {
     switch (kind) {
-    case VF_FIELD_BOOL:
+    case VF_MEMBER_BOOL:
         return json_boolean(*(const bool *)from);
-    case VF_FIELD_INT:
+    case VF_MEMBER_INT:
         return json_integer(*(const int *)from);
-    case VF_FIELD_INT64:
+    case VF_MEMBER_INT64:
         return json_integer(*(const int64_t *)from);
     default:
         return isfinite(*(const double *)from) ? json_real(*(const double *)from) : json_null();
     }
 }
 
-json_t *vf_record_write(const vf_field *fields, const void *record)
+json_t *vf_record_write(const vf_member *fields, const void *record)
 {
     json_t *object = json_object();
-    for (const vf_field *field = fields; field->key; field++)
+    for (const vf_member *field = fields; field->key; field++)
         object = vf_json_with(object, field->key,
                               write_field(field->kind, (const char *)record + field->offset));
     return object;
 }
 
-static bool read_field(vf_field_kind kind, const json_t *value, void *to)
+static bool read_field(vf_member_kind kind, const json_t *value, void *to)
 {
     const json_int_t integer = json_is_integer(value) ? json_integer_value(value) : -1;
     switch (kind) {
-    case VF_FIELD_BOOL:
+    case VF_MEMBER_BOOL:
         *(bool *)to = json_is_true(value);
         return json_is_boolean(value);
-    case VF_FIELD_INT:
+    case VF_MEMBER_INT:
         *(int *)to = (int)integer;
         return integer >= 0 && integer < INT_MAX / 2;
-    case VF_FIELD_INT64:
+    case VF_MEMBER_INT64:
         *(int64_t *)to = integer;
         return integer >= 0 && integer < INT64_MAX / 16;
     default:
@@ -62,9 +62,9 @@ static bool read_field(vf_field_kind kind, const json_t *value, void *to)
     }
 }
 
-bool vf_record_read(const vf_field *fields, const json_t *object, void *record)
+bool vf_record_read(const vf_member *fields, const json_t *object, void *record)
 {
-    for (const vf_field *field = fields; field->key; field++)
+    for (const vf_member *field = fields; field->key; field++)
         if (!read_field(field->kind, json_object_get(object, field->key),
                         (char *)record + field->offset))
             return false;

@@ -69,7 +69,7 @@ vf_status vf_breakdown_measure(vf_solver *solver, double step, double seconds, v
 
     double bytes = (double)solver->halo.bytes;
     VF_TRY(vf_comm_max(device->context, &bytes, 1));
-    *parts = (vf_bench_halo){.path = vf_halo_path(device),
+    *parts = (vf_bench_halo){.path = vf_device_halo_path(device),
                              .through_mpi = device->context->comm != NULL,
                              .bytes = (uint64_t)bytes,
                              .step = step,

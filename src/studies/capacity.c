@@ -13,6 +13,8 @@
 #define HOST_BYTES_PER_CELL 23.0
 /* The aggregates and their multigrid. */
 #define HOST_BYTES_PER_ACCELERATED_CELL 14.0
+/* The velocity and pressure, and a copy that is compressed or on its way between ranks. */
+#define HOST_BYTES_PER_FIELD_CELL 32.0
 /* Sampled slices can overstate the pores, and not every pore carries flow. */
 #define SAMPLING_MARGIN 1.5
 
@@ -21,28 +23,36 @@ typedef struct {
     double needed, available;
 } demand;
 
-/* The memory that is shortest, relative to what a rank with so many cells asks of it. */
+vf_needs vf_capacity_needs(const int64_t size[3], double cells, vf_job job)
+{
+    const double masks =
+        HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] * (double)size[2];
+    const double coarse = job.accelerated ? HOST_BYTES_PER_ACCELERATED_CELL * cells : 0;
+    const double solver = vf_solver_bytes(cells, job.precision) +
+                          (job.accelerated ? vf_solver_aggregate_bytes(cells, job.precision) : 0);
+    const double fields = job.takes_fields ? HOST_BYTES_PER_FIELD_CELL * cells : 0;
+    return (vf_needs){solver, masks + coarse + fmax(HOST_BYTES_PER_CELL * cells, fields),
+                      masks + coarse + solver + fields};
+}
+
+/* The memory that is shortest, relative to what the case asks of it on each rank. */
 static vf_status find_tightest(vf_device *device, const int64_t size[3], double cells, vf_job job,
                                demand *tightest)
 {
     const vf_precision precision = job.precision;
+    const vf_world world = vf_world_of(device->context);
+    const vf_needs needs = vf_capacity_needs(size, cells, job);
     uint64_t device_room = 0;
     VF_TRY(vf_device_available(device, &device_room));
-    const vf_world world = vf_world_of(device->context);
-    const double masks = HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] *
-                         (double)size[2] / world.ranks;
-    const double coarse = job.accelerated ? HOST_BYTES_PER_ACCELERATED_CELL * cells : 0;
-    const double solver = vf_solver_bytes(cells, precision) +
-                          (job.accelerated ? vf_solver_aggregate_bytes(cells, precision) : 0);
-    demand on_device = {device->info.name, solver, (double)device_room};
+    demand on_device = {device->info.name, needs.device / world.ranks, (double)device_room};
     if (device->info.max_buffer_bytes) /* what is usable, when the largest buffer is at the limit */
         on_device.available = fmin(on_device.available, vf_solver_bytes(1, precision) /
                                                             vf_solver_buffer_bytes(1, precision) *
                                                             (double)device->info.max_buffer_bytes);
-    const demand on_host = {
-        "this computer",
-        masks + coarse + (device->info.shares_host_memory ? solver : HOST_BYTES_PER_CELL * cells),
-        (double)vf_memory_share(world.node_ranks)};
+    const demand on_host = {"this computer",
+                            (device->info.shares_host_memory ? needs.together : needs.host) /
+                                world.ranks,
+                            (double)vf_memory_share(world.node_ranks)};
     *tightest = on_device.needed * on_host.available > on_host.needed * on_device.available
                     ? on_device
                     : on_host;
@@ -72,7 +82,7 @@ static vf_status check(vf_device *device, const int64_t size[3], double pores, v
     if (ranks > 1)
         vf_text_append(each, sizeof each, " on each of %d ranks", ranks);
     demand memory;
-    VF_TRY(find_tightest(device, refined, cells / ranks, job, &memory));
+    VF_TRY(find_tightest(device, refined, cells, job, &memory));
     if (memory.needed > margin * memory.available)
         return VF_FAIL(device->context, VF_NO_MEMORY,
                        "%s%s with about %.3g fluid cells needs %s in %s%s, but %s has %s free%s; a "

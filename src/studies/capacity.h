@@ -8,8 +8,16 @@
 typedef struct {
     vf_precision precision;
     int64_t refine; /* of the voxels; 0 is the same as 1 */
-    bool accelerated;
+    bool accelerated, takes_fields;
 } vf_job;
+
+typedef struct {
+    double device, host;
+    double together; /* where the device uses the host's memory */
+} vf_needs;
+
+/* The bytes that so many cells in a box take, with no further refinement. */
+vf_needs vf_capacity_needs(const int64_t size[3], double cells, vf_job job);
 
 /* Checks the device and the host for this rank's share of a sample with so many pore voxels. */
 vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double pores, vf_job job);

@@ -1,4 +1,6 @@
 /* The permeability study: steady Stokes flow under a body force, one axis at a time. */
+#include "studies/perm.h"
+
 #include "base/arena.h"
 #include "base/memory.h"
 #include "base/system.h"
@@ -6,35 +8,32 @@
 #include "base/units.h"
 #include "domain/connectivity.h"
 #include "domain/partition.h"
+#include "studies/perm_result.h"
 #include "studies/perm_run.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     vf_context *context;
     vf_perm_plan plan;
-    vf_device device;
+    vf_device *device;
     vf_part pores;
     vf_part flowing[3]; /* for each axis, the pores that carry flow along it */
     double flowing_count[3];
     vf_perm_journal journal;
+    vf_perm_output output;
     vf_perm_runner runner;
     vf_perm_result *result;
 } perm_study;
 
-/* Tells the listener now, and keeps the warning in the result. `text` has an axis at each '@'. */
+/* `text` has an axis at each '@'. */
 static vf_status warn(perm_study *study, int axis, const char *text)
 {
     char line[400] = "";
     for (; *text; text++)
         vf_text_append(line, sizeof line, "%c", *text == '@' ? 'x' + axis : *text);
-    vf_warn(study->context, "%s", line);
-    vf_perm_result *result = study->result;
-    result->warnings = vf_arena_append(study->context, result, result->warnings,
-                                       &result->warning_count, line, strlen(line) + 1);
-    return result->warnings ? VF_OK : VF_NO_MEMORY;
+    return vf_perm_result_warn(study->context, study->result, line);
 }
 
 static vf_status require_a_wall(const perm_study *study, int axis)
@@ -69,12 +68,12 @@ static vf_status warn_if_only_edges_connect(perm_study *study, int axis, const v
 static vf_status check_capacity(perm_study *study, double cells)
 {
     vf_job job = vf_perm_plan_job(&study->plan);
-    VF_TRY(vf_capacity_check(&study->device, study->pores.whole, cells, job));
+    VF_TRY(vf_capacity_check(study->device, study->pores.whole, cells, job));
     if (!study->plan.may_change_precision)
         return VF_OK;
     job.precision = VF_PRECISION_F64;
-    double misfits = !study->device.info.has_f64 ||
-                     vf_capacity_check(&study->device, study->pores.whole, cells, job) != VF_OK;
+    double misfits = !study->device->info.has_f64 ||
+                     vf_capacity_check(study->device, study->pores.whole, cells, job) != VF_OK;
     VF_TRY(vf_comm_max(study->context, &misfits, 1));
     study->plan.may_change_precision = misfits == 0;
     return VF_OK;
@@ -190,6 +189,8 @@ static vf_status solve_axis(perm_study *study, int axis)
     out->throat_width = run->throat_width;
     out->mflups = run->steps ? 1e-6 * (double)run->cells * (double)run->steps / run->seconds : 0;
     out->lattice_viscosity = run->viscosity;
+    out->velocity = study->output.velocity[axis];
+    out->pressure = study->output.pressure[axis];
     out->cells = run->cells;
     out->fewest_rank_cells = run->fewest_cells;
     out->most_rank_cells = run->most_cells;
@@ -200,34 +201,10 @@ static vf_status solve_axis(perm_study *study, int axis)
     return study->plan.options.extrapolate ? extrapolate(study, axis, out) : VF_OK;
 }
 
-static vf_status create_result(perm_study *study)
-{
-    const vf_perm_options *options = &study->plan.options;
-    vf_perm_result *result = study->result = vf_arena_create(study->context, sizeof *result);
-    if (!result)
-        return VF_NO_MEMORY;
-    memcpy(result->size, study->plan.selection.size, sizeof result->size);
-    result->voxel_size = options->voxel_size > 0 ? options->voxel_size : NAN;
-    result->ends = options->ends;
-    result->sides = options->sides;
-    result->tolerance = options->tolerance;
-    result->refine = options->refine;
-    result->solver = options->solver;
-    result->extrapolate = options->extrapolate;
-    result->ranks = vf_context_ranks(study->context);
-    result->has_tensor = vf_perm_plan_has_tensor(&study->plan);
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            result->tensor_voxel2[i][j] = result->tensor_m2[i][j] = result->tensor_mD[i][j] = NAN;
-    result->backend = study->device.backend_name;
-    result->device = vf_arena_text(study->context, result, study->device.info.name);
-    return result->device ? VF_OK : VF_NO_MEMORY;
-}
-
 static vf_status read_pores(perm_study *study)
 {
     const double started = vf_seconds();
-    VF_TRY(vf_capacity_check_unread(&study->device, &study->plan.selection,
+    VF_TRY(vf_capacity_check_unread(study->device, &study->plan.selection,
                                     vf_perm_plan_job(&study->plan)));
     VF_TRY(vf_selection_read(study->context, &study->plan.selection, &study->pores));
     double count = 0;
@@ -245,18 +222,6 @@ static void adopt_resumed_precision(perm_study *study)
             study->plan.options.precision = VF_PRECISION_F64;
             study->plan.may_change_precision = false;
         }
-}
-
-static void announce_device(const perm_study *study)
-{
-    const vf_device *device = &study->device;
-    char ranks[120] = "";
-    if (study->result->ranks > 1)
-        vf_text_append(ranks, sizeof ranks, ", %d ranks with halos through %s",
-                       study->result->ranks, vf_halo_path(device));
-    if (device->sharers > 1)
-        vf_text_append(ranks, sizeof ranks, "; %d share this GPU", device->sharers);
-    vf_note(study->context, "solving on %s: %s%s", device->backend_name, device->info.name, ranks);
 }
 
 static vf_status require_convergence(const perm_study *study)
@@ -279,14 +244,19 @@ static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_opt
     VF_TRY(vf_perm_plan_make(study->context, image, options, &study->plan));
     VF_TRY(vf_perm_journal_open(study->context, &study->plan, &study->journal));
     adopt_resumed_precision(study);
-    VF_TRY(vf_device_open_chosen(study->context, study->plan.options.precision, &study->device));
-    VF_TRY(create_result(study));
+    VF_TRY(vf_perm_output_prepare(&study->output));
+    const bool is_fresh = !study->device->self;
+    if (is_fresh)
+        VF_TRY(vf_device_open_chosen(study->context, study->plan.options.precision, study->device));
+    VF_TRY(vf_perm_result_create(study->device, &study->plan, &study->result));
+    study->output.result = study->result;
     VF_TRY(read_pores(study));
     VF_TRY(vf_perm_journal_identify(&study->journal, &study->pores));
     for (int axis = 0; axis < 3; axis++)
         if (vf_perm_plan_has_axis(&study->plan, axis))
             VF_TRY(find_flowing_pores(study, axis));
-    announce_device(study);
+    if (is_fresh)
+        vf_device_announce(study->device);
     for (int axis = 0; axis < 3; axis++)
         if (vf_perm_plan_has_axis(&study->plan, axis))
             VF_TRY(solve_axis(study, axis));
@@ -303,23 +273,25 @@ static vf_status finish_study(perm_study *study, vf_status status, double starte
         *result = made;
     else
         vf_arena_free(made);
-    status = vf_perm_journal_conclude(&study->journal, status);
-    vf_perm_journal_close(&study->journal);
-    vf_device_close(&study->device);
-    vf_part_free(&study->pores);
-    for (int axis = 0; axis < 3; axis++)
-        vf_part_free(&study->flowing[axis]);
     if (*result) {
         made->precision = study->plan.options.precision;
         made->solve_seconds = study->runner.solve_seconds;
         made->total_seconds = vf_seconds() - started;
         made->setup_seconds = made->total_seconds - made->read_seconds - made->solve_seconds;
     }
+    const bool complete = status == VF_OK || status == VF_NOT_CONVERGED;
+    status = vf_perm_journal_conclude(&study->journal, status);
+    if (complete)
+        status = vf_perm_output_conclude(&study->output, status);
+    vf_perm_journal_close(&study->journal);
+    vf_part_free(&study->pores);
+    for (int axis = 0; axis < 3; axis++)
+        vf_part_free(&study->flowing[axis]);
     return status;
 }
 
-vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *options,
-                  vf_perm_result **result)
+vf_status vf_perm_on(vf_context *context, vf_device *device, vf_image *image,
+                     const vf_perm_options *options, vf_perm_result **result)
 {
     const double started = vf_seconds();
     perm_study *study = NULL;
@@ -327,14 +299,20 @@ vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *o
     if (VF_ALLOCATE(context, study, 1, "a study") != VF_OK)
         return vf_context_agree(context, VF_NO_MEMORY);
     study->context = context;
-    study->runner = (vf_perm_runner){&study->device, &study->plan, &study->journal, 0};
+    study->device = device;
+    study->output = (vf_perm_output){context, &study->plan, .pores = &study->pores};
+    study->runner = (vf_perm_runner){device, &study->plan, &study->journal, &study->output, 0};
     vf_status status = vf_context_agree(context, run_study(study, image, options));
     status = finish_study(study, status, started, result);
     free(study);
     return status;
 }
 
-void vf_perm_result_free(vf_perm_result *result)
+vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *options,
+                  vf_perm_result **result)
 {
-    vf_arena_free(result);
+    vf_device device = {0};
+    const vf_status status = vf_perm_on(context, &device, image, options, result);
+    vf_device_close(&device);
+    return status;
 }

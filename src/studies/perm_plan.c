@@ -1,7 +1,9 @@
 /* A permeability study's options, checked and with their defaults filled in. */
 #include "studies/perm_plan.h"
 
+#include "base/text.h"
 #include "solver/steady.h"
+#include "studies/perm.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,11 +11,13 @@
 #define DEFAULT_TOLERANCE 1e-3
 #define DEFAULT_MAX_STEPS 1000000
 #define DEFAULT_CHECKPOINT_SECONDS 600
+#define WATER_PASCAL_SECONDS 1e-3
+#define DEFAULT_PASCALS_PER_METRE 1e3
 #define MAX_REFINE 1000
 #define MIN_VISCOSITY 1e-4
 #define MAX_VISCOSITY 100.0
 
-static vf_status check_ranges(vf_context *context, const vf_perm_options *options)
+vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *options)
 {
     if (!vf_ends_name(options->ends) || !vf_sides_name(options->sides) ||
         !vf_precision_name(options->precision) || !vf_solver_name(options->solver) ||
@@ -37,6 +41,9 @@ static vf_status check_ranges(vf_context *context, const vf_perm_options *option
         (options->checkpoint_seconds > 0 && !options->checkpoint_path))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--checkpoint-every needs a time above 0, and --checkpoint FILE");
+    if (!(options->fluid_viscosity >= 0 && options->pressure_gradient >= 0 &&
+          isfinite(options->fluid_viscosity + options->pressure_gradient)))
+        return VF_FAIL(context, VF_BAD_INPUT, "--viscosity and --gradient must be above 0");
     const double viscosity = options->lattice_viscosity;
     if (!(viscosity == 0 || (viscosity >= MIN_VISCOSITY && viscosity <= MAX_VISCOSITY)))
         return VF_FAIL(context, VF_BAD_INPUT,
@@ -63,12 +70,49 @@ static vf_status choose_precision(vf_context *context, vf_perm_options *options)
     return VF_OK;
 }
 
+#define WARN(plan, ...)                                                                            \
+    vf_text_append((plan)->warnings[(plan)->warning_count++], sizeof(plan)->warnings[0],           \
+                   __VA_ARGS__)
+
+static vf_status choose_voxel_size(vf_context *context, const vf_image *image, vf_perm_plan *plan)
+{
+    vf_perm_options *options = &plan->options;
+    const vf_voxel_size *header = &image->voxel;
+    if (options->voxel_size > 0) {
+        plan->voxel_source = "--voxel";
+        if (header->problem[0])
+            WARN(plan, "--voxel overrides the header, though %s", header->problem);
+        else if (header->metres > 0 && fabs(header->metres / options->voxel_size - 1) > 1e-3)
+            vf_note(context, "--voxel overrides the %g µm of %s", 1e6 * header->metres,
+                    header->source);
+    } else if (header->problem[0]) {
+        return VF_FAIL(context, VF_BAD_INPUT, "%s: %s. If the header is wrong, give --voxel",
+                       image->name, header->problem);
+    } else if (header->metres > 0) {
+        options->voxel_size = header->metres;
+        plan->voxel_source = header->source;
+        if (header->unit_is_assumed)
+            WARN(plan,
+                 "the voxel size is %g µm from %s since it has no unit; if that is wrong, give "
+                 "--voxel",
+                 1e6 * header->metres, header->source);
+    } else if (options->fluid_viscosity > 0 || options->pressure_gradient > 0) {
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--viscosity and --gradient need a voxel size; give --voxel");
+    } else if (vf_perm_plan_takes_fields(plan)) {
+        WARN(plan, "without --voxel the fields are not in SI units: the voxel, the viscosity and "
+                   "the gradient are 1");
+    }
+    return VF_OK;
+}
+
 vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *given,
                             vf_perm_plan *plan)
 {
     vf_perm_options *options = &plan->options;
+    *plan = (vf_perm_plan){0};
     VF_TRY(vf_options_copy(context, given, options, sizeof *options));
-    VF_TRY(check_ranges(context, options));
+    VF_TRY(vf_perm_check_options(context, options));
     if (options->tolerance == 0)
         options->tolerance = DEFAULT_TOLERANCE;
     options->refine = VF_MAX(options->refine, 1);
@@ -88,6 +132,14 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
             options->axes |= (unsigned)(plan->selection.size[axis] > 1) << axis;
     if (options->axes == 0)
         return VF_FAIL(context, VF_BAD_INPUT, "the sample is a single voxel");
+    if (image->warning[0])
+        WARN(plan, "%s", image->warning);
+    VF_TRY(choose_voxel_size(context, image, plan));
+    options->settle_field |= vf_perm_plan_takes_fields(plan);
+    if (options->fluid_viscosity == 0)
+        options->fluid_viscosity = WATER_PASCAL_SECONDS;
+    if (options->pressure_gradient == 0)
+        options->pressure_gradient = DEFAULT_PASCALS_PER_METRE;
     return VF_OK;
 }
 

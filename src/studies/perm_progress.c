@@ -5,58 +5,58 @@
 #include <stdio.h>
 #include <string.h>
 
-#define RUN(key, member) VF_FIELD(key, vf_perm_run, member)
-static const vf_field run_fields[] = {RUN("k_x", k[0]),
-                                      RUN("k_y", k[1]),
-                                      RUN("k_z", k[2]),
-                                      RUN("k_field", k_field),
-                                      RUN("tortuosity", tortuosity),
-                                      RUN("throat_width", throat_width),
-                                      RUN("error", error),
-                                      RUN("converged", converged),
-                                      RUN("field_is_settled", field_is_settled),
-                                      RUN("steps", steps),
-                                      RUN("cells", cells),
-                                      RUN("fewest_cells", fewest_cells),
-                                      RUN("most_cells", most_cells),
-                                      RUN("device_bytes", device_bytes),
-                                      RUN("viscosity", viscosity),
-                                      RUN("seconds", seconds),
-                                      {0}};
+#define RUN(key, member) VF_MEMBER(key, vf_perm_run, member)
+static const vf_member run_fields[] = {RUN("k_x", k[0]),
+                                       RUN("k_y", k[1]),
+                                       RUN("k_z", k[2]),
+                                       RUN("k_field", k_field),
+                                       RUN("tortuosity", tortuosity),
+                                       RUN("throat_width", throat_width),
+                                       RUN("error", error),
+                                       RUN("converged", converged),
+                                       RUN("field_is_settled", field_is_settled),
+                                       RUN("steps", steps),
+                                       RUN("cells", cells),
+                                       RUN("fewest_cells", fewest_cells),
+                                       RUN("most_cells", most_cells),
+                                       RUN("device_bytes", device_bytes),
+                                       RUN("viscosity", viscosity),
+                                       RUN("seconds", seconds),
+                                       {0}};
 
-static const vf_field snapshot_fields[] = {
+static const vf_member snapshot_fields[] = {
     RUN("bytes", snapshot.bytes), RUN("blocks", snapshot.blocks), RUN("step", snapshot_step), {0}};
 
-static const vf_field steady_fields[] = {RUN("step", steady.step),
-                                         RUN("flow", steady.flow),
-                                         RUN("error", steady.error),
-                                         RUN("velocity_x", steady.totals.velocity[0]),
-                                         RUN("velocity_y", steady.totals.velocity[1]),
-                                         RUN("velocity_z", steady.totals.velocity[2]),
-                                         RUN("speed", steady.totals.speed),
-                                         RUN("speed_squared", steady.totals.speed_squared),
-                                         RUN("pairing", steady.totals.pairing),
-                                         RUN("blurred_samples", steady.blurred_samples),
-                                         RUN("confirmations", steady.confirmations),
-                                         {0}};
+static const vf_member steady_fields[] = {RUN("step", steady.step),
+                                          RUN("flow", steady.flow),
+                                          RUN("error", steady.error),
+                                          RUN("velocity_x", steady.totals.velocity[0]),
+                                          RUN("velocity_y", steady.totals.velocity[1]),
+                                          RUN("velocity_z", steady.totals.velocity[2]),
+                                          RUN("speed", steady.totals.speed),
+                                          RUN("speed_squared", steady.totals.speed_squared),
+                                          RUN("pairing", steady.totals.pairing),
+                                          RUN("blurred_samples", steady.blurred_samples),
+                                          RUN("confirmations", steady.confirmations),
+                                          {0}};
 
-static const vf_field damper_fields[] = {RUN("share", damper.share),
-                                         RUN("count", damper.count),
-                                         RUN("flips", damper.flips),
-                                         RUN("window_peak", damper.window_peak),
-                                         RUN("last_peak", damper.last_peak),
-                                         RUN("highest_peak", damper.highest_peak),
-                                         RUN("rising_windows", damper.rising_windows),
-                                         {0}};
+static const vf_member damper_fields[] = {RUN("share", damper.share),
+                                          RUN("count", damper.count),
+                                          RUN("flips", damper.flips),
+                                          RUN("window_peak", damper.window_peak),
+                                          RUN("last_peak", damper.last_peak),
+                                          RUN("highest_peak", damper.highest_peak),
+                                          RUN("rising_windows", damper.rising_windows),
+                                          {0}};
 
-#define SAMPLE(key, member) VF_FIELD(key, vf_sample, member)
-static const vf_field sample_fields[] = {SAMPLE("step", step),
-                                         SAMPLE("flow", signal[0]),
-                                         SAMPLE("cross_1", signal[1]),
-                                         SAMPLE("cross_2", signal[2]),
-                                         SAMPLE("tortuosity", companion),
-                                         SAMPLE("excess", excess),
-                                         {0}};
+#define SAMPLE(key, member) VF_MEMBER(key, vf_sample, member)
+static const vf_member sample_fields[] = {SAMPLE("step", step),
+                                          SAMPLE("flow", signal[0]),
+                                          SAMPLE("cross_1", signal[1]),
+                                          SAMPLE("cross_2", signal[2]),
+                                          SAMPLE("tortuosity", companion),
+                                          SAMPLE("excess", excess),
+                                          {0}};
 
 static json_t *write_history(const vf_convergence *history)
 {

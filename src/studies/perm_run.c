@@ -117,6 +117,23 @@ static void record_estimate(const workspace *w, const vf_steady_goal *goal)
     run->damper = w->correction.damper;
 }
 
+/* The checkpoint calls a run finished only once its fields are out. */
+static vf_status leave_results(workspace *w, bool over, vf_status status)
+{
+    vf_context *context = w->runner->device->context;
+    vf_perm_run *run = w->run;
+    if (status == VF_OK && over && w->refine == w->options->refine) {
+        VF_TRY(vf_comm_roll_call(context));
+        status = vf_context_agree(context,
+                                  vf_perm_output_take(w->runner->output, w->axis, run, &w->solver));
+        if (status != VF_OK && status != VF_CANCELLED)
+            return status;
+        run->converged &= status == VF_OK;
+    }
+    VF_TRY(vf_perm_journal_write(w->runner->journal, run, run->converged ? NULL : &w->solver));
+    return status == VF_OK ? VF_OK : VF_FAIL(context, status, "interrupted");
+}
+
 /* Steps from one checkpoint to the next, and leaves one wherever it stops short of the answer. */
 static vf_status run_solver(workspace *w, int64_t earlier_steps)
 {
@@ -147,10 +164,9 @@ static vf_status run_solver(workspace *w, int64_t earlier_steps)
         if (status != VF_OK && status != VF_CANCELLED)
             return status;
         over = vf_steady_is_over(&w->solver, &goal, &run->steady);
-        if (!run->steady.needs_f64)
-            VF_TRY(vf_perm_journal_write(journal, run, run->converged ? NULL : &w->solver));
-        if (status == VF_CANCELLED)
-            return VF_FAIL(journal->context, status, "interrupted");
+        if (run->steady.needs_f64)
+            return status;
+        VF_TRY(leave_results(w, over, status));
     }
     return VF_OK;
 }
@@ -187,7 +203,10 @@ vf_status vf_perm_run_solve(vf_perm_runner *runner, const vf_part *flowing, int 
     vf_perm_run *run = &runner->journal->progress.runs[2 * axis + finer];
     const workspace w = {runner, options, axis, options->refine << finer, .run = run};
     *solved = run;
-    if (vf_perm_journal_is_done(runner->journal, run)) {
+    bool done = vf_perm_journal_is_done(runner->journal, run);
+    if (done && !finer)
+        VF_TRY(vf_perm_output_find(runner->output, axis, run, &done));
+    if (done) {
         vf_note(context, "%c: already done in the checkpoint", 'x' + axis);
         return VF_OK;
     }

@@ -3,11 +3,13 @@
 #define VF_STUDIES_PERM_RUN_H
 
 #include "studies/perm_journal.h"
+#include "studies/perm_output.h"
 
 typedef struct {
     vf_device *device;
     vf_perm_plan *plan; /* its precision may change */
     vf_perm_journal *journal;
+    vf_perm_output *output;
     double solve_seconds; /* spent stepping, by all runs of this study */
 } vf_perm_runner;
 

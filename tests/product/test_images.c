@@ -137,13 +137,13 @@ static void unusable_files_are_refused_with_the_cause(void **state)
     file_write_tiff("deep.tif", other, (tiff_style){.depth = 4}, 0);
     free(other.voxels);
     shell("head -c 8000 /dev/zero >cube.raw; head -c 1200 /dev/zero >brick.raw; : >empty.raw;"
-          "echo words >words.tif; gzip <cube.raw >packed");
+          "echo words >words.tif; gzip <cube.raw >packed; mkdir none");
     static const char *const cases[][2] = {
         {"missing.tif", "cannot open missing.tif: No such file"},
-        {".", "is a folder"},
+        {"none", "none is a folder without TIFF or PNG slices"},
         {"empty.raw --size 1", "empty.raw is empty"},
         {"words.tif", "words.tif is not a whole TIFF file"},
-        {"packed", "compressed with gzip"},
+        {"packed", "it holds 8,000 bytes, and 20x20x20 would fit"},
         {"colour.tif", "3 channels"},
         {"deep.tif", "4 slices in one page"},
         {"hyper.tif", "hyperstack"},
@@ -153,6 +153,8 @@ static void unusable_files_are_refused_with_the_cause(void **state)
         {"cube.raw --size 20x20x15", "holds 8,000 bytes but --size 20x20x15 needs 6,000; 20x20x20"},
         {"cube.raw --size 4294967296x4294967296x2", "20x20x20 would fit"},
         {"brick.raw --size 10x10x10", "10x10x12 or"},
+        {"brick.raw --size 10x10x6", "or --type uint16"},
+        {"brick.raw --size 10x10x10", "or --offset 200"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         char command[128];

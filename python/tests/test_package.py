@@ -1,0 +1,138 @@
+"""The Python package."""
+
+import gc
+import os
+import signal
+import threading
+
+import numpy as np
+import pytest
+import voxflow
+from conftest import perm
+
+pytestmark = pytest.mark.filterwarnings("ignore::voxflow.VoxflowWarning")
+ENDLESS = {"tol": 1e-9, "precision": "f32", "max_steps": 10**12}
+
+
+def solve(*arguments, **options):
+    return voxflow.permeability(*arguments, backend="cpu", threads=1, **options)
+
+
+def test_it_agrees_with_the_command_on_every_option(solid):
+    np.save("a.npy", solid)
+    words = (
+        "--pore 0 --voxel 5um --axis y --crop 1:18,0:9,0:7 --ends periodic --sides slip --tol 1e-4 "
+    )
+    words += "--max-steps 9000 --refine 2 --solver plain --lattice-viscosity 0.05 --precision f64 "
+    words += "--viscosity 2cP --gradient 7Pa/m --out command"
+    expected = perm("a.npy", *words.split()).json
+    result = solve(
+        "a.npy",
+        0,
+        "5um",
+        axis="y",
+        crop=[(1, 18), (0, 9), (0, 7)],
+        ends="periodic",
+        sides="slip",
+        tol=1e-4,
+        max_steps=9000,
+        refine=2,
+        solver="plain",
+        lattice_viscosity=0.05,
+        precision="f64",
+        viscosity=2e-3,
+        gradient=7,
+        out="package",
+        checkpoint="c",
+    )
+    for document in (expected, result.json):
+        del document["seconds"], document["axes"]["y"]["mflups"]
+    assert result.json == expected
+    assert np.array_equal(result.axes["y"].velocity, np.load("command/velocity_y.npy"))
+    assert {"report.html", "flow_y.vti"} <= set(os.listdir("package"))
+    assert os.path.exists("c")
+
+
+def test_fields_are_in_si_units_and_outlive_their_result(solid):
+    along = solve(solid, pore=0, voxel_size=5.345e-6).axes["z"]
+    velocity, pressure, k = along.velocity, along.pressure, along.k_m2
+    del along
+    gc.collect()
+    solve(1 - solid, pore=1)
+    assert (velocity.shape, pressure.shape) == ((7, 10, 19, 3), (7, 10, 19))
+    assert velocity[..., 2].mean(dtype=float) * 1e-3 / 1e3 == pytest.approx(k, rel=2e-3, abs=0)
+    assert not velocity[solid == 1].any()
+    assert solve(solid, 0, fields=False).axes["x"].velocity is None
+
+
+def test_arrays_of_any_layout_and_type_give_the_same_k(solid):
+    (solid + 3).astype(">u2").tofile("a.raw")
+    k = [
+        solve(image, pore, axis="x", **options).axes["x"].k_voxel2
+        for image, pore, options in [
+            (solid, 0, {}),
+            (solid == 0, True, {}),
+            (np.asfortranarray(solid.astype(">i8") - 9), np.int64(-9), {}),
+            (np.repeat(solid * 100, 2, axis=1)[:, ::2], range(90), {}),
+            (solid.astype(np.float16) + 0.25, [(0, 0.5)], {}),
+            (solid.tolist(), [0], {}),
+            ("a.raw", 3, {"size": (19, 10, 7), "dtype": ">u2"}),
+        ]
+    ]
+    assert len(set(k)) == 1
+
+
+def test_failures_are_exceptions_and_warnings_are_warnings(solid):
+    for arguments, options, error, message in [
+        ((solid,), {}, ValueError, r"holds 0 \(\d"),
+        ((solid, (0, 1)), {}, ValueError, "two values or a range"),
+        ((solid, 0, 0), {}, ValueError, "voxel_size is 0"),
+        ((solid, 0), {"sides": "open"}, ValueError, "sides is 'open'"),
+        ((solid, 0), {"axis": "w"}, ValueError, "axis is 'w'"),
+        ((solid[0, 0], 0), {}, ValueError, "1 axes"),
+        (("gone.tif", 0), {}, voxflow.InputError, "cannot open gone.tif"),
+        ((solid, 0), {"refine": 999}, MemoryError, "need"),
+    ]:
+        with pytest.raises(error, match=message):
+            solve(*arguments, **options)
+    with pytest.raises(voxflow.NotConvergedError) as caught:
+        solve(solid, 0, max_steps=21)
+    assert caught.value.result.axes["x"].steps == 21
+    solid = solid.copy()
+    solid[3] = 1
+    with pytest.warns(voxflow.VoxflowWarning, match="no connected path along z") as warned:
+        assert solve(solid, 0, axis="z").axes["z"].k_voxel2 == 0
+    assert warned[-1].filename == __file__
+
+
+def test_other_threads_run_and_ctrl_c_stops_it(solid):
+    """The signal comes from a thread, which could not run if the solve held the GIL."""
+    stepping = threading.Event()
+
+    def interrupt():
+        stepping.wait()
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        solve(
+            solid,
+            0,
+            **ENDLESS,
+            checkpoint="c",
+            progress=lambda text: "step" in text and stepping.set(),
+        )
+    signal.signal(signal.SIGINT, previous)
+    lines = []
+    assert solve(solid, 0, resume="c", progress=lines.append).axes["x"].converged
+    assert any("going on from step" in line for line in lines)
+
+
+def test_an_exception_in_the_progress_function_stops_it(solid):
+    with pytest.raises(ZeroDivisionError):
+        solve(solid, 0, **ENDLESS, progress=lambda text: "step" in text and 1 / 0)
+
+
+def test_info(solid):
+    assert voxflow.info(solid, pore=0)["phases"][0]["porosity"] == pytest.approx(1 - solid.mean())

@@ -1,0 +1,107 @@
+"""A context of the library, whose long calls show progress and obey Ctrl-C."""
+
+import os
+import queue
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from voxflow import _library
+from voxflow._errors import ERRORS, VoxflowError, VoxflowWarning
+from voxflow._library import library
+
+Progress = bool | Callable[[str], object] | None
+LINE_SECONDS = 0.1
+
+
+class _ProgressLine:
+    """One line on standard error that is rewritten, as terminals and notebooks allow."""
+
+    def __init__(self) -> None:
+        self.width = 0
+        self.shown_at = time.monotonic()
+
+    def __call__(self, text: str) -> None:
+        if time.monotonic() - self.shown_at >= LINE_SECONDS:
+            print("\r" + text.ljust(self.width), end="", file=sys.stderr, flush=True)
+            self.width = len(text)
+            self.shown_at = time.monotonic()
+
+    def clear(self) -> None:
+        if self.width:
+            print("\r" + " " * self.width + "\r", end="", file=sys.stderr, flush=True)
+
+
+def _is_watched() -> bool:
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
+class Context:
+    def __init__(self, progress: Progress) -> None:
+        self.handle = _library.Handle(library.vf_context_create())
+        if not self.handle:
+            raise MemoryError("not enough memory to start")
+        self._line = _ProgressLine()
+        wanted = _is_watched() if progress is None else progress
+        self._show = wanted if callable(wanted) else self._line if wanted else None
+        self._events: queue.SimpleQueue[tuple[int, str] | None] = queue.SimpleQueue()
+        self._cancelled = threading.Event()
+        self._warnings: list[str] = []
+        self._listener = _library.Listener(self._listen)
+        library.vf_context_set_listener(self.handle, self._listener, None)
+
+    def close(self) -> None:
+        self._line.clear()
+        library.vf_context_free(self.handle)
+
+    def _listen(self, event: Any, _user: object) -> bool:
+        self._events.put((event.contents.kind, event.contents.text.decode(errors="replace")))
+        return not self._cancelled.is_set()
+
+    def run(self, function: Callable[..., int], *arguments: object) -> int:
+        """Calls the library on another thread, so that this one can take signals.
+
+        After Ctrl-C, or an exception from the progress function, it waits for the call to stop.
+        """
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                call = pool.submit(function, self.handle, *arguments)
+                call.add_done_callback(lambda _: self._events.put(None))
+                while (event := self._events.get()) is not None:
+                    kind, text = event
+                    if kind == _library.WARNING:
+                        self._warnings.append(text)
+                    elif self._show:
+                        self._show(text)
+                return call.result()
+            except BaseException:
+                self._cancelled.set()
+                _wait_through_interruptions(pool)
+                raise
+
+    def error(self, status: int) -> VoxflowError:
+        message = os.fsdecode(library.vf_context_message(self.handle))
+        return ERRORS.get(status, VoxflowError)(message)
+
+    def check(self, status: int) -> None:
+        if status:
+            raise self.error(status)
+
+    def issue_warnings(self) -> None:
+        """On behalf of the caller's caller."""
+        self._line.clear()
+        for text in self._warnings:
+            warnings.warn(text, VoxflowWarning, stacklevel=3)
+
+
+def _wait_through_interruptions(pool: ThreadPoolExecutor) -> None:
+    """The call still uses memory that is about to be freed, so a second Ctrl-C must wait too."""
+    while True:
+        try:
+            return pool.shutdown()
+        except KeyboardInterrupt:
+            continue

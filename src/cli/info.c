@@ -1,0 +1,159 @@
+/* voxflow info */
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { HISTOGRAM_ROWS = 16, BAR_WIDTH = 40, SLICE_COLUMNS = 24, SLICE_ROWS = 12 };
+
+static void print_values(const vf_info_result *result)
+{
+    const size_t joined =
+        result->is_grey ? (result->bin_count + HISTOGRAM_ROWS - 1) / HISTOGRAM_ROWS : 1;
+    double shares[HISTOGRAM_ROWS] = {0}, largest = 0;
+    for (size_t i = 0; i < result->bin_count; i++)
+        largest = fmax(largest, shares[i / joined] += result->bins[i].share);
+    printf("\n%23s   share\n", result->is_grey ? "grey values" : "value");
+    for (size_t i = 0; i < result->bin_count; i += joined) {
+        const vf_info_bin *last =
+            &result->bins[i + joined < result->bin_count ? i + joined - 1 : result->bin_count - 1];
+        char label[64];
+        if (result->is_grey)
+            snprintf(label, sizeof label, "%.6g:%.6g", result->bins[i].low, last->high);
+        else
+            snprintf(label, sizeof label, "%.9g", last->low);
+        printf("%23s %6.2f%% ", label, 100 * shares[i / joined]);
+        for (long column = lround(BAR_WIDTH * shares[i / joined] / largest); column > 0; column--)
+            fputs("█", stdout);
+        putchar('\n');
+    }
+    if (result->share_not_finite > 0)
+        printf("%23s %6.2f%%\n", "NaN or infinity", 100 * result->share_not_finite);
+    if (result->is_grey)
+        printf("\nThis image is grey, not segmented. Otsu's method suggests a threshold of %.9g;\n"
+               "check it against the slices, since k is very sensitive to it.\n",
+               result->threshold);
+}
+
+static void print_bytes(uint64_t bytes)
+{
+    const bool large = bytes >= 1000000000;
+    printf("%8.*f %s", large ? 1 : 0, large ? 1e-9 * (double)bytes : ceil(1e-6 * (double)bytes),
+           large ? "GB" : "MB");
+}
+
+static void print_phases(const vf_info_result *result)
+{
+    if (result->phase_count == 0) {
+        puts("\nGive --pore to see which axes percolate and the memory that a run needs.");
+        return;
+    }
+    printf("\n%23s  porosity  percolates  GPU memory  with host   CPU only\n", "with --pore");
+    for (size_t i = 0; i < result->phase_count; i++) {
+        const vf_info_phase *phase = result->phases[i];
+        char label[64], axes[8] = "";
+        const vf_value_range *first = phase->values;
+        snprintf(label, sizeof label, first->low == first->high ? "%.9g" : "%.9g:%.9g", first->low,
+                 first->high);
+        for (int axis = 0, used = 0; axis < 3; axis++)
+            if (phase->connected[axis] > 0)
+                used += snprintf(axes + used, sizeof axes - (size_t)used, " %c", 'x' + axis);
+        printf("%23s %9.4f %11s ", phase->value_count > 1 ? "as given" : label, phase->share,
+               axes[0] ? axes : "no");
+        print_bytes(phase->device_bytes);
+        print_bytes(phase->host_bytes);
+        print_bytes(phase->cpu_bytes);
+        putchar('\n');
+    }
+}
+
+/* A character is the mean of the pixels under it, and twice as high as it is wide. */
+static const char *shade_at(const vf_info_slice *slice, int64_t longest, int64_t column,
+                            int64_t row)
+{
+    static const char *const shades[] = {" ", "░", "▒", "▓", "█"};
+    const int64_t x0 = column * longest / SLICE_COLUMNS, y0 = row * longest / SLICE_ROWS;
+    int64_t sum = 0, count = 0;
+    for (int64_t y = y0; y < slice->height && (y == y0 || y < (row + 1) * longest / SLICE_ROWS);
+         y++)
+        for (int64_t x = x0;
+             x < slice->width && (x == x0 || x < (column + 1) * longest / SLICE_COLUMNS);
+             x++, count++)
+            sum += slice->grey[y * slice->width + x];
+    return count ? shades[sum / count * 5 / 256] : " ";
+}
+
+static void print_slices(const vf_info_result *result)
+{
+    int64_t longest = 1, tallest = 1;
+    putchar('\n');
+    for (size_t i = 0; i < result->slice_count; i++) {
+        const vf_info_slice *slice = result->slices[i];
+        tallest = slice->height > tallest ? slice->height : tallest;
+        longest = slice->width > longest ? slice->width : longest;
+        printf("%s at %c = %-16" PRId64, slice->plane,
+               'x' + 'y' + 'z' - slice->plane[0] - slice->plane[1], slice->position);
+    }
+    longest = tallest > longest ? tallest : longest;
+    for (int64_t row = 0; row * longest / SLICE_ROWS < tallest; row++) {
+        putchar('\n');
+        for (size_t i = 0; i < result->slice_count; i++) {
+            for (int64_t column = 0; column < SLICE_COLUMNS; column++)
+                fputs(shade_at(result->slices[i], longest, column, row), stdout);
+            fputs("  ", stdout);
+        }
+    }
+    puts("\nLow values are blank. --out DIR saves these slices as a picture.");
+}
+
+static void print_result(const vf_info_result *result)
+{
+    printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " voxels of %s (%s)\n", result->image,
+           result->size[0], result->size[1], result->size[2], vf_voxel_type_name(result->type),
+           result->format);
+    if (result->voxel_source)
+        printf("voxel size %g µm, from %s\n", 1e6 * result->voxel_size, result->voxel_source);
+    else
+        printf("no voxel size: %s\n",
+               result->voxel_problem ? result->voxel_problem : "give one with --voxel");
+    print_values(result);
+    print_phases(result);
+    print_slices(result);
+}
+
+int cli_info(cli_call *call)
+{
+    cli_sample sample;
+    cli_sample_begin(&sample);
+    vf_info_options options = VF_INFO_OPTIONS;
+    const cli_flag flags[] = {
+        {"--out", "DIR", "write slices.png and info.json there", cli_text, &options.out_folder},
+        {0}};
+    const cli_syntax syntax = {
+        .usage = "info IMAGE [options]",
+        .description =
+            "Shows an image's size, values and three slices, suggests a threshold if it is\n"
+            "grey, and tells which axes percolate and how much memory a run needs.",
+        .examples = "  voxflow info berea.tif\n  voxflow info felt.tif --pore 0:89 --out look\n",
+        .flags = {sample.flags, flags},
+        .operand_name = "IMAGE"};
+    if (!cli_parse(call, &syntax))
+        return cli_parse_exit(call);
+    options.pore = sample.pore.ranges;
+    options.pore_count = sample.pore.count;
+
+    vf_image *image = NULL;
+    vf_info_result *result = NULL;
+    vf_status status = vf_image_open(call->context, call->operands[0], &sample.file, &image);
+    if (status == VF_OK)
+        status = vf_info(call->context, image, &options, &result);
+    cli_console_clear();
+    if (result && call->json)
+        cli_print_json(vf_info_result_json(result));
+    else if (result)
+        print_result(result);
+    vf_info_result_free(result);
+    vf_image_free(image);
+    return cli_finish(call->context, status);
+}

@@ -1,0 +1,78 @@
+/* voxflow rev */
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static void print_spread(vf_spread spread)
+{
+    cli_print_number(11, "%.4g", spread.mean);
+    if (isfinite(spread.deviation) && spread.mean > 0)
+        printf(" ±%3.0f%%", 100 * spread.deviation / spread.mean);
+    else
+        printf("%6s", "");
+}
+
+static void print_result(const vf_batch_result *result)
+{
+    bool scaled = false;
+    for (size_t i = 0; i < result->count; i++)
+        scaled |= result->entries[i]->result && isfinite(result->entries[i]->result->voxel_size);
+    printf("%s: mean ± standard deviation over sub-cubes, k in %s\n\n side  cubes   "
+           "porosity%17s%17s%17s\n",
+           result->entries[0]->image, scaled ? "mD" : "voxel²", "k along x", "k along y",
+           "k along z");
+    for (size_t i = 0; i < result->size_count; i++) {
+        const vf_rev_size *size = result->sizes[i];
+        printf("%5" PRId64 " %6d", size->cube, size->count);
+        print_spread(size->porosity);
+        for (int axis = 0; axis < 3; axis++)
+            print_spread(scaled ? size->k_mD[axis] : size->k_voxel2[axis]);
+        putchar('\n');
+    }
+}
+
+int cli_rev(cli_call *call)
+{
+    cli_sample sample;
+    cli_solve solve;
+    cli_sample_begin(&sample);
+    cli_solve_begin(&solve);
+    vf_rev_options options = VF_REV_OPTIONS;
+    cli_counts cubes = {0};
+    const cli_flag flags[] = {
+        {"--cubes", "SIDES", "such as 50,100,200 (default: seven sizes)", cli_count_list, &cubes},
+        {"--count", "N", "cubes of each size, if they fit (default 8)", cli_count, &options.count},
+        {"--out", "DIR", "write a CSV table, a plot and a report", cli_text,
+         &solve.options.out_folder},
+        {0}};
+    const cli_syntax syntax = {
+        .usage = "rev IMAGE --pore VALUES [options]",
+        .description = "Solves sub-cubes of growing size, to show from which size on a sample is\n"
+                       "representative. Cubes of one size do not overlap.",
+        .examples = "  voxflow rev berea.tif --pore 0 --voxel 5.345um --out rev\n"
+                    "  voxflow rev berea.tif --pore 0 --axis x --cubes 50,100,200 --count 20\n",
+        .flags = {sample.flags, flags, solve.flags},
+        .operand_name = "IMAGE",
+        .computes = true};
+    if (!cli_parse(call, &syntax))
+        return cli_parse_exit(call);
+    options.cubes = cubes.values;
+    options.cube_count = cubes.count;
+
+    vf_image *image = NULL;
+    vf_batch_result *result = NULL;
+    vf_status status = cli_sample_open(call, &sample, call->operands[0], &image);
+    if (status == VF_OK)
+        status = vf_perm_rev(call->context, image, cli_solve_options(&solve, &sample), &options,
+                             &result);
+    cli_console_clear();
+    if (result && call->json)
+        cli_print_json(vf_batch_result_json(result));
+    else if (result)
+        print_result(result);
+    vf_batch_result_free(result);
+    vf_image_free(image);
+    return cli_finish(call->context, status);
+}

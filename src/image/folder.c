@@ -1,0 +1,115 @@
+/* A folder of TIFF or PNG slices, in the order of their numbers. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "image/image.h"
+#include "image/sequence.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STRAYS_NAMED = 4 };
+
+typedef struct {
+    struct dirent **entries;
+    int count;
+    char **names;
+} folder;
+
+static void close_folder(void *source)
+{
+    folder *f = source;
+    for (int i = 0; i < f->count; i++)
+        free(f->entries[i]);
+    free(f->entries);
+    free(f->names);
+    free(f);
+}
+
+static vf_status open_slice(vf_context *context, const vf_image *image, int64_t z, vf_image **slice)
+{
+    const folder *f = image->source;
+    char path[PATH_MAX + NAME_MAX + 2];
+    snprintf(path, sizeof path, "%s/%s", image->name, f->names[z]);
+    VF_TRY(vf_image_open_file(context, path, &VF_OPEN_OPTIONS, slice));
+    const vf_image *s = *slice;
+    if (s->size[2] > 1)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "%s is a stack of %s, not one slice; give it by its own name", path,
+                       vf_text_size(s->size).text);
+    if (image->size[0] &&
+        (s->size[0] != image->size[0] || s->size[1] != image->size[1] || s->type != image->type))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "the slices differ: %s is %s of %s, and %s is %s of %s", path,
+                       vf_text_size(s->size).text, vf_voxel_type_name(s->type), f->names[0],
+                       vf_text_size((int64_t[]){image->size[0], image->size[1], 1}).text,
+                       vf_voxel_type_name(image->type));
+    return VF_OK;
+}
+
+static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, void *voxels)
+{
+    vf_image *slice = NULL;
+    vf_status status = open_slice(context, image, z, &slice);
+    if (status == VF_OK)
+        status = slice->read_slice(context, slice, 0, voxels);
+    vf_image_free(slice);
+    return status;
+}
+
+static int is_entry(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static void report_oddities(vf_context *context, vf_image *image, const vf_sequence *sequence)
+{
+    const folder *f = image->source;
+    const size_t strays = (size_t)f->count - sequence->count;
+    char names[STRAYS_NAMED * (NAME_MAX + 2) + 40] = "";
+    for (size_t i = 0; i < VF_MIN(strays, STRAYS_NAMED); i++)
+        vf_text_append(names, sizeof names, "%s%s", i ? ", " : "", f->names[sequence->count + i]);
+    if (strays > STRAYS_NAMED)
+        vf_text_append(names, sizeof names, " and %zu more", strays - STRAYS_NAMED);
+    if (strays)
+        vf_note(context, "ignored in %s, as not slices like %s: %s", image->name, f->names[0],
+                names);
+    if (sequence->gaps[0])
+        vf_text_append(
+            image->warning, sizeof image->warning,
+            "the slices' numbers have a gap: missing are %s; the others are stacked without one",
+            sequence->gaps);
+}
+
+vf_status vf_folder_open(vf_context *context, const vf_open_options *options, vf_image *image)
+{
+    (void)options;
+    folder *f = NULL;
+    VF_TRY(VF_ALLOCATE(context, f, 1, "an image"));
+    image->source = f;
+    image->read_slice = read_slice;
+    image->close = close_folder;
+    if ((f->count = scandir(image->name, &f->entries, is_entry, NULL)) < 0)
+        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", image->name, strerror(errno));
+    VF_TRY(VF_ALLOCATE(context, f->names, (uint64_t)f->count, "a list of slices"));
+    for (int i = 0; i < f->count; i++)
+        f->names[i] = f->entries[i]->d_name;
+    vf_sequence sequence;
+    VF_TRY(vf_sequence_find(context, image->name, f->names, (size_t)f->count, &sequence));
+
+    vf_image *first = NULL;
+    const vf_status status = open_slice(context, image, 0, &first);
+    if (status == VF_OK) {
+        memcpy(image->size, (int64_t[]){first->size[0], first->size[1], (int64_t)sequence.count},
+               sizeof image->size);
+        image->type = first->type;
+        image->voxel = first->voxel;
+        report_oddities(context, image, &sequence);
+    }
+    vf_image_free(first);
+    VF_TRY(status);
+    return vf_image_check_claim(context, image);
+}

@@ -1,0 +1,49 @@
+/* The three planes through a sample's middle, as its pictures show them. */
+#ifndef VF_IMAGE_PLANES_H
+#define VF_IMAGE_PLANES_H
+
+#include "base/context.h"
+
+#define VF_PLANE_MAX_PIXELS 1024
+
+typedef struct {
+    char name[3]; /* "xy": the axis to the right, then the one downward */
+    int across, down, normal;
+    int64_t position; /* along the normal */
+    int64_t stride;   /* in voxels, from one pixel to the next */
+    int64_t width, height;
+} vf_plane;
+
+/* Planes 0, 1 and 2 are xy, xz and yz. */
+static inline vf_plane vf_plane_of(const int64_t size[3], int number)
+{
+    const int across = number == 2, down = number == 0 ? 1 : 2, normal = 2 - number;
+    const int64_t stride =
+        (VF_MAX(size[0], VF_MAX(size[1], size[2])) - 1) / VF_PLANE_MAX_PIXELS + 1;
+    return (vf_plane){{(char)('x' + across), (char)('x' + down)},
+                      across,
+                      down,
+                      normal,
+                      size[normal] / 2,
+                      stride,
+                      (size[across] - 1) / stride + 1,
+                      (size[down] - 1) / stride + 1};
+}
+
+/* Of a 2D sample only the one plane is; the others are lines. */
+static inline bool vf_plane_is_worth_showing(const int64_t size[3], int number)
+{
+    const vf_plane plane = vf_plane_of(size, number);
+    const int long_axes = (size[0] > 1) + (size[1] > 1) + (size[2] > 1);
+    return long_axes < 2 ? number == 0 : size[plane.across] > 1 && size[plane.down] > 1;
+}
+
+/* The voxel of a pixel, counted row by row. */
+static inline void vf_plane_locate(const vf_plane *plane, int64_t pixel, int64_t at[3])
+{
+    at[plane->across] = pixel % plane->width * plane->stride;
+    at[plane->down] = pixel / plane->width * plane->stride;
+    at[plane->normal] = plane->position;
+}
+
+#endif

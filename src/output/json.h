@@ -1,0 +1,19 @@
+/* What the writers of JSON share. Each takes its values over, accepts NULL for one that could not
+ * be made, and then gives NULL itself. */
+#ifndef VF_OUTPUT_JSON_H
+#define VF_OUTPUT_JSON_H
+
+#include "base/context.h"
+#include "solver/record.h"
+
+json_t *vf_json_number(double value);    /* null unless it is finite */
+json_t *vf_json_text(const char *value); /* null for NULL */
+json_t *vf_json_size(const int64_t size[3]);
+json_t *vf_json_ranges(const vf_value_range *ranges, size_t count);
+/* An object with the schema and the version. */
+json_t *vf_json_document(void);
+char *vf_json_finish(json_t *document);
+
+vf_status vf_json_save(vf_context *context, const char *path, char *text);
+
+#endif

@@ -1,0 +1,67 @@
+/* Pictures of slices, as PNG files. */
+#include "output/picture.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <png.h>
+#include <stdlib.h>
+
+enum { STOPS = 6 };
+
+/* Both grow steadily lighter, so they read right in grey and to colour-blind eyes. */
+static const vf_colour ramps[][STOPS] = {[VF_RAMP_SPEED] = {{14, 12, 48},
+                                                            {76, 24, 116},
+                                                            {158, 44, 116},
+                                                            {226, 82, 72},
+                                                            {250, 160, 40},
+                                                            {252, 240, 120}},
+                                         [VF_RAMP_PRESSURE] = {{30, 20, 84},
+                                                               {44, 72, 142},
+                                                               {36, 122, 146},
+                                                               {44, 166, 128},
+                                                               {132, 206, 82},
+                                                               {244, 230, 50}}};
+
+static uint8_t blend(uint8_t from, uint8_t to, double share)
+{
+    return (uint8_t)lround(from + share * (to - from));
+}
+
+vf_colour vf_ramp_colour(vf_ramp ramp, double share)
+{
+    const double place = fmin(fmax(share, 0), 1) * (STOPS - 1);
+    const int stop = VF_MIN((int)place, STOPS - 2);
+    const vf_colour from = ramps[ramp][stop], to = ramps[ramp][stop + 1];
+    return (vf_colour){blend(from.red, to.red, place - stop),
+                       blend(from.green, to.green, place - stop),
+                       blend(from.blue, to.blue, place - stop)};
+}
+
+/* An error of the stream is left for its owner to name. */
+static vf_status write_png(vf_context *context, FILE *stream, void *user)
+{
+    const vf_picture *picture = user;
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)picture->width,
+                     .height = (png_uint_32)picture->height,
+                     .format = PNG_FORMAT_RGB};
+    if (png_image_write_to_stdio(&png, stream, 0, picture->pixels, 0, NULL) || ferror(stream))
+        return VF_OK;
+    return VF_FAIL(context, VF_NO_MEMORY, "cannot make a picture: %s", png.message);
+}
+
+vf_status vf_picture_write(vf_context *context, const char *path, const vf_picture *picture,
+                           int64_t zoom)
+{
+    vf_picture large = {zoom * picture->width, zoom * picture->height, NULL};
+    VF_TRY(VF_ALLOCATE(context, large.pixels, (uint64_t)(large.width * large.height), "a picture"));
+    for (int64_t y = 0; y < large.height; y++)
+        for (int64_t x = 0; x < large.width; x++)
+            large.pixels[y * large.width + x] =
+                picture->pixels[y / zoom * picture->width + x / zoom];
+    const vf_status status = vf_file_write(context, path, write_png, &large);
+    free(large.pixels);
+    return status;
+}

@@ -1,0 +1,163 @@
+/* Writes VTK's XML ImageData, with appended raw data and 64-bit sizes. An array is the number of
+ * its blocks, their size twice, each block's compressed size, and then the blocks. A block is a
+ * slice. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "comm/shared_file.h"
+#include "output/field_files.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+/* The XML is padded to this, since the offsets in it are known last. */
+enum { XML_BYTES = 2048, PIECE_BYTES = 1 << 30 };
+#define DATA_START "<AppendedData encoding=\"raw\">_"
+#define DATA_END "\n</AppendedData>\n</VTKFile>\n"
+
+typedef struct {
+    vf_context *context;
+    const vf_field *field;
+    vf_shared_file file;
+    Bytef **blocks; /* of this rank's slices */
+    uint64_t *sizes, *starts;
+    uint64_t offsets[VF_ARRAY_COUNT + 1];
+} writer;
+
+/* Measured values have no repeats to find but the runs of solid, so only those are looked for. */
+static Bytef *deflate_runs(Bytef *data, uint64_t bytes, uint64_t *size)
+{
+    z_stream stream = {0};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
+        return NULL;
+    const uint64_t room = deflateBound(&stream, bytes);
+    Bytef *block = malloc(room);
+    stream.next_in = data;
+    stream.next_out = block;
+    int result = block ? Z_OK : Z_MEM_ERROR;
+    while (result == Z_OK) {
+        stream.avail_in = (uInt)VF_MIN(bytes - stream.total_in, PIECE_BYTES);
+        stream.avail_out = (uInt)VF_MIN(room - stream.total_out, PIECE_BYTES);
+        result =
+            deflate(&stream, stream.total_in + stream.avail_in == bytes ? Z_FINISH : Z_NO_FLUSH);
+    }
+    *size = stream.total_out;
+    deflateEnd(&stream);
+    Bytef *fitted = result == Z_STREAM_END ? realloc(block, *size) : NULL;
+    if (!fitted)
+        free(block);
+    return fitted;
+}
+
+static vf_status compress_slices(writer *w, vf_field_array array)
+{
+    const int64_t slices = w->field->flowing.own.size[2], batch = 4 * (int64_t)w->context->threads;
+    const uint64_t bytes = vf_field_slice_bytes(w->field, array);
+    bool failed = false;
+    for (int64_t first = 0; first < slices && !failed; first += batch) {
+        VF_TRY(vf_progress(w->context, -1, "compressing %s %d%%", w->file.path,
+                           (int)(100 * (array * slices + first) / (VF_ARRAY_COUNT * slices))));
+#pragma omp parallel for schedule(dynamic) num_threads(w->context->threads) reduction(| : failed)
+        for (int64_t z = first; z < VF_MIN(first + batch, slices); z++) {
+            Bytef *slice = malloc(bytes);
+            if (slice)
+                vf_field_slice(w->field, array, z, slice);
+            free(w->blocks[z]);
+            w->blocks[z] = slice ? deflate_runs(slice, bytes, &w->sizes[z]) : NULL;
+            failed |= !w->blocks[z];
+            free(slice);
+        }
+    }
+    return failed
+               ? VF_FAIL(w->context, VF_NO_MEMORY, "not enough memory to compress %s", w->file.path)
+               : VF_OK;
+}
+
+static vf_status put(const writer *w, uint64_t offset, const void *data, uint64_t bytes)
+{
+    return vf_shared_file_write(w->context, &w->file, XML_BYTES + offset, data, bytes);
+}
+
+static vf_status write_array(writer *w, vf_field_array array)
+{
+    const vf_world world = vf_world_of(w->context);
+    const vf_extent *slab = &w->field->flowing.own;
+    const uint64_t bytes = vf_field_slice_bytes(w->field, array);
+    const uint64_t head[] = {(uint64_t)w->field->flowing.whole[2], bytes, bytes};
+    const uint64_t table = w->offsets[array] + sizeof head,
+                   blocks = table + head[0] * sizeof *w->sizes;
+    VF_TRY(compress_slices(w, array));
+    uint64_t own = 0;
+    for (int64_t z = 0; z < slab->size[2]; z++)
+        own += w->sizes[z];
+    free(w->starts);
+    VF_TRY(vf_comm_number(w->context, own, &w->starts));
+    w->offsets[array + 1] = blocks + w->starts[world.ranks];
+    if (world.rank == 0)
+        VF_TRY(put(w, w->offsets[array], head, sizeof head));
+    VF_TRY(put(w, table + (uint64_t)slab->begin[2] * sizeof *w->sizes, w->sizes,
+               (uint64_t)slab->size[2] * sizeof *w->sizes));
+    uint64_t at = blocks + w->starts[world.rank];
+    for (int64_t z = 0; z < slab->size[2]; at += w->sizes[z++])
+        VF_TRY(put(w, at, w->blocks[z], w->sizes[z]));
+    return VF_OK;
+}
+
+static vf_status write_xml(const writer *w, const vf_vtk_frame *frame)
+{
+    static const char *const arrays[] = {
+        "type=\"Float32\" Name=\"velocity\" NumberOfComponents=\"3\"",
+        "type=\"Float32\" Name=\"pressure\"", "type=\"UInt8\" Name=\"phase\""};
+    const int64_t *size = w->field->flowing.whole;
+    char xml[XML_BYTES + 1] = "", extent[96] = "";
+    const locale_t callers = uselocale(vf_plain_locale());
+    vf_text_append(extent, sizeof extent, "0 %" PRId64 " 0 %" PRId64 " 0 %" PRId64, size[0],
+                   size[1], size[2]);
+    vf_text_append(xml, sizeof xml,
+                   "<?xml version=\"1.0\"?>\n<!-- %.300s -->\n"
+                   "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"LittleEndian\" "
+                   "header_type=\"UInt64\" compressor=\"vtkZLibDataCompressor\">\n"
+                   "<ImageData WholeExtent=\"%s\" Origin=\"%.15g %.15g %.15g\" Spacing=\"%.15g "
+                   "%.15g %.15g\">\n"
+                   "<Piece Extent=\"%s\">\n<CellData Vectors=\"velocity\" Scalars=\"pressure\">\n",
+                   frame->remark, extent, frame->origin[0], frame->origin[1], frame->origin[2],
+                   frame->spacing, frame->spacing, frame->spacing, extent);
+    uselocale(callers);
+    for (int array = 0; array < VF_ARRAY_COUNT; array++)
+        vf_text_append(xml, sizeof xml,
+                       "<DataArray %s format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
+                       arrays[array], w->offsets[array]);
+    vf_text_append(xml, sizeof xml, "</CellData>\n</Piece>\n</ImageData>\n");
+    vf_text_append(xml, sizeof xml, "%*s", (int)(XML_BYTES - strlen(xml)), DATA_START);
+    VF_TRY(vf_shared_file_write(w->context, &w->file, 0, xml, XML_BYTES));
+    return put(w, w->offsets[VF_ARRAY_COUNT], DATA_END, strlen(DATA_END));
+}
+
+static vf_status write_file(writer *w, const char *path, const vf_vtk_frame *frame)
+{
+    const uint64_t slices = (uint64_t)w->field->flowing.own.size[2];
+    VF_TRY(vf_shared_file_create(w->context, path, &w->file));
+    VF_TRY(VF_ALLOCATE(w->context, w->blocks, slices, "a list of slices"));
+    VF_TRY(VF_ALLOCATE(w->context, w->sizes, slices, "a list of slices"));
+    for (int array = 0; array < VF_ARRAY_COUNT; array++)
+        VF_TRY(write_array(w, (vf_field_array)array));
+    if (vf_context_rank(w->context) == 0)
+        VF_TRY(write_xml(w, frame));
+    return vf_shared_file_commit(w->context, &w->file);
+}
+
+vf_status vf_vtk_write(vf_context *context, const char *path, const vf_field *field,
+                       const vf_vtk_frame *frame)
+{
+    writer w = {.context = context, .field = field};
+    const vf_status status = write_file(&w, path, frame);
+    for (int64_t z = 0; w.blocks && z < field->flowing.own.size[2]; z++)
+        free(w.blocks[z]);
+    free(w.blocks);
+    free(w.sizes);
+    free(w.starts);
+    vf_shared_file_close(&w.file);
+    return status;
+}

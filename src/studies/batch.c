@@ -1,0 +1,164 @@
+/* Many permeability studies on one device, and the study of many files. */
+#include "studies/batch.h"
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "comm/comm.h"
+#include "output/batch_report.h"
+#include "studies/perm.h"
+
+#include <string.h>
+
+static bool relay(const vf_event *event, void *user)
+{
+    const vf_batch *batch = user;
+    if (!batch->listener || (event->kind != VF_EVENT_PROGRESS && !batch->passes_warnings))
+        return true;
+    char text[VF_MESSAGE_SIZE] = "";
+    if (event->kind == VF_EVENT_PROGRESS)
+        vf_text_append(text, sizeof text, "%zu of %zu, ", batch->result->count + 1, batch->planned);
+    if (event->kind == VF_EVENT_PROGRESS || !strstr(event->text, batch->label))
+        vf_text_append(text, sizeof text, "%s: ", batch->label);
+    vf_text_append(text, sizeof text, "%s", event->text);
+    return batch->listener(&(vf_event){event->kind, text, -1}, batch->user);
+}
+
+static void relay_as(vf_batch *batch, const char *label)
+{
+    batch->label = label;
+    vf_context_set_listener(batch->context, label ? relay : batch->listener,
+                            label ? batch : batch->user);
+}
+
+vf_status vf_batch_begin(vf_context *context, const vf_perm_options *options, vf_batch *batch)
+{
+    *batch = (vf_batch){.context = context, .listener = context->listener, .user = context->user};
+    VF_TRY(vf_options_copy(context, options, &batch->options, sizeof batch->options));
+    batch->options.struct_size = sizeof batch->options;
+    if (batch->options.checkpoint_path || batch->options.resume_path)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--checkpoint and --resume are for one sample at a time");
+    VF_TRY(vf_perm_check_options(context, &batch->options));
+    batch->folder = batch->options.out_folder;
+    batch->options.out_folder = NULL;
+    if (batch->folder && vf_context_rank(context) == 0)
+        VF_TRY(vf_folder_make(context, batch->folder));
+    batch->result = vf_arena_create(context, sizeof *batch->result);
+    if (!batch->result)
+        return VF_NO_MEMORY;
+    VF_TRY(vf_device_open_chosen(
+        context, batch->options.precision == VF_PRECISION_F64 ? VF_PRECISION_F64 : VF_PRECISION_F32,
+        &batch->device));
+    vf_device_announce(&batch->device);
+    return VF_OK;
+}
+
+vf_status vf_batch_solve(vf_batch *batch, vf_image *image, vf_status opened, vf_batch_entry entry)
+{
+    vf_context *context = batch->context;
+    vf_batch_result *all = batch->result;
+    vf_perm_result *result = NULL;
+    VF_TRY(vf_comm_roll_call(context));
+    entry.status = vf_context_agree(context, opened);
+    relay_as(batch, entry.image);
+    if (entry.status == VF_OK)
+        entry.status = vf_perm_on(context, &batch->device, image, &batch->options, &result);
+    if (entry.status != VF_OK && entry.status != VF_CANCELLED)
+        vf_warn(context, "%s", context->message);
+    relay_as(batch, NULL);
+    if (result)
+        vf_arena_adopt(all, result);
+    if (entry.status == VF_CANCELLED)
+        return entry.status;
+    entry.result = result;
+    entry.problem = entry.status == VF_OK ? NULL : vf_arena_text(context, all, context->message);
+    entry.image = vf_arena_text(context, all, entry.image);
+    if (!entry.image || (entry.status != VF_OK && !entry.problem))
+        return VF_NO_MEMORY;
+    VF_TRY(VF_RESULT_ADD(context, all, entry));
+    all->failed += entry.status != VF_OK;
+    /* The table so far outlives a kill. A disk that fails is reported at the end. */
+    if (batch->folder && vf_context_rank(context) == 0)
+        vf_batch_table_write(context, all, batch->folder);
+    return VF_OK;
+}
+
+static vf_status sum_up(const vf_batch *batch)
+{
+    const vf_batch_result *all = batch->result;
+    const vf_batch_entry *gravest = all->entries[0];
+    for (size_t i = 1; i < all->count; i++)
+        if (vf_status_exit_code(all->entries[i]->status) > vf_status_exit_code(gravest->status))
+            gravest = all->entries[i];
+    if (gravest->status == VF_OK)
+        return VF_OK;
+    return VF_FAIL(batch->context, gravest->status, "%zu of %zu %s failed; %s: %s", all->failed,
+                   all->count, all->is_rev ? "cubes" : "images", gravest->image, gravest->problem);
+}
+
+vf_status vf_batch_end(vf_batch *batch, vf_status status, vf_batch_result **result)
+{
+    vf_context *context = batch->context;
+    status = vf_context_agree(context, status);
+    vf_device_close(&batch->device);
+    *result = batch->result && batch->result->count ? batch->result : NULL;
+    if (!*result)
+        vf_arena_free(batch->result);
+    if (*result && status == VF_OK)
+        status = sum_up(batch);
+    char message[VF_MESSAGE_SIZE];
+    memcpy(message, context->message, sizeof message);
+    const bool writes = *result && batch->folder && vf_context_rank(context) == 0;
+    VF_TRY(vf_context_agree(context, writes ? vf_batch_report_write(context, *result, batch->folder)
+                                            : VF_OK));
+    return VF_FAIL(context, status, "%s", message);
+}
+
+void vf_batch_result_free(vf_batch_result *result)
+{
+    vf_arena_free(result);
+}
+
+/* The image's place in the list keeps equal names apart. */
+static vf_path folder_for(const char *parent, size_t number, const char *path)
+{
+    size_t end = strlen(path);
+    while (end > 1 && path[end - 1] == '/')
+        end--;
+    size_t start = end;
+    while (start > 0 && path[start - 1] != '/')
+        start--;
+    return vf_path_of(parent, "%zu-%.*s", number + 1, (int)VF_MIN(end - start, 200), path + start);
+}
+
+static vf_status solve_file(vf_batch *batch, const char *path, const vf_open_options *file)
+{
+    const vf_path folder =
+        folder_for(batch->folder ? batch->folder : "", batch->result->count, path);
+    vf_image *image = NULL;
+    batch->options.out_folder = batch->folder ? folder.text : NULL;
+    relay_as(batch, path);
+    vf_status status = vf_image_open(batch->context, path, file, &image);
+    relay_as(batch, NULL);
+    status = vf_batch_solve(batch, image, status,
+                            (vf_batch_entry){.image = path, .crop = batch->options.crop});
+    batch->options.out_folder = NULL;
+    vf_image_free(image);
+    return status;
+}
+
+vf_status vf_perm_batch(vf_context *context, const char *const *paths, size_t count,
+                        const vf_open_options *file, const vf_perm_options *options,
+                        vf_batch_result **result)
+{
+    vf_batch batch;
+    vf_status status = vf_batch_begin(context, options, &batch);
+    batch.planned = count;
+    batch.passes_warnings = true;
+    if (status == VF_OK && count == 0)
+        status = VF_FAIL(context, VF_BAD_INPUT, "there is no image to solve");
+    for (size_t i = 0; i < count && status == VF_OK; i++)
+        status = solve_file(&batch, paths[i], file);
+    return vf_batch_end(&batch, status, result);
+}

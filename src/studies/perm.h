@@ -1,0 +1,15 @@
+/* The permeability study, for those that run it many times. */
+#ifndef VF_STUDIES_PERM_H
+#define VF_STUDIES_PERM_H
+
+#include "backends/device.h"
+
+/* vf_perm() on a device that it opens only if that is not open yet, and leaves to the caller to
+ * close. */
+vf_status vf_perm_on(vf_context *context, vf_device *device, vf_image *image,
+                     const vf_perm_options *options, vf_perm_result **result);
+
+/* Refuses options that would suit no image. */
+vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *options);
+
+#endif

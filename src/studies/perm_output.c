@@ -1,0 +1,222 @@
+/* What a permeability study gives besides its numbers. */
+#include "studies/perm_output.h"
+
+#include "base/arena.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "output/field_files.h"
+#include "output/figures.h"
+#include "output/perm_report.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+static const char *const array_names[] = {
+    [VF_ARRAY_VELOCITY] = "velocity", [VF_ARRAY_PRESSURE] = "pressure"};
+
+static vf_path npy_path(const char *folder, vf_field_array array, int axis)
+{
+    return vf_path_of(folder, "%s_%c.npy", array_names[array], 'x' + axis);
+}
+
+/* The .npy files alone, less those that they replace. */
+static vf_status check_disk(const vf_perm_output *output, double axis_bytes, int axes)
+{
+    const char *folder = output->plan->options.out_folder;
+    double needed = axes * axis_bytes;
+    for (int i = 0; i < 3 * 2; i++) {
+        struct stat about;
+        if (vf_perm_plan_has_axis(output->plan, i / 2) &&
+            stat(npy_path(folder, (vf_field_array)(i % 2), i / 2).text, &about) == 0)
+            needed -= (double)about.st_size;
+    }
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0 ||
+        needed <= (double)disk.f_bavail * (double)disk.f_frsize)
+        return VF_OK;
+    return VF_FAIL(output->context, VF_DISK_FAILURE,
+                   "the fields need over %s, but %s has %s free; use --axis, --crop or --no-fields",
+                   vf_text_bytes(needed).text, folder,
+                   vf_text_bytes((double)disk.f_bavail * (double)disk.f_frsize).text);
+}
+
+vf_status vf_perm_output_prepare(vf_perm_output *output)
+{
+    vf_context *context = output->context;
+    const vf_perm_options *options = &output->plan->options;
+    int64_t size[3];
+    vf_size_refine(output->plan->selection.size, options->refine, size);
+    const double bytes = vf_voxel_count(size) * sizeof(vf_field_cell);
+    const int axes = __builtin_popcount(options->axes);
+    if (options->keep_fields && vf_context_ranks(context) > 1)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "several ranks cannot keep the fields in memory; give a folder for them");
+    if (options->keep_fields && axes * bytes > (double)vf_memory_available())
+        return VF_FAIL(context, VF_NO_MEMORY,
+                       "the fields need %s and %s is free; do without them, or solve one axis",
+                       vf_text_bytes(axes * bytes).text,
+                       vf_text_bytes((double)vf_memory_available()).text);
+    if (!options->out_folder)
+        return VF_OK;
+    if (vf_context_rank(context) == 0) {
+        VF_TRY(vf_folder_make(context, options->out_folder));
+        VF_TRY(options->omit_field_files ? VF_OK : check_disk(output, bytes, axes));
+    }
+    VF_TRY(vf_comm_roll_call(context));
+    if (access(options->out_folder, W_OK) != 0)
+        return VF_FAIL(context, VF_DISK_FAILURE,
+                       "cannot write to %s; every rank must see the same folder",
+                       options->out_folder);
+    return VF_OK;
+}
+
+/* Without a voxel size, the voxel, the viscosity and the gradient are all 1. */
+static vf_figures identify_flow(const vf_perm_output *output, int axis, const vf_perm_run *run)
+{
+    const vf_perm_options *options = &output->plan->options;
+    const bool scaled = options->voxel_size > 0;
+    return (vf_figures){run->k[axis], scaled ? options->voxel_size : 1,
+                        scaled ? options->fluid_viscosity : 1,
+                        .gradient = scaled ? options->pressure_gradient : 1};
+}
+
+vf_status vf_perm_output_find(vf_perm_output *output, int axis, const vf_perm_run *run, bool *has)
+{
+    const vf_perm_options *options = &output->plan->options;
+    const char *folder = options->out_folder;
+    *has = !options->keep_fields && !folder;
+    if (options->keep_fields || !folder)
+        return VF_OK;
+    const vf_figures wanted = identify_flow(output, axis, run);
+    vf_figures found;
+    *has = vf_figures_read(folder, axis, &found) && found.k_voxel2 == wanted.k_voxel2 &&
+           found.voxel_size == wanted.voxel_size && found.viscosity == wanted.viscosity &&
+           found.gradient == wanted.gradient &&
+           (options->omit_field_files ||
+            access(npy_path(folder, VF_ARRAY_PRESSURE, axis).text, F_OK) == 0);
+    VF_TRY(vf_comm_broadcast(output->context, has, sizeof *has));
+    output->pictured |= (unsigned)*has << axis;
+    return VF_OK;
+}
+
+static vf_status keep(vf_perm_output *output, int axis, const vf_field *field)
+{
+    const int64_t slices = field->flowing.whole[2];
+    for (int array = VF_ARRAY_VELOCITY; array <= VF_ARRAY_PRESSURE; array++) {
+        const uint64_t bytes = vf_field_slice_bytes(field, (vf_field_array)array);
+        char *values = vf_arena_add(output->context, output->result, (uint64_t)slices * bytes);
+        if (!values)
+            return VF_NO_MEMORY;
+#pragma omp parallel for num_threads(output->context->threads)
+        for (int64_t z = 0; z < slices; z++)
+            vf_field_slice(field, (vf_field_array)array, z, values + (uint64_t)z * bytes);
+        (array == VF_ARRAY_VELOCITY ? output->velocity : output->pressure)[axis] =
+            (const float *)values;
+    }
+    return VF_OK;
+}
+
+static vf_status write_field_files(const vf_perm_output *output, int axis, const vf_field *field,
+                                   const vf_figures *figures)
+{
+    const vf_perm_plan *plan = output->plan;
+    const char *folder = plan->options.out_folder;
+    char remark[300] = "";
+    if (plan->options.voxel_size > 0)
+        vf_text_append(remark, sizeof remark,
+                       "voxflow %s: m, m/s and Pa, for a fluid of %g Pa s under %g Pa/m along %c",
+                       vf_version(), figures->viscosity, figures->gradient, 'x' + axis);
+    else
+        vf_text_append(remark, sizeof remark,
+                       "voxflow %s: the voxel, the viscosity and the gradient along %c are 1",
+                       vf_version(), 'x' + axis);
+    vf_vtk_frame frame = {.spacing = figures->voxel_size / (double)plan->options.refine,
+                          .remark = remark};
+    for (int i = 0; i < 3; i++)
+        frame.origin[i] = figures->voxel_size * (double)plan->selection.begin[i];
+    VF_TRY(vf_vtk_write(output->context, vf_path_of(folder, "flow_%c.vti", 'x' + axis).text, field,
+                        &frame));
+    for (int array = VF_ARRAY_VELOCITY; array <= VF_ARRAY_PRESSURE; array++)
+        VF_TRY(vf_npy_write(output->context, npy_path(folder, (vf_field_array)array, axis).text,
+                            field, (vf_field_array)array));
+    return VF_OK;
+}
+
+/* The figures' JSON vouches for the axis's other files, so it goes first and comes back last. */
+static vf_status write_files(const vf_perm_output *output, int axis, const vf_field *field,
+                             vf_figures *figures)
+{
+    const vf_perm_options *options = &output->plan->options;
+    if (vf_context_rank(output->context) == 0)
+        unlink(vf_figures_data_path(options->out_folder, axis).text);
+    if (!options->omit_field_files)
+        VF_TRY(write_field_files(output, axis, field, figures));
+    return vf_figures_write(output->context, options->out_folder, axis, field, figures);
+}
+
+static vf_status save(vf_perm_output *output, int axis, const vf_perm_run *run,
+                      const vf_field *field)
+{
+    vf_context *context = output->context;
+    const vf_convergence *history = &run->steady.adjoint_history;
+    vf_figures figures = identify_flow(output, axis, run);
+    memcpy(figures.size, field->flowing.whole, sizeof figures.size);
+    figures.pressure_top = figures.gradient * figures.voxel_size * (double)figures.size[axis] /
+                           (double)output->plan->options.refine;
+    for (int64_t i = VF_MAX(history->count - VF_HISTORY, 0);
+         i < history->count && run->steady.flow > 0; i++) {
+        const vf_sample *sample = &history->samples[i % VF_HISTORY];
+        figures.samples[figures.sample_count].step = sample->step;
+        figures.samples[figures.sample_count++].k_voxel2 =
+            run->k[axis] * sample->signal[0] / run->steady.flow;
+    }
+    VF_TRY(vf_comm_roll_call(context));
+    const vf_status status = vf_context_agree(context, write_files(output, axis, field, &figures));
+    output->pictured |= (unsigned)(status == VF_OK) << axis;
+    if (status != VF_DISK_FAILURE)
+        return status;
+    vf_warn(context, "%s", context->message);
+    memcpy(output->failure, context->message, sizeof output->failure);
+    return VF_OK;
+}
+
+vf_status vf_perm_output_take(vf_perm_output *output, int axis, const vf_perm_run *run,
+                              vf_solver *solver)
+{
+    const vf_perm_options *options = &output->plan->options;
+    if (!options->keep_fields && !options->out_folder)
+        return VF_OK;
+    /* The flow is linear in the gradient: u = k G / μ holds on the lattice and in the world. */
+    const vf_figures flow = identify_flow(output, axis, run);
+    const double cell = flow.voxel_size / (double)options->refine, force = solver->flow.force[axis];
+    const vf_field_scale scale = {
+        axis, solver->flow.viscosity / force * cell * cell * flow.gradient / flow.viscosity,
+        flow.gradient * cell / force};
+    VF_TRY(vf_solver_advance(solver, solver->steps % 2));
+    vf_field field;
+    vf_status status = vf_field_take(solver, output->pores, scale, &field);
+    if (status == VF_OK && options->keep_fields)
+        status = keep(output, axis, &field);
+    if (status == VF_OK && options->out_folder)
+        status = save(output, axis, run, &field);
+    vf_field_free(&field);
+    return status;
+}
+
+vf_status vf_perm_output_conclude(vf_perm_output *output, vf_status status)
+{
+    vf_context *context = output->context;
+    const char *folder = output->plan->options.out_folder;
+    if (!folder)
+        return status;
+    char message[VF_MESSAGE_SIZE];
+    memcpy(message, context->message, sizeof message);
+    const bool writes = vf_context_rank(context) == 0;
+    VF_TRY(vf_context_agree(
+        context,
+        writes ? vf_perm_report_write(context, output->result, folder, output->pictured) : VF_OK));
+    return output->failure[0] ? VF_FAIL(context, VF_DISK_FAILURE, "%s", output->failure)
+                              : VF_FAIL(context, status, "%s", message);
+}
