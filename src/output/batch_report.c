@@ -9,6 +9,7 @@
 #include "output/plot.h"
 
 #include <math.h>
+#include <string.h>
 
 /* k is in mD only if every sample has a voxel size. */
 static bool is_scaled(const vf_batch_result *batch)
@@ -147,8 +148,10 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
         if (entry->status == VF_OK)
             continue;
         fputs("<p class=warning>", page);
-        vf_html_text(page, entry->image);
-        fputs(": ", page);
+        if (!strstr(entry->problem, entry->image)) {
+            vf_html_text(page, entry->image);
+            fputs(": ", page);
+        }
         vf_html_text(page, entry->problem);
         fputs("</p>\n", page);
     }

@@ -33,6 +33,10 @@ static void write_summary(FILE *page, const vf_perm_result *result)
                 1e3 * result->voxel_size * (double)size[0],
                 1e3 * result->voxel_size * (double)size[1],
                 1e3 * result->voxel_size * (double)size[2]);
+    const int64_t *corner = result->crop.begin;
+    if (corner[0] || corner[1] || corner[2])
+        fprintf(page, " from voxel (%lld, %lld, %lld)", (long long)corner[0], (long long)corner[1],
+                (long long)corner[2]);
     fprintf(page, ", porosity <b>%.4f</b>. Solved in %.3g s on ", result->porosity,
             result->solve_seconds);
     vf_html_text(page, result->device);

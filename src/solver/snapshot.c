@@ -144,8 +144,8 @@ static vf_status damaged(const reader *r, const char *how)
 static bool is_plausible(const block *b)
 {
     for (int axis = 0; axis < 3; axis++)
-        if (b->extent.begin[axis] < 0 || b->extent.begin[axis] > VF_MAX_VOXELS ||
-            b->extent.size[axis] < 1 || b->extent.size[axis] > VF_MAX_VOXELS)
+        if (b->extent.begin[axis] < 0 || b->extent.begin[axis] > (int64_t)VF_MAX_VOXELS ||
+            b->extent.size[axis] < 1 || b->extent.size[axis] > (int64_t)VF_MAX_VOXELS)
             return false;
     return vf_voxel_count(b->extent.size) <= VF_MAX_VOXELS && b->cells <= VF_MAX_CELLS;
 }

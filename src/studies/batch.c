@@ -93,8 +93,10 @@ static vf_status sum_up(const vf_batch *batch)
             gravest = all->entries[i];
     if (gravest->status == VF_OK)
         return VF_OK;
-    return VF_FAIL(batch->context, gravest->status, "%zu of %zu %s failed; %s: %s", all->failed,
-                   all->count, all->is_rev ? "cubes" : "images", gravest->image, gravest->problem);
+    const bool named = strstr(gravest->problem, gravest->image);
+    return VF_FAIL(batch->context, gravest->status, "%zu of %zu %s failed; %s%s%s", all->failed,
+                   all->count, all->is_rev ? "cubes" : "images", named ? "" : gravest->image,
+                   named ? "" : ": ", gravest->problem);
 }
 
 vf_status vf_batch_end(vf_batch *batch, vf_status status, vf_batch_result **result)

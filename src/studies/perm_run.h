@@ -14,11 +14,11 @@ typedef struct {
 } vf_perm_runner;
 
 /* Solves along `axis`, at twice the refinement if `finer`, from as far as the journal has it.
- * `flowing` must not be empty. `*run` is the journal's, with the estimate so far whatever the
+ * `flowing` must not be empty. `*solved` is the journal's, with the estimate so far whatever the
  * status.
  */
 vf_status vf_perm_run_solve(vf_perm_runner *runner, const vf_part *flowing, int axis, bool finer,
-                            const vf_perm_run **run);
+                            const vf_perm_run **solved);
 
 /* Of a run that has not begun. */
 vf_perm_run vf_perm_run_blank(void);
