@@ -268,6 +268,7 @@ typedef struct {
     bool settle_field, has_fields;
     int64_t field_size[3];
     double fluid_viscosity, pressure_gradient;
+    double write_seconds; /* on fields and checkpoints */
 } vf_perm_result;
 
 /* `*result` is set on VF_OK, and holds the estimates so far on VF_NOT_CONVERGED, or on VF_CANCELLED

@@ -104,9 +104,9 @@ static json_t *perm_of(const vf_perm_result *result)
     out = vf_json_with(out, "device", vf_json_text(result->device));
     out = vf_json_with(out, "ranks", json_integer(result->ranks));
     out = vf_json_with(out, "seconds",
-                       json_pack("{sf sf sf sf}", "read", result->read_seconds, "setup",
-                                 result->setup_seconds, "solve", result->solve_seconds, "total",
-                                 result->total_seconds));
+                       json_pack("{sf sf sf sf sf}", "read", result->read_seconds, "setup",
+                                 result->setup_seconds, "solve", result->solve_seconds, "write",
+                                 result->write_seconds, "total", result->total_seconds));
     out = vf_json_with(out, "axes", axes);
     out = vf_json_with(out, "tensor_voxel2", tensor_of(result->has_tensor, result->tensor_voxel2));
     out = vf_json_with(out, "tensor_m2", tensor_of(scaled, result->tensor_m2));

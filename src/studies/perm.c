@@ -276,8 +276,10 @@ static vf_status finish_study(perm_study *study, vf_status status, double starte
     if (*result) {
         made->precision = study->plan.options.precision;
         made->solve_seconds = study->runner.solve_seconds;
+        made->write_seconds = study->runner.write_seconds;
         made->total_seconds = vf_seconds() - started;
-        made->setup_seconds = made->total_seconds - made->read_seconds - made->solve_seconds;
+        made->setup_seconds =
+            made->total_seconds - made->read_seconds - made->solve_seconds - made->write_seconds;
     }
     const bool complete = status == VF_OK || status == VF_NOT_CONVERGED;
     status = vf_perm_journal_conclude(&study->journal, status);
@@ -301,7 +303,8 @@ vf_status vf_perm_on(vf_context *context, vf_device *device, vf_image *image,
     study->context = context;
     study->device = device;
     study->output = (vf_perm_output){context, &study->plan, .pores = &study->pores};
-    study->runner = (vf_perm_runner){device, &study->plan, &study->journal, &study->output, 0};
+    study->runner =
+        (vf_perm_runner){device, &study->plan, &study->journal, .output = &study->output};
     vf_status status = vf_context_agree(context, run_study(study, image, options));
     status = finish_study(study, status, started, result);
     free(study);

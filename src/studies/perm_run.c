@@ -166,7 +166,9 @@ static vf_status run_solver(workspace *w, int64_t earlier_steps)
         over = vf_steady_is_over(&w->solver, &goal, &run->steady);
         if (run->steady.needs_f64)
             return status;
-        VF_TRY(leave_results(w, over, status));
+        const vf_status left = leave_results(w, over, status);
+        w->runner->write_seconds += vf_seconds() - started - seconds;
+        VF_TRY(left);
     }
     return VF_OK;
 }

@@ -10,7 +10,7 @@ typedef struct {
     vf_perm_plan *plan; /* its precision may change */
     vf_perm_journal *journal;
     vf_perm_output *output;
-    double solve_seconds; /* spent stepping, by all runs of this study */
+    double solve_seconds, write_seconds; /* of all runs of this study */
 } vf_perm_runner;
 
 /* Solves along `axis`, at twice the refinement if `finer`, from as far as the journal has it.

@@ -17,6 +17,7 @@ enum { OLDEST_CAPABILITY = 75, USUAL_BLOCK = 256 };
 typedef struct {
     CUdevice device;
     CUcontext gpu;
+    bool was_lent;
     CUstream streams[VF_QUEUE_COUNT];
     CUevent event;
     CUmodule modules[2]; /* f32, f64 */
@@ -121,7 +122,8 @@ static void close_device(void *self)
         if (cuda->event)
             cuEventDestroy(cuda->event);
         leave(VF_OK);
-        cuDevicePrimaryCtxRelease(cuda->device);
+        if (!cuda->was_lent)
+            cuDevicePrimaryCtxRelease(cuda->device);
     }
     free(cuda);
 }
@@ -237,10 +239,14 @@ static vf_status wait_for(vf_context *context, void *self, vf_queue queue)
     return ON_GPU(context, cuda, cuStreamSynchronize(cuda->streams[queue]), "finish its work");
 }
 
+/* MPI keeps streams and events in the context for good, so one that it has seen is never destroyed.
+ */
 static void lend(void *self, bool begin)
 {
+    cuda_device *cuda = self;
+    cuda->was_lent = true;
     if (begin)
-        cuCtxPushCurrent(((cuda_device *)self)->gpu);
+        cuCtxPushCurrent(cuda->gpu);
     else
         leave(VF_OK);
 }
