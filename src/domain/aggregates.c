@@ -33,11 +33,16 @@ static uint8_t members_of(const pore_space *space, uint32_t node)
     return (uint8_t)(space->cells->start[node + 1] - space->cells->start[node]);
 }
 
-/* From an aggregate's middle to its edge. A small one that was given half a block would conduct
- * several times too little, and be corrected that much too strongly. */
-static float radius_of(int members)
+/* From an aggregate's middle to its edge. In tight rock small aggregates are throats, which conduct
+ * less than their depth suggests, and half a block makes up for that. Wide pores are solved at a
+ * high viscosity, where a small pocket answers a pressure faster than its steady flow would: given
+ * half a block, it would be corrected several times too strongly. */
+static float radius_of(int members, const vf_domain *domain)
 {
-    return fminf(0.6F * cbrtf((float)members), 0.5F * VF_BLOCK_SIDE);
+    const double half_block = 0.5 * VF_BLOCK_SIDE, own = fmin(0.6 * cbrt(members), half_block);
+    const double hydraulic_radius = domain->all_cells / domain->wall_area;
+    const double openness = fmin(fmax(hydraulic_radius / VF_BLOCK_SIDE - 1, 0), 1);
+    return (float)(half_block + openness * (own - half_block));
 }
 
 static float conductance_at(int q, int depth_sum)
@@ -157,7 +162,7 @@ static vf_status build(vf_context *context, pore_space *space, vf_aggregates *ag
     const vf_domain *domain = space->domain;
     VF_TRY(VF_ALLOCATE(context, space->depth, domain->padded_cells, "the aggregates"));
     for (int members = 1; members < (int)VF_COUNT(space->radius); members++)
-        space->radius[members] = radius_of(members);
+        space->radius[members] = radius_of(members, domain);
     VF_TRY(vf_depths_measure(context, domain, space->depth));
     VF_TRY(vf_blocks_group(context, domain, &aggregates->cells));
     VF_TRY(meet_neighbours(context, space, &aggregates->network.border));

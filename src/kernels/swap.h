@@ -8,7 +8,12 @@
 
 #include "kernels/interface.h"
 
-/* For a moving population whose buffer is not a constant. */
+/* For a moving population whose buffer is not a constant. A GPU must try each in turn. */
+#ifdef VF_INDEXES_BUFFERS
+#define vf_slot_load(args, buffer_bit, slot) VF_LOAD(args, __builtin_ctz((buffer_bit) & ~1U), slot)
+#define vf_slot_store(args, buffer_bit, slot, value)                                               \
+    VF_STORE(args, __builtin_ctz((buffer_bit) & ~1U), slot, value)
+#else
 VF_FN scalar vf_slot_load(vf_args args, uint buffer_bit, uint slot)
 {
     scalar value = VF_EMPTY_SUM;
@@ -26,6 +31,7 @@ VF_FN void vf_slot_store(vf_args args, uint buffer_bit, uint slot, scalar value)
         if ((buffer_bit >> b & 1U) != 0U)
             VF_STORE(args, b, slot, value);
 }
+#endif
 
 VF_FN void vf_kernel_swap(vf_args args, uint item)
 {

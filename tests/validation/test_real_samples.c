@@ -63,6 +63,17 @@ static void every_row_is_met(void **state)
     }
 }
 
+/* A slow mode that the correction misses fools the stopping rule first in tight rock. The value is
+ * voxflow's own, in f64 to 1e-5. It uses the file that the rows unpacked. */
+static void tight_rock_meets_a_tighter_tolerance(void **state)
+{
+    if (!getenv("VOXFLOW_LARGE"))
+        skip();
+    const outcome run =
+        shell("voxflow perm Fontainbleau.raw --size 480 --pore 0 --axis x --tol 3e-4 --json");
+    assert_near(number_at(run, "axes.x.k_voxel2"), 0.00237030, 3e-4);
+}
+
 int main(void)
 {
     const char *given = getenv("VOXFLOW_DATA");
@@ -70,6 +81,7 @@ int main(void)
         puts("skipped: set VOXFLOW_DATA to the folder of real samples");
         return SKIPPED;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_row_is_met)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_row_is_met),
+                                       cmocka_unit_test(tight_rock_meets_a_tighter_tolerance)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
