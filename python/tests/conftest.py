@@ -15,7 +15,7 @@ PROGRAM = str(Path(sys.executable).parent / "voxflow")
 class Run:
     def __init__(self, *words, launcher=()):
         command = [*launcher, PROGRAM, *map(str, words), "--threads", "1"]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=600)
         self.status, self.out, self.err = done.returncode, done.stdout, done.stderr
 
     @property

@@ -99,7 +99,9 @@ def test_a_resumed_study_keeps_the_fields_that_it_has(solid):
     perm(*words, "--axis", "x")
     assert "x: already done" in perm(*words, "--resume", "c").err
     assert Path("o/report.html").read_text().count("<img") == 18
-    assert "already done" not in perm(*words, "--resume", "c", "--voxel", "1um").err
+    other = [*words, "--resume", "c", "--voxel", "1um", "--axis", "x"]
+    assert "already done" not in perm(*other, "--no-fields").err
+    assert "already done" not in perm(*other).err
 
 
 def test_a_bad_folder_is_found_first_and_a_full_disk_loses_no_result(solid):

@@ -1,15 +1,21 @@
 /* Finds a file's format, and opens it with that format's reader. */
+#include "base/memory.h"
 #include "base/text.h"
 #include "image/image.h"
 #include "image/source.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 #define TAR_MAGIC "ustar"
-enum { TAR_MAGIC_AT = 257, START_BYTES = TAR_MAGIC_AT + sizeof TAR_MAGIC };
+enum {
+    TAR_MAGIC_AT = 257,
+    START_BYTES = TAR_MAGIC_AT + sizeof TAR_MAGIC,
+    SMALL_PICTURE_BYTES = 32 << 20
+};
 
 typedef struct {
     const char *name;
@@ -122,14 +128,28 @@ vf_status vf_image_open_file(vf_context *context, const char *path, const vf_ope
     return open_as(context, found, options, *image);
 }
 
+/* So that a damaged one is refused before a device is started. */
+static vf_status try_small_picture(vf_context *context, vf_image *image)
+{
+    char *pixels = NULL;
+    if (image->size[2] > 1 || vf_image_slice_bytes(image) > SMALL_PICTURE_BYTES)
+        return VF_OK;
+    VF_TRY(VF_ALLOCATE(context, pixels, vf_image_slice_bytes(image), "a picture"));
+    const vf_status status = image->read_slice(context, image, 0, pixels);
+    free(pixels);
+    return status;
+}
+
 static vf_status open_path(vf_context *context, const char *path, const vf_open_options *given,
                            vf_image **image)
 {
     vf_open_options options;
     struct stat about;
     VF_TRY(vf_options_copy(context, given, &options, sizeof options));
-    if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode))
-        return vf_image_open_file(context, path, &options, image);
+    if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode)) {
+        VF_TRY(vf_image_open_file(context, path, &options, image));
+        return try_small_picture(context, *image);
+    }
     VF_TRY(vf_image_create(context, path, image));
     return open_as(context, &folder_format, &options, *image);
 }

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { SLACK_BYTES = 1 << 17 };
+enum { SLACK_BYTES = 1 << 15 };
 #define TOO_MUCH "it inflates past its size"
 
 typedef struct {

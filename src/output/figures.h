@@ -15,6 +15,7 @@ typedef struct {
     /* What tells this flow from another: */
     double k_voxel2, voxel_size, viscosity, gradient;
 
+    bool has_field_files;
     int64_t size[3];
     double mean_speed;                  /* over the flowing pores */
     double speed_top, pressure_top;     /* of the pictures' colours, which start at 0 */

@@ -95,7 +95,8 @@ vf_status vf_perm_output_find(vf_perm_output *output, int axis, const vf_perm_ru
            found.voxel_size == wanted.voxel_size && found.viscosity == wanted.viscosity &&
            found.gradient == wanted.gradient &&
            (options->omit_field_files ||
-            access(npy_path(folder, VF_ARRAY_PRESSURE, axis).text, F_OK) == 0);
+            (found.has_field_files &&
+             access(npy_path(folder, VF_ARRAY_PRESSURE, axis).text, F_OK) == 0));
     VF_TRY(vf_comm_broadcast(output->context, has, sizeof *has));
     output->pictured |= (unsigned)*has << axis;
     return VF_OK;
@@ -162,6 +163,7 @@ static vf_status save(vf_perm_output *output, int axis, const vf_perm_run *run,
     vf_context *context = output->context;
     const vf_convergence *history = &run->steady.adjoint_history;
     vf_figures figures = identify_flow(output, axis, run);
+    figures.has_field_files = !output->plan->options.omit_field_files;
     memcpy(figures.size, field->flowing.whole, sizeof figures.size);
     figures.pressure_top = figures.gradient * figures.voxel_size * (double)figures.size[axis] /
                            (double)output->plan->options.refine;

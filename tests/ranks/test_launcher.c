@@ -72,7 +72,7 @@ static void an_error_ends_every_rank_with_one_message(void **state)
     check_one_message(shell(MPIRUN " -n 3 " PERM "--pore 7"), 2,
                       "7 is not in the image; pack.raw holds 0");
     check_one_message(shell(MPIRUN " -n 3 " PERM "--refine 900"), 4, "on each of 3 ranks");
-    check_one_message(shell("mkdir empty; " MPIRUN " -n 2 " PERM ": -n 1 -wdir empty " PERM), 2,
+    check_one_message(shell("mkdir -p empty; " MPIRUN " -n 2 " PERM ": -n 1 -wdir empty " PERM), 2,
                       "rank 2: cannot open pack.raw");
     check_one_message(shell(MPIRUN " -n 2 " PERM ": -n 1 " PERM "--device 9"), 2,
                       "rank 2: --device is 9");
@@ -90,6 +90,19 @@ static void ranks_without_mpi_stop_rather_than_run_copies(void **state)
     assert_near(number_at(shell("SLURM_STEP_NUM_TASKS=4 bare/" PERM "--no-mpi"), "ranks"), 1, 0);
     assert_near(number_at(shell("SLURM_NTASKS=4 bare/" PERM), "ranks"), 1, 0);
     assert_near(number_at(shell(MPIRUN " -n 1 bare/" PERM), "ranks"), 1, 0);
+}
+
+static void a_list_goes_on_past_a_file_that_one_rank_lacks(void **state)
+{
+    const char *perm =
+        "voxflow perm $PWD/pack.raw pack.raw $PWD/pack.raw --size 30x26x22 --pore 0 --axis z "
+        "--backend cpu --json --out $PWD/list";
+    const outcome run =
+        shell("mkdir -p empty; " MPIRUN " -n 2 %s : -n 1 -wdir empty %s", perm, perm);
+    assert_int_equal(run.status, 2);
+    assert_contains(json_string_value(json_at(run, "results.1.problem")), "rank 2: cannot open");
+    assert_near(number_at(run, "results.2.axes.z.k_voxel2"),
+                number_at(run, "results.0.axes.z.k_voxel2"), 0);
 }
 
 static void other_commands_run_once(void **state)
@@ -123,6 +136,7 @@ int main(void)
         cmocka_unit_test(a_signal_to_one_rank_checkpoints_all),
         cmocka_unit_test(an_error_ends_every_rank_with_one_message),
         cmocka_unit_test(ranks_without_mpi_stop_rather_than_run_copies),
+        cmocka_unit_test(a_list_goes_on_past_a_file_that_one_rank_lacks),
         cmocka_unit_test(other_commands_run_once),
         cmocka_unit_test(bench_splits_the_step),
     };
