@@ -7,7 +7,8 @@ function(add_host_kernels name)
     target_compile_definitions(${target} PRIVATE VF_VARIANT=${target}
                                $<$<STREQUAL:${precision},f64>:VF_F64>)
     target_compile_options(${target} PRIVATE -fno-math-errno ${ARGN})
-    if(VOXFLOW_FUZZ) # no parser is in them, and Clang takes minutes to instrument each
+    # Instrumenting these is slow. No parser is in them, and the portable variants check the vector code.
+    if(VOXFLOW_FUZZ OR (VOXFLOW_SANITIZE AND name MATCHES avx512))
       target_compile_options(${target} PRIVATE -fno-sanitize=all)
     endif()
     list(APPEND host_kernel_objects $<TARGET_OBJECTS:${target}>)

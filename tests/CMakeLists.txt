@@ -43,6 +43,7 @@ add_tests(unit test_internals)
 target_link_libraries(test_parsers PRIVATE fuzz_targets)
 add_tests(product voxflow)
 add_tests(validation voxflow)
+set_tests_properties(test_backends test_real_samples test_honest_stop PROPERTIES COST 10) # start first
 
 # The settings are Open MPI's: more ranks than cores, also as root, on shared memory, and no second
 # of delay after a rank fails. MPI keeps memory to the end, which is not ours to call a leak.

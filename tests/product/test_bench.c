@@ -35,7 +35,8 @@ static void the_report_is_one_self_contained_page(void **state)
     assert_contains(run.out, "&#60;b&#62;&#38;.raw");
     assert_contains(run.out, "640 fluid cells");
     assert_contains(run.out, "<h2>Roofline</h2>");
-    assert_true(!strstr(run.out, "http") && !strstr(run.out, "<script") && !strstr(run.out, "nan"));
+    assert_true(!strstr(run.out, "src=") && !strstr(run.out, "href=") && !strstr(run.out, "url(") &&
+                !strstr(run.out, "<script") && !strstr(run.out, "nan"));
 
     run = shell(BENCH "--backend cpu --size 64 --sweep size --precision all --out new");
     static const int sides[] = {32, 48, 64, 32, 48, 64};

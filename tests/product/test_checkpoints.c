@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-#define PERM "voxflow perm pack.raw --size 40x36x32 --pore 0 --json --backend cpu --threads 1 "
+#define PERM "voxflow perm pack.raw --size 28x26x24 --pore 0 --json --backend cpu --threads 1 "
 
 static double expected_k[3], expected_steps[3];
 
@@ -17,7 +17,7 @@ static double on_axis(outcome run, int axis, const char *key)
 static int make_pack(void **state)
 {
     scratch_enter(state);
-    shell("voxflow generate spheres --size 40x36x32 --radius 4 --porosity 0.35 -o pack.raw");
+    shell("voxflow generate spheres --size 28x26x24 --radius 4 --porosity 0.35 -o pack.raw");
     const outcome run = shell(PERM);
     for (int axis = 0; axis < 3; axis++) {
         expected_k[axis] = on_axis(run, axis, "k_voxel2");
@@ -161,8 +161,8 @@ static void damage_anywhere_is_refused(void **state)
 static void another_case_is_refused(void **state)
 {
     shell("rm -f c; " PERM "--checkpoint c --max-steps 30 --axis x --crop 1:,:,:");
-    check_refusal(PERM "--resume c", 2, "the size 39x36x32, and this run has 40x36x32");
-    check_refusal(PERM "--resume c --crop :39,:,:", 2, "its pores differ");
+    check_refusal(PERM "--resume c", 2, "the size 27x26x24, and this run has 28x26x24");
+    check_refusal(PERM "--resume c --crop :27,:,:", 2, "its pores differ");
 #define SAME PERM "--resume c --crop 1:,:,: "
     check_refusal(SAME "--pore 1", 2, "its pores differ");
     check_refusal(SAME "--sides slip", 2, "--sides wall, and this run has slip");

@@ -20,7 +20,7 @@ static void the_json_has_its_keys(void **state)
     assert_true(number_at(run, "axes.x.steps") > 0 && number_at(run, "axes.x.mflups") > 0);
     assert_true(json_is_string(json_at(run, "backend")) && json_is_string(json_at(run, "device")));
     assert_near(number_at(run, "seconds.read") + number_at(run, "seconds.setup") +
-                    number_at(run, "seconds.solve"),
+                    number_at(run, "seconds.solve") + number_at(run, "seconds.write"),
                 number_at(run, "seconds.total"), 1e-9);
 
     run = shell("voxflow perm %s --json --ends periodic --sides=periodic", slit);
@@ -159,7 +159,7 @@ static void bad_options_are_refused_by_name(void **state)
         {"--backend cpu --device 40", "--device is 40"},
         {"--json=1", "--json takes no value"},
         {"--por 0", "there is no option --por"},
-        {"another.raw", "'another.raw' was not expected"},
+        {"another.raw --checkpoint c", "for one sample at a time"},
     };
     const char *slit = file_of_sample(sample_slit(4, 4));
     for (size_t i = 0; i < COUNT(cases); i++) {
