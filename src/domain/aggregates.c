@@ -2,53 +2,34 @@
  *
  * Over the cross-section of a slit or a pipe, the square of the distance to the wall averages to
  * about the permeability. So each link between two aggregates conducts that square, times its share
- * of a unit area, over the distance between their middles. */
+ * of a unit area, over the length of a block. */
 #include "domain/aggregates.h"
 
 #include "base/memory.h"
 #include "kernels/links.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* A link in the seam. */
 typedef struct {
     uint32_t next; /* 1 + the next such link of the same aggregate, or 0 */
-    uint8_t depth, members;
+    uint32_t depth;
 } crossing;
 
 typedef struct {
     const vf_domain *domain;
     const vf_grouping *cells;
     uint8_t *depth;
-    float radius[VF_BLOCK_SIDE * VF_BLOCK_SIDE * VF_BLOCK_SIDE + 1]; /* by the number of members */
     vf_arguments links; /* the domain's tables, as a kernel would be given them */
     crossing *crossings, *far_ends;
     uint32_t *first_crossing;     /* for each aggregate, like `next` */
     uint32_t *node_of, *ghost_of; /* for each crossing: the aggregates at its two ends */
 } pore_space;
 
-static uint8_t members_of(const pore_space *space, uint32_t node)
-{
-    return (uint8_t)(space->cells->start[node + 1] - space->cells->start[node]);
-}
-
-/* From an aggregate's middle to its edge. In tight rock small aggregates are throats, which conduct
- * less than their depth suggests, and half a block makes up for that. Wide pores are solved at a
- * high viscosity, where a small pocket answers a pressure faster than its steady flow would: given
- * half a block, it would be corrected several times too strongly. */
-static float radius_of(int members, const vf_domain *domain)
-{
-    const double half_block = 0.5 * VF_BLOCK_SIDE, own = fmin(0.6 * cbrt(members), half_block);
-    const double hydraulic_radius = domain->all_cells / domain->wall_area;
-    const double openness = fmin(fmax(hydraulic_radius / VF_BLOCK_SIDE - 1, 0), 1);
-    return (float)(half_block + openness * (own - half_block));
-}
-
 static float conductance_at(int q, int depth_sum)
 {
     const float distance = 0.5F * (float)(depth_sum + 1);
-    return 6 * vf_weight(q) * distance * distance;
+    return 6 * vf_weight(q) * distance * distance / VF_BLOCK_SIDE;
 }
 
 static float link_conductance(const pore_space *space, int q, uint32_t a, uint32_t b)
@@ -65,22 +46,13 @@ static float add_crossings(const pore_space *space, uint32_t node, vf_edge_chunk
         const uint32_t i = next - 1;
         const vf_seam_link *link = &space->domain->seam.links[i];
         const float conductance =
-            conductance_at(link->q, space->crossings[i].depth + space->far_ends[i].depth);
-        const float radius = space->radius[space->crossings[i].members];
+            conductance_at(link->q, (int)(space->crossings[i].depth + space->far_ends[i].depth));
         if (!link->reflected)
-            vf_edge_add(chunk, space->ghost_of[i],
-                        conductance / (radius + space->radius[space->far_ends[i].members]));
+            vf_edge_add(chunk, space->ghost_of[i], conductance);
         else if (link->negated)
-            leak += conductance / radius;
+            leak += 2 * conductance;
     }
     return leak;
-}
-
-static void add_edge(const pore_space *space, uint32_t node, vf_edge links, vf_edge_chunk *chunk)
-{
-    const float length =
-        space->radius[members_of(space, node)] + space->radius[members_of(space, links.node)];
-    vf_edge_add(chunk, links.node, links.conductance / length);
 }
 
 static float find_edges(const void *source, uint32_t node, vf_edge_chunk *chunk)
@@ -106,7 +78,7 @@ static float find_edges(const void *source, uint32_t node, vf_edge_chunk *chunk)
                 continue;
             if (group != pending[q].node) {
                 if (pending[q].node != node)
-                    add_edge(space, node, pending[q], chunk);
+                    vf_edge_add(chunk, pending[q].node, pending[q].conductance);
                 pending[q] = (vf_edge){group, 0};
             }
             pending[q].conductance += link_conductance(space, q, cell, other);
@@ -114,22 +86,21 @@ static float find_edges(const void *source, uint32_t node, vf_edge_chunk *chunk)
     }
     for (int q = 1; q < VF_Q; q++)
         if (pending[q].node != node)
-            add_edge(space, node, pending[q], chunk);
+            vf_edge_add(chunk, pending[q].node, pending[q].conductance);
     return add_crossings(space, node, chunk);
 }
 
-/* The pressure is zero on a mirror face, at an aggregate's edge. */
+/* The pressure is zero on a mirror face, which is half a block from an aggregate's middle. */
 static void add_mirror_leaks(const pore_space *space, const vf_domain *domain, float *leak)
 {
     for (const vf_quad *swap = domain->swaps; swap < domain->swaps + domain->swap_count; swap++) {
         if (!swap->w)
             continue;
         const uint32_t a = swap->x % domain->stride, b = swap->y % domain->stride;
-        const float conductance = link_conductance(space, 2 * __builtin_ctz(swap->z), a, b);
-        for (int end = 0; end < (a == b ? 1 : 2); end++) {
-            const uint32_t node = space->cells->group_of[end ? b : a];
-            leak[node] += conductance / space->radius[members_of(space, node)];
-        }
+        const float conductance = 2 * link_conductance(space, 2 * __builtin_ctz(swap->z), a, b);
+        leak[space->cells->group_of[a]] += conductance;
+        if (a != b)
+            leak[space->cells->group_of[b]] += conductance;
     }
 }
 
@@ -147,8 +118,7 @@ static vf_status meet_neighbours(vf_context *context, pore_space *space, vf_bord
         vf_seam_link_locate(&seam->links[i], at);
         const uint32_t cell = vf_cells_at(&space->domain->numbers, at);
         const uint32_t node = space->node_of[i] = space->cells->group_of[cell];
-        space->crossings[i] =
-            (crossing){space->first_crossing[node], space->depth[cell], members_of(space, node)};
+        space->crossings[i] = (crossing){space->first_crossing[node], space->depth[cell]};
         space->first_crossing[node] = i + 1;
     }
     VF_TRY(vf_comm_exchange(context, &seam->routes, space->crossings, space->far_ends,
@@ -161,8 +131,6 @@ static vf_status build(vf_context *context, pore_space *space, vf_aggregates *ag
 {
     const vf_domain *domain = space->domain;
     VF_TRY(VF_ALLOCATE(context, space->depth, domain->padded_cells, "the aggregates"));
-    for (int members = 1; members < (int)VF_COUNT(space->radius); members++)
-        space->radius[members] = radius_of(members, domain);
     VF_TRY(vf_depths_measure(context, domain, space->depth));
     VF_TRY(vf_blocks_group(context, domain, &aggregates->cells));
     VF_TRY(meet_neighbours(context, space, &aggregates->network.border));
