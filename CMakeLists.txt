@@ -25,8 +25,10 @@ find_package(PNG 1.6 REQUIRED)
 find_package(ZLIB 1.2.9 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
-set(dependencies OpenMP::OpenMP_C TIFF::TIFF PNG::PNG ZLIB::ZLIB PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
+set(dependencies OpenMP::OpenMP_C TIFF::TIFF PNG::PNG ZLIB::ZLIB PkgConfig::JANSSON PkgConfig::YAML m
+                 ${CMAKE_DL_LIBS})
 
 include_directories(include src)
 add_compile_definitions(_GNU_SOURCE VF_VERSION="${PROJECT_VERSION}")
@@ -51,8 +53,8 @@ add_library(vf_base OBJECT ${base_sources})
 target_link_libraries(vf_base PRIVATE OpenMP::OpenMP_C INTERFACE m ${CMAKE_DL_LIBS})
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-     src/comm/*.c src/image/*.c src/domain/*.c src/solver/*.c src/output/*.c src/studies/*.c src/backends/*.c
-     src/backends/reference/*.c src/backends/cpu/*.c)
+     src/comm/*.c src/image/*.c src/mesh/*.c src/case/*.c src/domain/*.c src/solver/*.c src/output/*.c
+     src/studies/*.c src/backends/*.c src/backends/reference/*.c src/backends/cpu/*.c)
 add_library(vf_core OBJECT ${core_sources})
 target_link_libraries(vf_core PRIVATE ${dependencies})
 

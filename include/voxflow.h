@@ -167,8 +167,14 @@ typedef struct {
 
 /* ---- Permeability ---------------------------------------------------------------------------- */
 
-/* The default is f32, or f64 where f32 cannot reach the tolerance. */
-typedef enum { VF_PRECISION_DEFAULT, VF_PRECISION_F32, VF_PRECISION_F64 } vf_precision;
+/* The default is f32, or f64 where f32 cannot reach a permeability's tolerance. f16 is storage with
+ * f32 arithmetic, which a permeability refuses. */
+typedef enum {
+    VF_PRECISION_DEFAULT,
+    VF_PRECISION_F32,
+    VF_PRECISION_F64,
+    VF_PRECISION_F16
+} vf_precision;
 typedef enum { VF_ENDS_MIRROR, VF_ENDS_PERIODIC } vf_ends;
 typedef enum { VF_SIDES_WALL, VF_SIDES_SLIP, VF_SIDES_PERIODIC } vf_sides;
 typedef enum { VF_SOLVER_ACCELERATED, VF_SOLVER_PLAIN } vf_solver_kind;
@@ -392,6 +398,53 @@ VF_API vf_status vf_info(vf_context *context, vf_image *image, const vf_info_opt
                          vf_info_result **result);
 VF_API void vf_info_result_free(vf_info_result *result);
 
+/* ---- A look at a mesh ------------------------------------------------------------------------ */
+
+typedef struct {
+    int64_t open_edges;       /* with one triangle: the rims of holes and of sheets */
+    int64_t crowded_edges;    /* with more than two */
+    int64_t flipped_faces;    /* that were wound inward */
+    int64_t wrong_normals;    /* that an STL file states against their triangle's winding */
+    int64_t degenerate_faces; /* with no area, or repeated */
+} vf_mesh_defects;
+
+/* Lengths are in the file's own units. */
+typedef struct {
+    const char *mesh, *format;
+    int64_t triangles, parts;
+    double low[3], high[3];
+    double volume, area;
+    double frontal_area; /* seen along x */
+    const vf_mesh_defects *defects;
+    double voxelised_volume; /* with 128 cells along its longest side */
+} vf_mesh_info_result;
+
+/* Whether the file's name ends in .stl or .obj, in either case. */
+VF_API bool vf_path_is_mesh(const char *path);
+/* `out_folder`, unless NULL, is made if need be and receives info.json and views.png. */
+VF_API vf_status vf_mesh_info(vf_context *context, const char *path, const char *out_folder,
+                              vf_mesh_info_result **result);
+VF_API void vf_mesh_info_result_free(vf_mesh_info_result *result);
+
+/* ---- General flow ---------------------------------------------------------------------------- */
+
+typedef struct {
+    size_t struct_size;
+    /* One of these two; docs/cases.md has the keys. Paths in a text are from the current folder. */
+    const char *case_path, *case_text;
+    const char *const *settings; /* each changes or adds a key, as in "domain.cells=256" */
+    size_t setting_count;
+    vf_precision precision; /* default: the case's, or f32 */
+    const char *out_folder; /* made if need be, for the report, the history, pictures and fields */
+    bool preview;           /* voxelise, draw and report, without solving */
+    bool keep_fields;       /* the last ones, in the result; on one rank only */
+    /* Written at intervals, at the end and on cancellation. */
+    const char *checkpoint_path;
+    double checkpoint_seconds; /* the interval; default 600 */
+    const char *resume_path;   /* a checkpoint of the same case, whose end may have been moved */
+} vf_run_options;
+#define VF_RUN_OPTIONS ((vf_run_options){.struct_size = sizeof(vf_run_options)})
+
 /* ---- Devices --------------------------------------------------------------------------------- */
 
 typedef struct {
@@ -554,6 +607,7 @@ VF_API void vf_selftest_result_free(vf_selftest_result *result);
 VF_API char *vf_perm_result_json(const vf_perm_result *result);
 VF_API char *vf_batch_result_json(const vf_batch_result *result);
 VF_API char *vf_info_result_json(const vf_info_result *result);
+VF_API char *vf_mesh_info_result_json(const vf_mesh_info_result *result);
 VF_API char *vf_devices_result_json(const vf_devices_result *result);
 VF_API char *vf_bench_result_json(const vf_bench_result *result);
 VF_API char *vf_peak_result_json(const vf_peak_result *result);

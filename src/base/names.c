@@ -24,7 +24,7 @@ int vf_status_exit_code(vf_status status)
 
 const char *vf_precision_name(vf_precision precision)
 {
-    static const char *const names[] = {"default", "f32", "f64"};
+    static const char *const names[] = {"default", "f32", "f64", "f16"};
     return NAME_IN(names, precision);
 }
 

@@ -1,0 +1,39 @@
+/* A triangle mesh, read from a file and made fit to voxelise. */
+#ifndef VF_MESH_MESH_H
+#define VF_MESH_MESH_H
+
+#include "base/context.h"
+
+typedef struct {
+    const char *format; /* "binary STL", "ASCII STL" or "OBJ" */
+    double (*points)[3];
+    uint32_t (*triangles)[3]; /* anticlockwise from outside, as far as that can be told */
+    uint64_t point_count, triangle_count;
+    double volume, area; /* in the file's units */
+    vf_mesh_defects defects;
+} vf_mesh;
+
+/* Reads STL of either kind or OBJ, joins the corners that coincide, and turns faces outward. The
+ * caller frees the mesh, after a failure too. Freeing a zeroed one does nothing. */
+vf_status vf_mesh_read(vf_context *context, const char *path, vf_mesh *mesh);
+vf_status vf_mesh_of_box(vf_context *context, const double low[3], const double high[3],
+                         vf_mesh *mesh);
+void vf_mesh_free(vf_mesh *mesh);
+
+/* One line about the defects and how they are treated; empty if there are none. */
+void vf_mesh_describe_defects(const vf_mesh *mesh, char *text, size_t capacity);
+
+/* Takes a point p to (linear p + shift). It keeps handedness. */
+typedef struct {
+    double linear[3][3], shift[3];
+} vf_placement;
+
+#define VF_IN_PLACE ((vf_placement){.linear = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
+
+void vf_mesh_bounds(const vf_mesh *mesh, const vf_placement *placement, double low[3],
+                    double high[3]);
+/* The area of its shadow along x, to about 0.1%. */
+vf_status vf_mesh_frontal_area(vf_context *context, const vf_mesh *mesh,
+                               const vf_placement *placement, double *area);
+
+#endif
