@@ -25,7 +25,7 @@ endif()
 
 add_backend_module(cuda src/backends/cuda/cuda.c)
 target_link_libraries(vf_cuda PRIVATE CUDA::cuda_driver)
-foreach(precision F32 F64)
+foreach(precision F32 F64 F16)
   set(fatbin ${PROJECT_BINARY_DIR}/cuda_${precision}.fatbin)
   add_custom_command(
     OUTPUT ${fatbin}

@@ -1,11 +1,10 @@
 # The shared kernels for the host: one file, compiled for each instruction set and precision.
 
 function(add_host_kernels name)
-  foreach(precision f32 f64)
-    set(target vf_${name}_${precision})
+  foreach(precision F32 F64 F16)
+    string(TOLOWER vf_${name}_${precision} target)
     add_library(${target} OBJECT src/backends/host/kernels.c)
-    target_compile_definitions(${target} PRIVATE VF_VARIANT=${target}
-                               $<$<STREQUAL:${precision},f64>:VF_F64>)
+    target_compile_definitions(${target} PRIVATE VF_VARIANT=${target} VF_${precision})
     target_compile_options(${target} PRIVATE -fno-math-errno ${ARGN})
     # Instrumenting these is slow. No parser is in them, and the portable variants check the vector code.
     if(VOXFLOW_FUZZ OR (VOXFLOW_SANITIZE AND name MATCHES avx512))
@@ -19,7 +18,7 @@ endfunction()
 add_host_kernels(scalar -fno-tree-vectorize)
 add_host_kernels(portable -DVF_VECTOR_BYTES=16 -ffp-contract=fast)
 if(VOXFLOW_X86)
-  add_host_kernels(avx2 -DVF_VECTOR_BYTES=32 -ffp-contract=fast -mavx2 -mfma)
+  add_host_kernels(avx2 -DVF_VECTOR_BYTES=32 -ffp-contract=fast -mavx2 -mfma -mf16c)
   add_host_kernels(avx512 -DVF_VECTOR_BYTES=64 -ffp-contract=fast -mavx2 -mfma
                    -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 endif()

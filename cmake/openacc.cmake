@@ -43,12 +43,12 @@ target_compile_definitions(vf_openacc PRIVATE VF_OPENACC_OFFLOADS=$<BOOL:${opena
 target_compile_options(vf_openacc PRIVATE ${openacc_flags})
 # GCC's own table of offloaded code is not position-independent, hence notext.
 target_link_options(vf_openacc PRIVATE ${openacc_flags} ${openacc_tuning} -Wl,-z,notext)
-foreach(precision f32 f64)
+foreach(precision F32 F64 F16)
   foreach(length 64 128 256)
-    set(variant vf_openacc_${precision}_${length})
+    string(TOLOWER vf_openacc_${length}_${precision} variant)
     add_library(${variant} OBJECT src/backends/openacc/kernels.c)
     target_compile_definitions(${variant} PRIVATE VF_VARIANT=${variant} VF_VECTOR_LENGTH=${length}
-                               $<$<STREQUAL:${precision},f64>:VF_F64>)
+                               VF_${precision})
     target_compile_options(${variant} PRIVATE ${openacc_flags} ${openacc_tuning})
     target_link_libraries(vf_openacc PRIVATE ${variant})
   endforeach()

@@ -14,7 +14,7 @@ add_backend_module(opencl src/backends/opencl/opencl.c src/backends/opencl/disco
 target_link_libraries(vf_opencl PRIVATE OpenCL::OpenCL)
 embed_kernels(opencl src/backends/opencl/opencl.c PRELUDE
               ${PROJECT_SOURCE_DIR}/src/backends/opencl/prelude.cl)
-foreach(precision F32 F64)
+foreach(precision F32 F64 F16)
   set(flat ${PROJECT_BINARY_DIR}/opencl_${precision}.cl)
   add_custom_command(
     OUTPUT ${flat}

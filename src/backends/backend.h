@@ -8,12 +8,16 @@
 #include "kernels/list.h"
 
 /* Raise this whenever a module built before the change must not be loaded after it. */
-#define VF_BACKEND_VERSION 2
+#define VF_BACKEND_VERSION 3
 #define VF_MAX_DEVICES 32
 #define VF_MAX_SETTINGS 24
 
 #define VF_KERNEL_ID(id, function) id,
-typedef enum { VF_KERNELS(VF_KERNEL_ID) VF_KERNEL_COUNT } vf_kernel;
+typedef enum { VF_EVERY_KERNEL(VF_KERNEL_ID) VF_KERNEL_COUNT } vf_kernel;
+
+/* Tables of kernels have a place for each vf_precision. */
+enum { VF_PRECISIONS = VF_PRECISION_F16 + 1 };
+#define VF_EACH_PRECISION(name) name##_f32, name##_f64, name##_f16
 
 /* Work on one queue runs in order. Different queues may overlap. */
 typedef enum { VF_QUEUE_MAIN, VF_QUEUE_SIDE, VF_QUEUE_COUNT } vf_queue;
@@ -96,8 +100,14 @@ typedef struct {
 static inline const char *vf_kernel_name(vf_kernel kernel)
 {
 #define VF_KERNEL_NAME(id, function) [id] = #function,
-    static const char *const names[] = {VF_KERNELS(VF_KERNEL_NAME)};
+    static const char *const names[] = {VF_EVERY_KERNEL(VF_KERNEL_NAME)};
     return names[kernel];
+}
+
+static inline bool vf_kernel_exists(vf_kernel kernel, vf_precision precision)
+{
+    static const vf_kernel common[] = {VF_COMMON_KERNELS(VF_KERNEL_ID)};
+    return precision != VF_PRECISION_F16 || (size_t)kernel < VF_COUNT(common);
 }
 
 static inline bool vf_setting_equals(vf_launch_setting a, vf_launch_setting b)

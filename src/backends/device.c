@@ -214,16 +214,6 @@ vf_status vf_device_read(vf_device *device, void *buffer, uint64_t offset, uint6
     return vf_device_wait(device);
 }
 
-/* From the end, so that none is overwritten before its turn. */
-void vf_values_widen(vf_precision precision, uint64_t count, double *values)
-{
-    for (uint64_t i = count; i-- > 0 && precision == VF_PRECISION_F32;) {
-        float narrow;
-        memcpy(&narrow, (const char *)values + i * sizeof narrow, sizeof narrow);
-        values[i] = narrow;
-    }
-}
-
 vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,
                                 uint64_t first, uint64_t count, double *values)
 {
@@ -236,10 +226,7 @@ vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision pr
 vf_status vf_device_write_values(vf_device *device, void *buffer, vf_precision precision,
                                  uint64_t count, double *values)
 {
-    for (uint64_t i = 0; i < count && precision == VF_PRECISION_F32; i++) {
-        const float narrow = (float)values[i];
-        memcpy((char *)values + i * sizeof narrow, &narrow, sizeof narrow);
-    }
+    vf_values_narrow(precision, count, values);
     return vf_device_write(device, buffer, 0, count * vf_precision_bytes(precision), values);
 }
 

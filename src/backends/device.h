@@ -3,6 +3,7 @@
 #define VF_BACKENDS_DEVICE_H
 
 #include "backends/registry.h"
+#include "base/precision.h"
 
 typedef struct {
     vf_context *context;
@@ -54,9 +55,6 @@ vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision pr
 int vf_device_settings(vf_device *device, vf_kernel kernel, vf_precision precision,
                        vf_launch_setting settings[VF_MAX_SETTINGS]);
 
-/* Turns `count` values of a precision into doubles, in place. */
-void vf_values_widen(vf_precision precision, uint64_t count, double *values);
-
 /* Reads `count` values of a precision, from value `first` on, as doubles. */
 vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision precision,
                                 uint64_t first, uint64_t count, double *values);
@@ -65,15 +63,16 @@ vf_status vf_device_read_values(vf_device *device, void *buffer, vf_precision pr
 vf_status vf_device_write_values(vf_device *device, void *buffer, vf_precision precision,
                                  uint64_t count, double *values);
 
-static inline uint64_t vf_precision_bytes(vf_precision precision)
-{
-    return precision == VF_PRECISION_F64 ? sizeof(double) : sizeof(float);
-}
-
 static inline void vf_arguments_set_number(vf_arguments *arguments, int index, double value)
 {
     arguments->number_f64[index] = value;
     arguments->number_f32[index] = (float)value;
+}
+
+static inline void vf_arguments_set_vector(vf_arguments *arguments, int index, const double v[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        vf_arguments_set_number(arguments, index + axis, v[axis]);
 }
 
 #endif

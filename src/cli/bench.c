@@ -133,7 +133,8 @@ int cli_bench(cli_call *call)
          &name},
         {"--size", "N", "side of the box (default: GPU 448, CPU 200)", cli_size, file.size},
         {"--pore", "VALUES", "the pore values of an IMAGE", cli_values, &pore},
-        {"--precision", "f32|f64|all", "default f32", cli_choice, &precision},
+        {"--precision", "f32|f64|f16|all", "default f32; all is f32 and f64", cli_choice,
+         &precision},
         {"--sweep", "none|launch|size|all", "also vary launch settings, or sizes from 32",
          cli_choice, &sweep},
         {"--halo", NULL, "send periodic faces through the halo path", cli_switch, &options.halo},
@@ -158,8 +159,8 @@ int cli_bench(cli_call *call)
     options.pore = pore.ranges;
     options.pore_count = pore.count;
 
-    options.both_precisions = precision == 2;
-    options.precision = precision == 1 ? VF_PRECISION_F64 : VF_PRECISION_F32;
+    options.both_precisions = precision == 3;
+    options.precision = options.both_precisions ? VF_PRECISION_F32 : VF_PRECISION_F32 + precision;
     options.sweep_launch = sweep & 1;
     options.sweep_size = sweep & 2;
 

@@ -63,8 +63,8 @@ void cli_solve_begin(cli_solve *solve)
          &options->settle_field},
         {"--lattice-viscosity", "NU", "affects time, not k (default: from the pores)", cli_positive,
          &options->lattice_viscosity},
-        {"--precision", "f32|f64", "default: f32 where it can reach --tol", cli_precision,
-         &options->precision}};
+        {"--precision", "f32|f64|f16", "default: f32 where it can reach --tol; f16 is refused",
+         cli_precision, &options->precision}};
     memcpy(solve->flags, flags, sizeof flags);
 }
 

@@ -29,12 +29,14 @@ typedef struct {
 #if defined(_OPENACC) && defined(__OPTIMIZE__) && !defined(__NVCOMPILER) && !defined(__clang__)
 #include <openacc.h>
 
-VF_FN void vf_gpu_prefetch(const scalar *from)
+#define VF_ON_NVIDIA __builtin_acc_on_device(acc_device_nvidia)
+
+VF_FN void vf_gpu_prefetch(const void *from)
 {
-    if (__builtin_acc_on_device(acc_device_nvidia))
+    if (VF_ON_NVIDIA)
         __asm__ volatile("prefetch.L2 [%0];" : : "r"(from));
 }
-#define VF_GPU_PREFETCH(args, b, at) vf_gpu_prefetch(&VF_SCALARS(args, b)[at])
+#define VF_GPU_PREFETCH(args, b, type, at) vf_gpu_prefetch((const type *)(args)->buffer[b] + (at))
 #endif
 
 #endif

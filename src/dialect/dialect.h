@@ -12,6 +12,7 @@
  *   VF_UNROLL, VF_CAST(type, x), VF_RARELY(test)
  *   VF_LANE, VF_FIRST_LANE(x)          each lane's number; the first lane of a vf_index
  *   VF_SPREAD(x), VF_SQRT(x)           a scalar in every lane; the root of each lane
+ *   VF_LARGER(a, b)                    of two reals, in each lane
  *   VF_SELECT(test, a, b), VF_ANY(test)   for comparisons of vf_index values
  *
  *   VF_INTEGER(args, i), VF_NUMBER(args, i)       the launch's uints and scalars

@@ -10,6 +10,7 @@
 #define VF_FIRST_LANE(x) (x)
 #define VF_SPREAD(x) (x)
 #define VF_SQRT(x) VF_SCALAR_SQRT(x)
+#define VF_LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define VF_SELECT(test, a, b) ((test) ? (a) : (b))
 #define VF_ANY(test) (test)
 

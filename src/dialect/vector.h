@@ -31,6 +31,13 @@ VF_FN real vf_lanes_sqrt(real x)
     return x;
 }
 
+VF_FN real vf_lanes_larger(real a, real b)
+{
+    VF_EACH_LANE(lane)
+        a[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
+    return a;
+}
+
 VF_FN bool vf_lanes_any(vf_index test)
 {
 #if defined(__AVX512F__) && !defined(VF_F64)
@@ -111,6 +118,7 @@ VF_FN void vf_lanes_scatter_at(scalar *to, vf_index_pair *at, real value)
 #define VF_FIRST_LANE(x) ((x)[0])
 #define VF_SPREAD(x) ((x) - (real){0})
 #define VF_SQRT(x) vf_lanes_sqrt(x)
+#define VF_LARGER(a, b) vf_lanes_larger(a, b)
 #define VF_SELECT(test, a, b) vf_lanes_select((vf_index)(test), a, b)
 #define VF_ANY(test) vf_lanes_any((vf_index)(test))
 

@@ -144,13 +144,8 @@ vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
                               vf_aggregates *aggregates)
 {
     *aggregates = (vf_aggregates){0};
-    pore_space space = {.domain = domain, .cells = &aggregates->cells};
-    space.links.integer[VF_INTEGER_STRIDE] = domain->stride;
-    space.links.buffer[VF_BUFFER_BASES] = domain->bases;
-    space.links.buffer[VF_BUFFER_ESCAPES] = domain->escapes;
-    for (int i = 0; i < VF_CODE_WORDS; i++)
-        space.links.buffer[VF_BUFFER_CODES + i] =
-            domain->codes + (uint64_t)i * domain->padded_cells;
+    pore_space space = {
+        .domain = domain, .cells = &aggregates->cells, .links = vf_domain_links(domain)};
     const vf_status status = build(context, &space, aggregates);
     free(space.depth);
     free(space.first_crossing);

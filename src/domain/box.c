@@ -33,7 +33,7 @@ vf_hop vf_box_step(const vf_box *box, const int64_t size[3], const int64_t from[
         if (hop.to[axis] >= 0 && hop.to[axis] < size[axis])
             continue;
         hop.crosses_cut = box->cut[axis][c > 0];
-        if (hop.crosses_cut || box->face[axis] == VF_FACE_WALL)
+        if (hop.crosses_cut || vf_box_has_wall(box, axis, c > 0))
             return hop;
         if (box->face[axis] == VF_FACE_PERIODIC) {
             hop.to[axis] -= c * size[axis];
@@ -54,7 +54,9 @@ vf_hop vf_box_step(const vf_box *box, const int64_t size[3], const int64_t from[
 vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[3], int q)
 {
     vf_hop hop = vf_box_step(box, mask->size, from, q);
-    hop.open = hop.open && vf_mask_get(mask, hop.to);
+    hop.open = hop.open && vf_mask_get(mask, hop.to) &&
+               !vf_barriers_block(box->barriers, from, q) &&
+               !vf_barriers_block(box->barriers, hop.to, vf_opposite(hop.direction));
     return hop;
 }
 

@@ -2,6 +2,7 @@
 #ifndef VF_DOMAIN_BOX_H
 #define VF_DOMAIN_BOX_H
 
+#include "domain/barriers.h"
 #include "image/part.h"
 #include "physics/lattice.h"
 
@@ -19,15 +20,23 @@ typedef struct {
     bool loops_back; /* periodic faces are cuts even where one rank holds both, to test the halo */
     bool cut[3][2];  /* in the box of a part: its faces, low and high, behind which the sample goes
                         on */
+    bool walled[3][2];           /* ends that are walls although their axis slips */
+    const vf_barriers *barriers; /* of this rank's part, or NULL */
 } vf_box;
 
 #define VF_BOX_PERIODIC ((vf_box){.face = {VF_FACE_PERIODIC, VF_FACE_PERIODIC, VF_FACE_PERIODIC}})
+
+static inline bool vf_box_has_wall(const vf_box *box, int axis, int end)
+{
+    return box->face[axis] == VF_FACE_WALL || box->walled[axis][end];
+}
 
 /* The box of this rank's part of a sample. */
 vf_box vf_box_of_part(const vf_box *box, const vf_part *part);
 
 typedef struct {
-    bool open; /* false if the link meets a wall, a cut or a solid voxel; the rest is then void */
+    bool open; /* false if the link meets a wall, a barrier, a cut or a solid voxel; the rest is
+                  then void */
     bool crosses_cut;
     int64_t to[3];  /* the voxel that a population reaches */
     int direction;  /* and its direction there */

@@ -20,7 +20,8 @@ typedef struct {
     double fewest_cells, most_cells; /* on one rank */
 
     /* The tables: */
-    uint32_t *codes; /* its five buffers, one after another */
+    uint32_t *codes;      /* its five buffers, one after another */
+    uint32_t coded_cells; /* the length of each: less than `padded_cells` if codes are sparse */
     uint32_t *bases, *escapes;
     uint64_t escape_count;
     vf_quad *swaps;
@@ -35,6 +36,9 @@ vf_status vf_domain_build(vf_context *context, const vf_part *pores, const vf_bo
 /* Frees the tables, which a solver has copies of. The cells' numbers and the counts stay. */
 void vf_domain_free_tables(vf_domain *domain);
 void vf_domain_free(vf_domain *domain);
+
+/* The arguments with which kernels/links.h reads the tables on the host. */
+vf_arguments vf_domain_links(const vf_domain *domain);
 
 /* The parts of vf_domain_build(). */
 vf_status vf_links_build(vf_context *context, vf_domain *domain);

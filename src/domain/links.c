@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "domain/domain.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define NO_SLOT UINT32_MAX
@@ -36,12 +37,13 @@ static void find_links(const vf_domain *domain, uint32_t group, group_links *lin
     links->wall_weight = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
         const int64_t *from = at[lane];
-        const bool off_the_faces = is_off_the_faces(cells->pores, from);
+        const bool is_plain =
+            is_off_the_faces(cells->pores, from) && !vf_barriers_touch(domain->box.barriers, from);
         VF_UNROLL
         for (int q = 1; q < VF_Q; q++) {
             const int c[3] = {vf_velocity(q, 0), vf_velocity(q, 1), vf_velocity(q, 2)};
             vf_hop hop = {.to = {from[0] + c[0], from[1] + c[1], from[2] + c[2]}};
-            if (off_the_faces)
+            if (is_plain)
                 hop.open = vf_mask_get(cells->pores, hop.to);
             else
                 hop = vf_box_follow(&domain->box, cells->pores, from, q);
@@ -82,6 +84,21 @@ static uint32_t choose_lowest(const uint32_t slot[VF_GROUP])
     return best;
 }
 
+static bool is_regular(const group_links *links)
+{
+    uint32_t differs = 0;
+    for (int q = 1; q < VF_Q; q++)
+        for (uint32_t lane = 0; lane < VF_GROUP; lane++)
+            differs |= (links->slot[q][lane] ^ (links->slot[q][0] + lane)) |
+                       (links->slot[q][lane] == NO_SLOT);
+    return !differs;
+}
+
+static uint32_t *code_start(const vf_domain *domain, uint64_t group)
+{
+    return &domain->bases[group * VF_BASE_WORDS + VF_CODE_START_WORD];
+}
+
 /* Returns the number of escapes, and writes them if `escapes` is not NULL. */
 static uint32_t pack_group(const group_links *links, vf_domain *domain, uint64_t group,
                            uint32_t *escapes)
@@ -89,6 +106,9 @@ static uint32_t pack_group(const group_links *links, vf_domain *domain, uint64_t
     uint32_t *bases = domain->bases + group * VF_BASE_WORDS;
     for (int q = 1; q < VF_Q; q++)
         bases[q - 1] = choose_lowest(links->slot[q]) - 1; /* may wrap, as the sum will */
+    *code_start(domain, group) = is_regular(links) ? VF_NO_CODES : (uint32_t)group * VF_GROUP;
+    if (*code_start(domain, group) == VF_NO_CODES)
+        return 0;
     uint32_t escape_count = 0;
     for (uint32_t lane = 0; lane < VF_GROUP; lane++) {
         uint32_t words[VF_CODE_WORDS] = {0};
@@ -143,6 +163,47 @@ static vf_status add_escapes(vf_context *context, vf_domain *domain)
     return VF_OK;
 }
 
+static void fill_in_regular_codes(const vf_context *context, vf_domain *domain)
+{
+    domain->coded_cells = domain->padded_cells;
+#pragma omp parallel for num_threads(context->threads)
+    for (uint32_t first = 0; first < domain->padded_cells; first += VF_GROUP) {
+        uint32_t *start = code_start(domain, first / VF_GROUP);
+        for (int i = 0; i < VF_CODE_WORDS && *start == VF_NO_CODES; i++)
+            for (uint32_t lane = 0; lane < VF_GROUP; lane++)
+                domain->codes[(uint64_t)i * domain->padded_cells + first + lane] =
+                    vf_regular_codes(i) * (lane + 1);
+        *start = first;
+    }
+}
+
+/* Sparse codes save memory and traffic, but an irregular group must wait longer for its own. */
+static vf_status settle_codes(vf_context *context, vf_domain *domain)
+{
+    const uint32_t groups = domain->padded_cells / VF_GROUP;
+    for (uint32_t group = 0; group < groups; group++)
+        domain->coded_cells += *code_start(domain, group) == VF_NO_CODES ? 0 : VF_GROUP;
+    if (domain->coded_cells >= domain->padded_cells / 2) {
+        fill_in_regular_codes(context, domain);
+        return VF_OK;
+    }
+    uint32_t *kept = NULL, next = 0;
+    VF_TRY(VF_ALLOCATE(context, kept, (uint64_t)VF_CODE_WORDS * domain->coded_cells, "the links"));
+    for (uint32_t group = 0; group < groups; group++) {
+        uint32_t *start = code_start(domain, group);
+        if (*start == VF_NO_CODES)
+            continue;
+        for (uint64_t i = 0; i < VF_CODE_WORDS; i++)
+            memcpy(kept + i * domain->coded_cells + next,
+                   domain->codes + i * domain->padded_cells + *start, VF_GROUP * sizeof *kept);
+        *start = next;
+        next += VF_GROUP;
+    }
+    free(domain->codes);
+    domain->codes = kept;
+    return VF_OK;
+}
+
 vf_status vf_links_build(vf_context *context, vf_domain *domain)
 {
     const uint64_t groups = domain->padded_cells / VF_GROUP;
@@ -161,5 +222,6 @@ vf_status vf_links_build(vf_context *context, vf_domain *domain)
         wall_weight -= wall_weight_of(domain->seam.links[i].q);
     /* A voxel face of a flat wall cuts one face link and four edge links. */
     domain->wall_area = (double)wall_weight / 6;
-    return add_escapes(context, domain);
+    VF_TRY(add_escapes(context, domain));
+    return settle_codes(context, domain);
 }

@@ -49,7 +49,8 @@ static void walk_offers(const handshake *h, int q)
         return;
     int peer = h->rank;
     for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_box_next_on_faces(&pores->mask, crossed, at);) {
-        if (!vf_box_step(&h->own_box, pores->own.size, at, q).crosses_cut)
+        if (!vf_box_step(&h->own_box, pores->own.size, at, q).crosses_cut ||
+            vf_barriers_block(h->box->barriers, at, q))
             continue;
         const int64_t *begin = pores->own.begin;
         const vf_hop hop =
@@ -106,7 +107,8 @@ static vf_status answer_offers(handshake *h)
         int64_t at[3];
         for (int axis = 0; axis < 3; axis++)
             at[axis] = h->received[i].at[axis] -= (int32_t)h->pores->own.begin[axis];
-        h->accepted[i] = vf_mask_get(&h->pores->mask, at);
+        h->accepted[i] = vf_mask_get(&h->pores->mask, at) &&
+                         !vf_barriers_block(h->box->barriers, at, h->received[i].q);
     }
     vf_routes_reverse(&h->routes);
     const vf_status status =

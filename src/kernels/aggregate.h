@@ -8,7 +8,8 @@
 VF_FN void vf_kernel_corrected_even(vf_args args, uint cell)
 {
     const vf_index aggregate = VF_LOAD_INDEX(args, VF_BUFFER_AGGREGATE_OF, cell);
-    vf_step_even_adding(args, cell, false, VF_GATHER(args, VF_BUFFER_AGGREGATE_VALUES, aggregate));
+    vf_step_even_adding(args, cell, VF_STOKES,
+                        VF_GATHER(args, VF_BUFFER_AGGREGATE_VALUES, aggregate));
 }
 
 #ifndef VF_VECTOR_BYTES

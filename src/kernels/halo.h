@@ -10,17 +10,17 @@
 
 VF_FN void vf_kernel_pack(vf_args args, uint item)
 {
-    const uint slot = VF_LOAD_INDEX(args, VF_BUFFER_HALO_LINKS, 2U * item);
-    const uint kind = VF_LOAD_INDEX(args, VF_BUFFER_HALO_LINKS, 2U * item + 1U);
+    const uint slot = VF_LOAD_INDEX(args, VF_BUFFER_LIST, 2U * item);
+    const uint kind = VF_LOAD_INDEX(args, VF_BUFFER_LIST, 2U * item + 1U);
     const scalar factor = vf_ratio((kind & VF_HALO_NEGATED) != 0U ? -1 : 1, 1);
-    VF_STORE(args, VF_BUFFER_HALO_VALUES, item, factor * vf_slot_load(args, kind, slot));
+    VF_WRITE(args, VF_BUFFER_HALO_VALUES, item, factor * vf_slot_load(args, kind, slot));
 }
 
 VF_FN void vf_kernel_unpack(vf_args args, uint item)
 {
-    const uint slot = VF_LOAD_INDEX(args, VF_BUFFER_HALO_LINKS, 2U * item);
-    const uint kind = VF_LOAD_INDEX(args, VF_BUFFER_HALO_LINKS, 2U * item + 1U);
-    vf_slot_store(args, kind, slot, VF_LOAD(args, VF_BUFFER_HALO_VALUES, item));
+    const uint slot = VF_LOAD_INDEX(args, VF_BUFFER_LIST, 2U * item);
+    const uint kind = VF_LOAD_INDEX(args, VF_BUFFER_LIST, 2U * item + 1U);
+    vf_slot_store(args, kind, slot, VF_READ(args, VF_BUFFER_HALO_VALUES, item));
 }
 
 #endif

@@ -8,15 +8,26 @@ VF_STRUCT(vf_links)
 {
     vf_index codes[VF_CODE_WORDS];
     uint bases[VF_BASE_WORDS];
+    bool are_regular;
 };
+
+VF_FN void vf_codes_load(vf_args args, uint at, VF_OUT vf_index codes[VF_CODE_WORDS])
+{
+    VF_UNROLL
+    for (int i = 0; i < VF_CODE_WORDS; i++)
+        codes[i] = VF_LOAD_INDEX(args, VF_BUFFER_CODES + i, at);
+}
 
 VF_FN vf_links vf_links_load(vf_args args, uint cell)
 {
     const uint group = cell / VF_GROUP;
+    const bool sparse = vf_flag(args, VF_FLAG_SPARSE_CODES);
     vf_links links;
     VF_UNROLL
     for (int i = 0; i < VF_CODE_WORDS; i++)
-        links.codes[i] = VF_LOAD_INDEX(args, VF_BUFFER_CODES + i, cell);
+        links.codes[i] = vf_regular_codes(i) * (cell % VF_GROUP + 1U + VF_LANE);
+    if (!sparse) /* then they need not wait for the bases */
+        vf_codes_load(args, cell, links.codes);
     VF_UNROLL
     for (uint i = 0U; i < VF_BASE_WORDS; i += 4U) {
         const vf_quad four =
@@ -26,6 +37,9 @@ VF_FN vf_links vf_links_load(vf_args args, uint cell)
         links.bases[i + 2U] = four.z;
         links.bases[i + 3U] = four.w;
     }
+    links.are_regular = sparse && links.bases[VF_CODE_START_WORD] == VF_NO_CODES;
+    if (sparse && !links.are_regular)
+        vf_codes_load(args, links.bases[VF_CODE_START_WORD] + cell % VF_GROUP, links.codes);
     return links;
 }
 
@@ -34,6 +48,12 @@ VF_FN vf_links vf_links_load(vf_args args, uint cell)
 /* slot[q] is where the population that leaves in direction q goes, for q from 1. */
 VF_FN void vf_links_unpack(vf_args args, vf_links links, uint cell, VF_OUT vf_index slot[VF_Q])
 {
+    if (VF_LANES == 1U && links.are_regular) {
+        VF_UNROLL
+        for (int q = 1; q < VF_Q; q++)
+            slot[q] = links.bases[q - 1] + (cell % VF_GROUP + 1U + VF_LANE);
+        return;
+    }
     const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++) {
@@ -65,7 +85,7 @@ VF_FN bool vf_links_are_consecutive(vf_links links)
     VF_UNROLL
     for (int i = 0; i < VF_CODE_WORDS - 1; i++)
         differs |= links.codes[i] ^ (VF_FIRST_LANE(links.codes[i]) + 0x01010101U * VF_LANE);
-    return VF_LANES > 1U && !VF_ANY(differs != 0U);
+    return VF_LANES > 1U && (links.are_regular || !VF_ANY(differs != 0U));
 }
 
 VF_FN uint vf_links_first_slot(vf_links links, int q)

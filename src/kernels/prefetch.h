@@ -3,7 +3,7 @@
 #ifndef VF_KERNELS_PREFETCH_H
 #define VF_KERNELS_PREFETCH_H
 
-#include "kernels/interface.h"
+#include "kernels/storage.h"
 
 #ifdef VF_VECTOR_BYTES
 #define VF_CACHE_LINE 64U
@@ -16,11 +16,11 @@
 VF_FN void vf_prefetch_own(vf_args args, uint cell)
 {
     const size_t stride = VF_INTEGER(args, VF_INTEGER_STRIDE), ahead = cell + VF_CELLS_AHEAD;
-    VF_PREFETCH(args, 0, scalar, ahead);
+    VF_PREFETCH(args, 0, vf_stored, ahead);
     for (uint turn = 0U; turn < VF_TURNS; turn++) {
         VF_UNROLL
         for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
-            VF_PREFETCH(args, b, scalar, (cell / VF_LANES + turn) % 2U * stride + ahead);
+            VF_PREFETCH(args, b, vf_stored, (cell / VF_LANES + turn) % 2U * stride + ahead);
     }
 }
 
@@ -30,14 +30,17 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
     const size_t bases = (ahead < last ? ahead : last) / VF_GROUP * VF_BASE_WORDS;
     VF_PREFETCH(args, VF_BUFFER_BASES, uint,
                 bases + (size_t)3 * VF_BASE_WORDS + cell % VF_GROUP / 2U);
-    VF_UNROLL
-    for (int i = 0; i < VF_CODE_WORDS; i++)
-        VF_PREFETCH(args, VF_BUFFER_CODES + i, uint, ahead);
+    const uint codes = VF_UINTS(args, VF_BUFFER_BASES)[bases + VF_CODE_START_WORD];
+    if (codes != VF_NO_CODES) {
+        VF_UNROLL
+        for (int i = 0; i < VF_CODE_WORDS; i++)
+            VF_PREFETCH(args, VF_BUFFER_CODES + i, uint, (size_t)codes + cell % VF_GROUP);
+    }
     for (uint turn = 0U; turn < VF_TURNS; turn++) {
         const uint *base = &VF_UINTS(args, VF_BUFFER_BASES)[bases + (cell / VF_LANES + turn) % 2U];
         VF_UNROLL
         for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
-            VF_PREFETCH(args, b, scalar, (size_t)base[2 * b - 2] + cell % VF_GROUP);
+            VF_PREFETCH(args, b, vf_stored, (size_t)base[2 * b - 2] + cell % VF_GROUP);
     }
 }
 #else
@@ -49,10 +52,9 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
 #ifdef VF_GPU_PREFETCH
 VF_FN void vf_prefetch_walls(vf_args args, uint cell)
 {
-    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        VF_GPU_PREFETCH(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell);
+        VF_GPU_PREFETCH(args, vf_buffer_of(q), vf_stored, VF_OWN_SLOT(args, q, cell));
 }
 #else
 #define vf_prefetch_walls vf_prefetch_own

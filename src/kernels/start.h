@@ -1,4 +1,4 @@
-/* Fills a cell with fluid at rest, plus noise for tests and benchmarks. */
+/* Fills a cell with fluid in uniform motion, plus noise for tests and benchmarks. */
 #ifndef VF_KERNELS_START_H
 #define VF_KERNELS_START_H
 
@@ -14,14 +14,15 @@ VF_FN scalar vf_noise(uint cell, int q)
 
 VF_FN void vf_kernel_start(vf_args args, uint cell)
 {
-    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
-    const vf_fluid fluid = vf_fluid_of(args);
+    scalar velocity[3], f[VF_Q];
     VF_UNROLL
-    for (int q = 0; q < VF_Q; q++) {
-        const scalar noise = VF_NUMBER(args, VF_NUMBER_NOISE) * vf_weight(q) * vf_noise(cell, q);
-        VF_STORE(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell,
-                 vf_population_at_rest(q, fluid.force) + noise);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        velocity[axis] = VF_NUMBER(args, VF_NUMBER_VECTOR + axis);
+    vf_populations_start(VF_EMPTY_SUM, velocity, vf_fluid_of(args).force, f);
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        f[q] += VF_NUMBER(args, VF_NUMBER_SHARE) * vf_weight(q) * vf_noise(cell, q);
+    vf_own_write(args, cell, f);
 }
 
 #endif

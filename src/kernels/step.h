@@ -11,7 +11,7 @@
 
 #include "kernels/links.h"
 #include "kernels/prefetch.h"
-#include "physics/collision.h"
+#include "physics/regularised.h"
 
 VF_FN vf_fluid vf_fluid_of(vf_args args)
 {
@@ -21,6 +21,7 @@ VF_FN vf_fluid vf_fluid_of(vf_args args)
     VF_UNROLL
     for (int axis = 0; axis < 3; axis++)
         fluid.force[axis] = VF_SPREAD(VF_NUMBER(args, VF_NUMBER_FORCE + axis));
+    fluid.eddy_factor = VF_NUMBER(args, VF_NUMBER_EDDY_FACTOR);
     return fluid;
 }
 
@@ -32,97 +33,108 @@ VF_STRUCT(vf_cell_report)
     real pairing;
 };
 
-VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], bool inertia)
+VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], int model)
 {
     real before[VF_Q];
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         before[q] = f[q];
     vf_cell_report report;
-    vf_collide_trt(f, vf_fluid_of(args), inertia, report.velocity);
+    if (model == VF_REGULARISED)
+        vf_collide_regularised(f, vf_fluid_of(args), report.velocity);
+    else
+        vf_collide_trt(f, vf_fluid_of(args), model == VF_NAVIER_STOKES, report.velocity);
     report.excess_density = vf_moments_of(before).excess_density;
     report.pairing = vf_pairing(before, f);
     return report;
 }
 
-VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, bool inertia, real density)
+VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, real density)
 {
-    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
     vf_prefetch_own(args, cell);
     real f[VF_Q];
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
-        f[q] = VF_LOAD(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell) +
-               vf_weight(q) * density;
-    const vf_cell_report report = vf_collide(args, f, inertia);
+        f[q] = VF_READ(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell)) + vf_weight(q) * density;
+    const vf_cell_report report = vf_collide(args, f, model);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        VF_STORE(args, vf_buffer_of(q), vf_first_slot(q, stride) + cell, f[vf_opposite(q)]);
-    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+        VF_WRITE(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell), f[vf_opposite(q)]);
+    VF_WRITE(args, vf_buffer_of(0), cell, f[0]);
     return report;
 }
 
-VF_FN vf_cell_report vf_step_even(vf_args args, uint cell, bool inertia)
+VF_FN vf_cell_report vf_step_even(vf_args args, uint cell, int model)
 {
-    return vf_step_even_adding(args, cell, inertia, VF_EMPTY_SUM);
+    return vf_step_even_adding(args, cell, model, VF_EMPTY_SUM);
 }
 
 /* Away from walls, a vector of cells needs no gathering. */
-VF_FN vf_cell_report vf_step_consecutive(vf_args args, uint cell, vf_links links, bool inertia)
+VF_FN vf_cell_report vf_step_consecutive(vf_args args, uint cell, vf_links links, int model)
 {
     real f[VF_Q];
-    f[0] = VF_LOAD(args, vf_buffer_of(0), cell);
+    f[0] = VF_READ(args, vf_buffer_of(0), cell);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        f[vf_opposite(q)] = VF_LOAD(args, vf_buffer_of(q), vf_links_first_slot(links, q));
-    const vf_cell_report report = vf_collide(args, f, inertia);
+        f[vf_opposite(q)] = VF_READ(args, vf_buffer_of(q), vf_links_first_slot(links, q));
+    const vf_cell_report report = vf_collide(args, f, model);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        VF_STORE(args, vf_buffer_of(q), vf_links_first_slot(links, q), f[q]);
-    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+        VF_WRITE(args, vf_buffer_of(q), vf_links_first_slot(links, q), f[q]);
+    VF_WRITE(args, vf_buffer_of(0), cell, f[0]);
     return report;
 }
 
-VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, bool inertia)
+VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
 {
     const vf_links links = vf_links_load(args, cell);
     vf_prefetch_linked(args, cell);
     if (vf_links_are_consecutive(links))
-        return vf_step_consecutive(args, cell, links, inertia);
+        return vf_step_consecutive(args, cell, links, model);
     vf_prefetch_walls(args, cell);
     vf_index slot[VF_Q];
     real f[VF_Q];
-    f[0] = VF_LOAD(args, vf_buffer_of(0), cell);
+    f[0] = VF_READ(args, vf_buffer_of(0), cell);
     vf_links_unpack(args, links, cell, slot);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        f[vf_opposite(q)] = VF_GATHER(args, vf_buffer_of(q), slot[q]);
-    const vf_cell_report report = vf_collide(args, f, inertia);
+        f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
+    const vf_cell_report report = vf_collide(args, f, model);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        VF_SCATTER(args, vf_buffer_of(q), slot[q], f[q]);
-    VF_STORE(args, vf_buffer_of(0), cell, f[0]);
+        VF_WRITE_EACH(args, vf_buffer_of(q), slot[q], f[q]);
+    VF_WRITE(args, vf_buffer_of(0), cell, f[0]);
     return report;
 }
 
 VF_FN void vf_kernel_stokes_even(vf_args args, uint cell)
 {
-    vf_step_even(args, cell, false);
+    vf_step_even(args, cell, VF_STOKES);
 }
 
 VF_FN void vf_kernel_stokes_odd(vf_args args, uint cell)
 {
-    vf_step_odd(args, cell, false);
+    vf_step_odd(args, cell, VF_STOKES);
 }
 
 VF_FN void vf_kernel_navier_stokes_even(vf_args args, uint cell)
 {
-    vf_step_even(args, cell, true);
+    vf_step_even(args, cell, VF_NAVIER_STOKES);
 }
 
 VF_FN void vf_kernel_navier_stokes_odd(vf_args args, uint cell)
 {
-    vf_step_odd(args, cell, true);
+    vf_step_odd(args, cell, VF_NAVIER_STOKES);
+}
+
+VF_FN void vf_kernel_regularised_even(vf_args args, uint cell)
+{
+    vf_step_even(args, cell, VF_REGULARISED);
+}
+
+VF_FN void vf_kernel_regularised_odd(vf_args args, uint cell)
+{
+    vf_step_odd(args, cell, VF_REGULARISED);
 }
 
 #endif

@@ -1,26 +1,20 @@
-/* A time step that also sums the velocity. Each work item walks a stretch of groups and writes its
- * own sums, so no target needs atomics, shuffles or f64; the host finishes in double. */
+/* A step of Stokes flow that also sums the velocity. */
 #ifndef VF_KERNELS_SURVEY_H
 #define VF_KERNELS_SURVEY_H
 
-#include "kernels/step.h"
+#include "kernels/measure.h"
 
 VF_FN void vf_survey(vf_args args, uint item, bool odd)
 {
-    const uint items = VF_INTEGER(args, VF_INTEGER_SURVEY_ITEMS);
-    const uint cells = VF_INTEGER(args, VF_INTEGER_CELLS);
-    const uint flags = VF_INTEGER(args, VF_INTEGER_FLAGS);
-    const bool inertia = (flags & VF_FLAG_INERTIA) != 0U;
-    const uint stretch = (cells + items - 1U) / items * VF_GROUP;
-    const uint first = item / VF_GROUP * stretch + item % VF_GROUP;
-
+    const uint items = VF_INTEGER(args, VF_INTEGER_ITEMS);
+    const vf_stretch stretch = vf_stretch_of(args, item);
     real total[VF_TOTAL_COUNT];
     VF_UNROLL
     for (int i = 0; i < VF_TOTAL_COUNT; i++)
         total[i] = VF_EMPTY_SUM;
-    for (uint cell = first; cell < first + stretch && cell < cells; cell += VF_GROUP) {
+    for (uint cell = stretch.first; cell < stretch.end; cell += VF_GROUP) {
         const vf_cell_report report =
-            odd ? vf_step_odd(args, cell, inertia) : vf_step_even(args, cell, inertia);
+            odd ? vf_step_odd(args, cell, VF_STOKES) : vf_step_even(args, cell, VF_STOKES);
         real speed_squared = VF_EMPTY_SUM;
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++) {
@@ -30,7 +24,7 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
         total[VF_TOTAL_SPEED] += VF_SQRT(speed_squared);
         total[VF_TOTAL_SPEED_SQUARED] += speed_squared;
         total[VF_TOTAL_PAIRING] += report.pairing;
-        if ((flags & VF_FLAG_GAINS) != 0U)
+        if (vf_flag(args, VF_FLAG_GAINS))
             VF_STORE(args, VF_BUFFER_GAINS, cell,
                      odd ? report.excess_density - VF_LOAD(args, VF_BUFFER_GAINS, cell)
                          : report.excess_density);

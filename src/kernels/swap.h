@@ -6,13 +6,13 @@
 #ifndef VF_KERNELS_SWAP_H
 #define VF_KERNELS_SWAP_H
 
-#include "kernels/interface.h"
+#include "kernels/storage.h"
 
 /* For a moving population whose buffer is not a constant. A GPU must try each in turn. */
 #ifdef VF_INDEXES_BUFFERS
-#define vf_slot_load(args, buffer_bit, slot) VF_LOAD(args, __builtin_ctz((buffer_bit) & ~1U), slot)
+#define vf_slot_load(args, buffer_bit, slot) VF_READ(args, __builtin_ctz((buffer_bit) & ~1U), slot)
 #define vf_slot_store(args, buffer_bit, slot, value)                                               \
-    VF_STORE(args, __builtin_ctz((buffer_bit) & ~1U), slot, value)
+    VF_WRITE(args, __builtin_ctz((buffer_bit) & ~1U), slot, value)
 #else
 VF_FN scalar vf_slot_load(vf_args args, uint buffer_bit, uint slot)
 {
@@ -20,7 +20,7 @@ VF_FN scalar vf_slot_load(vf_args args, uint buffer_bit, uint slot)
     VF_UNROLL
     for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
         if ((buffer_bit >> b & 1U) != 0U)
-            value = VF_LOAD(args, b, slot);
+            value = VF_READ(args, b, slot);
     return value;
 }
 
@@ -29,7 +29,7 @@ VF_FN void vf_slot_store(vf_args args, uint buffer_bit, uint slot, scalar value)
     VF_UNROLL
     for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
         if ((buffer_bit >> b & 1U) != 0U)
-            VF_STORE(args, b, slot, value);
+            VF_WRITE(args, b, slot, value);
 }
 #endif
 

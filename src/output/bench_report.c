@@ -109,7 +109,7 @@ static const section sizes = {
 static void write_section(FILE *page, const vf_bench_result *result, const section *about)
 {
     fprintf(page, "<h2>%s</h2>\n<p>%s</p>\n", about->heading, about->explanation);
-    for (vf_precision precision = VF_PRECISION_F32; precision <= VF_PRECISION_F64; precision++) {
+    for (vf_precision precision = VF_PRECISION_F32; precision <= VF_PRECISION_F16; precision++) {
         vf_plot plot = {.x = about->x, .y = about->y};
         snprintf(plot.title, sizeof plot.title, "%s", vf_precision_name(precision));
         for (size_t i = 0; i < result->count; i++)

@@ -9,10 +9,11 @@ VF_STRUCT(vf_fluid)
     scalar relaxation_even; /* of f[q] + f[opposite]: it sets the viscosity */
     scalar relaxation_odd;  /* of f[q] − f[opposite]: it sets where walls lie */
     real force[3];
+    scalar eddy_factor; /* for the regularised collision */
 };
 
 /* Relaxes `f` in place and gives the cell's velocity. Without `inertia` the equilibrium is linear,
- * which is Stokes flow; with it, Navier-Stokes. */
+ * which is Stokes flow. With it, it is He and Luo's for incompressible Navier-Stokes flow. */
 VF_FN void vf_collide_trt(VF_INOUT real f[VF_Q], vf_fluid fluid, bool inertia,
                           VF_OUT real velocity[3])
 {
@@ -23,18 +24,14 @@ VF_FN void vf_collide_trt(VF_INOUT real f[VF_Q], vf_fluid fluid, bool inertia,
      * pair, and w c·drive to its odd part. */
     real isotropic = fluid.relaxation_even * m.excess_density;
     real drive[3], stress[3];
-    const real specific_volume = 1 / (1 + m.excess_density);
     VF_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        const real mass_flux = m.momentum[axis] + half_of * fluid.force[axis];
         drive[axis] = 3 * (fluid.relaxation_odd * m.momentum[axis] + fluid.force[axis]);
         stress[axis] = vf_ratio(9, 2) * (fluid.relaxation_even * m.momentum[axis] +
                                          (2 - half_of * fluid.relaxation_even) * fluid.force[axis]);
-        velocity[axis] = mass_flux;
-        if (inertia) {
-            velocity[axis] *= specific_volume;
+        velocity[axis] = m.momentum[axis] + half_of * fluid.force[axis];
+        if (inertia)
             isotropic -= vf_ratio(1, 3) * velocity[axis] * stress[axis];
-        }
     }
 
     real mass_moved = VF_EMPTY_SUM;

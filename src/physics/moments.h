@@ -31,6 +31,19 @@ VF_FN vf_moments vf_moments_of(const real f[VF_Q])
     return m;
 }
 
+/* A cell's state: the three components of its velocity, and then ρ − 1. */
+#define VF_STATE_DENSITY 3
+#define VF_STATE_VALUES 4
+
+VF_FN void vf_state_of(const real f[VF_Q], const real force[3], VF_OUT real state[VF_STATE_VALUES])
+{
+    const vf_moments m = vf_moments_of(f);
+    VF_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        state[axis] = m.momentum[axis] + vf_ratio(1, 2) * force[axis];
+    state[VF_STATE_DENSITY] = m.excess_density;
+}
+
 /* Σ before[opposite q] × after[q] / w over a collision: the energy of the pressure less that of the
  * motion. Stokes flow is self-adjoint in this pairing, so the rate at which its total changes is,
  * to first order, 6 g times the error of the total velocity along a force g. */
@@ -43,12 +56,20 @@ VF_FN real vf_pairing(const real before[VF_Q], const real after[VF_Q])
     return sum;
 }
 
-/* Population q of a fluid at rest, before its collision. The velocity includes half the force, so
- * the momentum is minus that half. Any other start excites a mode of period two that never decays.
- */
-VF_FN real vf_population_at_rest(int q, const real force[3])
+/* The populations of a fluid in equilibrium, before its collision. The velocity includes half the
+ * force, so the momentum lacks that half. Any other start excites a mode of period two that never
+ * decays. */
+VF_FN void vf_populations_start(real excess_density, const real u[3], const real force[3],
+                                VF_OUT real f[VF_Q])
 {
-    return vf_ratio(-3, 2) * vf_weight(q) * vf_along(q, force);
+    const real isotropic =
+        excess_density - vf_ratio(3, 2) * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++) {
+        const real along = vf_along(q, u);
+        f[q] = vf_weight(q) * (isotropic + along * (3 + vf_ratio(9, 2) * along)) +
+               vf_ratio(-3, 2) * vf_weight(q) * vf_along(q, force);
+    }
 }
 
 #endif

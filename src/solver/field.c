@@ -4,28 +4,38 @@
 
 #include "base/memory.h"
 #include "physics/moments.h"
-#include "solver/slices.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+void vf_slices_state(const vf_slices *slices, const void *values, uint64_t cell,
+                     double state[VF_STATE_VALUES])
+{
+    double f[VF_Q] = {0};
+    for (int i = 0; i < vf_contents_values(slices->contents); i++)
+        f[i] =
+            vf_value_get(vf_slices_precision(slices), values, (uint64_t)i * slices->cells + cell);
+    if (slices->contents == VF_CONTENTS_POPULATIONS)
+        vf_state_of(f, slices->solver->flow.force, state);
+    else
+        memcpy(state, f, VF_STATE_VALUES * sizeof *state);
+}
+
 static vf_field_cell measure_cell(const vf_slices *slices, const void *values, uint64_t cell,
-                                  int64_t position, vf_field_scale scale)
+                                  const int64_t at[3], vf_field_scale scale)
 {
     const vf_solver *solver = slices->solver;
-    double f[VF_Q];
-    for (uint64_t q = 0; q < VF_Q; q++)
-        f[q] = solver->precision == VF_PRECISION_F64
-                   ? ((const double *)values)[q * slices->cells + cell]
-                   : ((const float *)values)[q * slices->cells + cell];
-    const vf_moments m = vf_moments_of(f);
-    const double to_end = (double)(solver->domain->pores->whole[scale.axis] - position) - 0.5;
-    vf_field_cell out = {
-        .pressure = (float)(scale.pressure *
-                            (m.excess_density / 3 + solver->flow.force[scale.axis] * to_end))};
+    double state[VF_STATE_VALUES], head = 0;
+    vf_slices_state(slices, values, cell, state);
+    if (scale.axis >= 0)
+        head = solver->flow.force[scale.axis] *
+               ((double)(solver->domain->pores->whole[scale.axis] -
+                         slices->extent.begin[scale.axis] - at[scale.axis]) -
+                0.5);
+    vf_field_cell out = {.pressure =
+                             (float)(scale.pressure * (state[VF_STATE_DENSITY] / 3 + head))};
     for (int axis = 0; axis < 3; axis++)
-        out.velocity[axis] =
-            (float)(scale.velocity * (m.momentum[axis] + solver->flow.force[axis] / 2));
+        out.velocity[axis] = (float)(scale.velocity * state[axis]);
     return out;
 }
 
@@ -35,9 +45,8 @@ static vf_status measure_slices(const vf_slices *slices, vf_field_scale scale, v
     const vf_mask *mask = &slices->pores;
     vf_numbering numbers = {0};
     char *values = NULL;
-    vf_status status = VF_ALLOCATE(
-        context, values, VF_Q * vf_precision_bytes(slices->solver->precision) * slices->cells,
-        "a few slices of the flow");
+    vf_status status =
+        VF_ALLOCATE(context, values, vf_slices_bytes(slices), "a few slices of the flow");
     if (status == VF_OK)
         status = vf_slices_read(slices, values);
     if (status == VF_OK)
@@ -50,8 +59,7 @@ static vf_status measure_slices(const vf_slices *slices, vf_field_scale scale, v
         for (uint64_t bits = mask->bits[word]; bits; bits &= bits - 1, cell++) {
             const int64_t at[3] = {word % mask->row_words * 64 + __builtin_ctzll(bits),
                                    row % mask->size[1], row / mask->size[1]};
-            cells[cell] = measure_cell(slices, values, cell,
-                                       slices->extent.begin[scale.axis] + at[scale.axis], scale);
+            cells[cell] = measure_cell(slices, values, cell, at, scale);
         }
     }
     vf_numbering_free(&numbers);
@@ -151,7 +159,8 @@ vf_status vf_field_take(vf_solver *solver, const vf_part *pores, vf_field_scale 
     VF_TRY(fetch_pores(context, pores, field));
     VF_TRY(VF_ALLOCATE(context, field->cells, domain->cells, "the flow field"));
     uint64_t done = 0;
-    for (vf_slices slices = {.solver = solver}; vf_slices_next(&slices); done += slices.cells)
+    for (vf_slices slices = {solver, .contents = scale.contents}; vf_slices_next(&slices);
+         done += slices.cells)
         VF_TRY(measure_slices(&slices, scale, field->cells + done));
     return vf_context_ranks(context) > 1 ? regroup(context, domain, field) : VF_OK;
 }

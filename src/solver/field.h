@@ -2,7 +2,7 @@
 #ifndef VF_SOLVER_FIELD_H
 #define VF_SOLVER_FIELD_H
 
-#include "solver/solver.h"
+#include "solver/slices.h"
 
 typedef struct {
     float velocity[3], pressure;
@@ -15,14 +15,19 @@ typedef struct {
     vf_part pores;        /* closed ones too, in the image's voxels */
 } vf_field;
 
-/* How lattice values become the field's. The body force along `axis` turns into a pressure that
- * falls to zero at the far end. */
+/* How lattice values become the field's. The body force along `axis`, unless that is negative,
+ * turns into a pressure that falls to zero at the far end. */
 typedef struct {
     int axis;
     double velocity, pressure; /* factors */
+    vf_contents contents;
 } vf_field_scale;
 
-/* Of Stokes flow, after an even number of steps. Every rank calls it. The field must not be moved,
+/* One cell of what vf_slices_read() gave. */
+void vf_slices_state(const vf_slices *slices, const void *values, uint64_t cell,
+                     double state[VF_STATE_VALUES]);
+
+/* After an even number of steps. Every rank calls it. The field must not be moved,
  * and the caller frees it, after a failure too. */
 vf_status vf_field_take(vf_solver *solver, const vf_part *pores, vf_field_scale scale,
                         vf_field *field);

@@ -20,10 +20,10 @@ static void *incoming(const vf_halo *halo)
 static vf_status write_links(vf_halo *halo, const vf_domain *domain)
 {
     const vf_seam *seam = &domain->seam;
-    void **buffer = &halo->pack.arguments.buffer[VF_BUFFER_HALO_LINKS];
+    void **buffer = &halo->pack.arguments.buffer[VF_BUFFER_LIST];
     uint32_t(*links)[2] = NULL;
     VF_TRY(vf_device_allocate(halo->device, seam->count * sizeof *links, buffer));
-    halo->unpack.arguments.buffer[VF_BUFFER_HALO_LINKS] = *buffer;
+    halo->unpack.arguments.buffer[VF_BUFFER_LIST] = *buffer;
     VF_TRY(VF_ALLOCATE(halo->device->context, links, seam->count, "the halo"));
 #pragma omp parallel for num_threads(halo->device->context->threads)
     for (uint64_t i = 0; i < seam->count; i++) {
@@ -68,7 +68,7 @@ vf_status vf_halo_create(vf_device *device, const vf_domain *domain, vf_precisio
 void vf_halo_free(vf_halo *halo)
 {
     vf_device *device = halo->device;
-    vf_device_release(device, halo->pack.arguments.buffer[VF_BUFFER_HALO_LINKS]);
+    vf_device_release(device, halo->pack.arguments.buffer[VF_BUFFER_LIST]);
     vf_device_release(device, outgoing(halo));
     vf_device_release(device, incoming(halo));
     if (halo->staging)

@@ -1,9 +1,8 @@
-/* A solver's populations in a file: a table of blocks, then each block's pores and populations. */
+/* A solver's values in a file: a table of blocks, then each block's pores and values. */
 #include "solver/snapshot.h"
 
 #include "base/memory.h"
 #include "image/image.h"
-#include "solver/slices.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -26,9 +25,10 @@ static uint64_t mask_bytes(const block *b)
     return (uint64_t)vf_mask_words(b->extent.size) * sizeof(uint64_t);
 }
 
-static uint64_t block_bytes(const block *b, vf_precision precision)
+static uint64_t block_bytes(const block *b, const vf_snapshot *snapshot)
 {
-    return mask_bytes(b) + VF_Q * b->cells * vf_precision_bytes(precision);
+    return mask_bytes(b) + (uint64_t)vf_contents_values(snapshot->contents) * b->cells *
+                               vf_precision_bytes(snapshot->precision);
 }
 
 static uint64_t first_block_offset(const vf_snapshot *snapshot)
@@ -48,12 +48,14 @@ typedef struct {
 } tally;
 
 /* Counts the blocks of the ranks before this one, and of all. */
-static vf_status count_blocks(vf_solver *solver, tally *before, tally *all)
+static vf_status count_blocks(vf_solver *solver, const vf_snapshot *snapshot, tally *before,
+                              tally *all)
 {
     vf_context *context = solver->device->context;
     tally own = {0}, *tallies = NULL;
-    for (vf_slices slices = {.solver = solver}; vf_slices_next(&slices); own.blocks++)
-        own.bytes += block_bytes(&(block){slices.extent, slices.cells, 0}, solver->precision);
+    for (vf_slices slices = {solver, .contents = snapshot->contents}; vf_slices_next(&slices);
+         own.blocks++)
+        own.bytes += block_bytes(&(block){slices.extent, slices.cells, 0}, snapshot);
     uint64_t ranks = 0;
     const vf_status status =
         vf_comm_gather(context, &own, 1, sizeof own, (void **)&tallies, &ranks);
@@ -70,10 +72,10 @@ static vf_status count_blocks(vf_solver *solver, tally *before, tally *all)
 vf_status vf_snapshot_measure(vf_solver *solver, vf_snapshot *snapshot)
 {
     tally before, all;
-    VF_TRY(count_blocks(solver, &before, &all));
-    *snapshot = (vf_snapshot){.bytes = (int64_t)(all.blocks * sizeof(block) + all.bytes),
-                              .blocks = (int64_t)all.blocks,
-                              .precision = solver->precision};
+    snapshot->precision = vf_contents_precision(snapshot->contents, solver->precision);
+    VF_TRY(count_blocks(solver, snapshot, &before, &all));
+    snapshot->bytes = (int64_t)(all.blocks * sizeof(block) + all.bytes);
+    snapshot->blocks = (int64_t)all.blocks;
     return VF_OK;
 }
 
@@ -82,7 +84,7 @@ static vf_status write_block(const vf_slices *slices, const vf_shared_file *file
 {
     vf_context *context = slices->solver->device->context;
     block b = {slices->extent, slices->cells, 0};
-    const uint64_t bytes = block_bytes(&b, snapshot->precision);
+    const uint64_t bytes = block_bytes(&b, snapshot);
     Bytef *data = NULL;
     VF_TRY(VF_ALLOCATE(context, data, bytes, "a few slices of the flow"));
     memcpy(data, slices->pores.bits, mask_bytes(&b));
@@ -102,8 +104,8 @@ vf_status vf_snapshot_write(vf_solver *solver, const vf_shared_file *file,
                             const vf_snapshot *snapshot)
 {
     tally at, all;
-    VF_TRY(count_blocks(solver, &at, &all));
-    for (vf_slices slices = {.solver = solver}; vf_slices_next(&slices);)
+    VF_TRY(count_blocks(solver, snapshot, &at, &all));
+    for (vf_slices slices = {solver, .contents = snapshot->contents}; vf_slices_next(&slices);)
         VF_TRY(write_block(&slices, file, snapshot, &at));
     return VF_OK;
 }
@@ -164,7 +166,7 @@ static vf_status read_table(reader *r)
     uint64_t i = 0;
     for (r->offsets[0] = first_block_offset(snapshot);
          i < blocks && r->offsets[i] < end && is_plausible(&r->table[i]); i++)
-        r->offsets[i + 1] = r->offsets[i] + block_bytes(&r->table[i], snapshot->precision);
+        r->offsets[i + 1] = r->offsets[i] + block_bytes(&r->table[i], snapshot);
     return i == blocks && r->offsets[i] == end ? VF_OK
                                                : damaged(r, "its table of blocks does not add up");
 }
@@ -208,25 +210,11 @@ typedef struct {
     uint64_t filled;
 } target;
 
-static void copy_cell(const char *from, uint64_t from_cells, vf_precision from_precision, char *to,
-                      uint64_t to_cells, vf_precision to_precision)
-{
-    for (uint64_t q = 0; q < VF_Q; q++) {
-        const double value = from_precision == VF_PRECISION_F64
-                                 ? ((const double *)from)[q * from_cells]
-                                 : ((const float *)from)[q * from_cells];
-        if (to_precision == VF_PRECISION_F64)
-            ((double *)to)[q * to_cells] = value;
-        else
-            ((float *)to)[q * to_cells] = (float)value;
-    }
-}
-
 /* Returns false if the block has a pore that the solver has not. */
 static bool take_cells(const block *b, uint64_t *data, vf_precision precision, target *t)
 {
     const vf_slices *slices = t->slices;
-    const vf_precision own = slices->solver->precision;
+    const vf_precision own = vf_slices_precision(slices);
     const vf_mask mask = vf_mask_over(b->extent.size, data);
     const char *values = (char *)data + mask_bytes(b);
     uint64_t cell = 0;
@@ -242,9 +230,10 @@ static bool take_cells(const block *b, uint64_t *data, vf_precision precision, t
                 at[axis] -= slices->extent.begin[axis];
             if (cell >= b->cells || !vf_mask_get(&slices->pores, at))
                 return false;
-            copy_cell(values + cell * vf_precision_bytes(precision), b->cells, precision,
-                      t->values + vf_numbering_at(&t->numbers, at) * vf_precision_bytes(own),
-                      slices->cells, own);
+            const uint64_t place = vf_numbering_at(&t->numbers, at);
+            for (uint64_t i = 0; i < (uint64_t)vf_contents_values(slices->contents); i++)
+                vf_value_set(own, t->values, i * slices->cells + place,
+                             vf_value_get(precision, values, i * b->cells + cell));
             t->filled++;
         }
     }
@@ -274,13 +263,13 @@ static vf_status load_block(const reader *r, int64_t index, target *t)
 
 static vf_status load_slices(const reader *r, const vf_slices *slices)
 {
-    const uint64_t bytes = VF_Q * vf_precision_bytes(slices->solver->precision) * slices->cells;
     target t = {.slices = slices};
     vf_status status = vf_progress(r->context, -1, "loading the checkpoint");
     if (status == VF_OK)
         status = vf_numbering_create(r->context, &slices->pores, &t.numbers);
     if (status == VF_OK)
-        status = VF_ALLOCATE(r->context, t.values, bytes, "a few slices of the flow");
+        status =
+            VF_ALLOCATE(r->context, t.values, vf_slices_bytes(slices), "a few slices of the flow");
     for (int64_t i = 0; status == VF_OK && i < r->snapshot->blocks; i++)
         status = load_block(r, i, &t);
     if (status == VF_OK)
@@ -295,7 +284,8 @@ vf_status vf_snapshot_load(vf_solver *solver, const vf_shared_file *file,
 {
     reader r = {solver->device->context, file, .snapshot = snapshot};
     vf_status status = read_table(&r);
-    for (vf_slices slices = {.solver = solver}; status == VF_OK && vf_slices_next(&slices);)
+    for (vf_slices slices = {solver, .contents = snapshot->contents};
+         status == VF_OK && vf_slices_next(&slices);)
         status = load_slices(&r, &slices);
     free(r.table);
     free(r.offsets);

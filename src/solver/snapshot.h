@@ -1,20 +1,21 @@
-/* A solver's populations in a file, in a form that any number of ranks and any back end can load.
+/* A solver's values in a file, in a form that any number of ranks and any back end can load.
  * docs/checkpoints.md has the layout. */
 #ifndef VF_SOLVER_SNAPSHOT_H
 #define VF_SOLVER_SNAPSHOT_H
 
 #include "comm/shared_file.h"
-#include "solver/solver.h"
+#include "solver/slices.h"
 
 typedef struct {
     int64_t offset;        /* in its file */
     int64_t bytes, blocks; /* no blocks: there is no snapshot */
     vf_precision precision;
+    vf_contents contents;
 } vf_snapshot;
 
 /* Every rank calls these. The number of steps taken must be even. */
 
-/* Sets everything but the offset. */
+/* Sets the size and the precision, for the snapshot's contents. */
 vf_status vf_snapshot_measure(vf_solver *solver, vf_snapshot *snapshot);
 vf_status vf_snapshot_write(vf_solver *solver, const vf_shared_file *file,
                             const vf_snapshot *snapshot);

@@ -4,18 +4,17 @@
 #include "backends/tuner.h"
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
-
-/* The product of the two relaxation parameters that puts a straight wall exactly half-way along its
- * links. Holding it fixed makes steady flow independent of the viscosity. */
-#define MAGIC_PARAMETER (3.0 / 16)
+#include <string.h>
 
 /* Enough to fill a large GPU, and few enough that their sums are quickly read back. */
 #define MAX_SURVEY_ITEMS 65536U
 
-double vf_solver_bytes(double cells, vf_precision precision)
+double vf_solver_bytes(double cells, vf_precision precision, bool is_open)
 {
-    const double link_words = VF_CODE_WORDS + (double)VF_BASE_WORDS / VF_GROUP;
+    const double link_words =
+        VF_CODE_WORDS * (is_open ? 0.25 : 1) + (double)VF_BASE_WORDS / VF_GROUP;
     return cells * (VF_Q * (double)vf_precision_bytes(precision) + link_words * sizeof(uint32_t));
 }
 
@@ -29,15 +28,18 @@ double vf_solver_buffer_bytes(double cells, vf_precision precision)
     return 2 * cells * (double)vf_precision_bytes(precision);
 }
 
-/* Fills the buffer from `contents` unless that is NULL. */
-static vf_status add_buffer(vf_solver *solver, int index, uint64_t bytes, const void *contents)
+vf_status vf_solver_allocate(vf_solver *solver, uint64_t bytes, const void *contents, void **buffer)
 {
     if (bytes == 0)
         return VF_OK;
-    void **buffer = &solver->arguments.buffer[index];
     VF_TRY(vf_device_allocate(solver->device, bytes, buffer));
     solver->device_bytes += bytes;
     return contents ? vf_device_write(solver->device, *buffer, 0, bytes, contents) : VF_OK;
+}
+
+static vf_status add_buffer(vf_solver *solver, int index, uint64_t bytes, const void *contents)
+{
+    return vf_solver_allocate(solver, bytes, contents, &solver->arguments.buffer[index]);
 }
 
 vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precision precision,
@@ -51,21 +53,25 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
     const uint64_t value = vf_precision_bytes(precision);
     const uint64_t survey_items =
         VF_MIN(vf_round_up(groups, VF_GROUP), MAX_SURVEY_ITEMS); /* 32 cells each, or more */
-    solver->arguments.integer[VF_INTEGER_STRIDE] = domain->stride;
-    solver->arguments.integer[VF_INTEGER_CELLS] = domain->padded_cells;
-    solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS] = (uint32_t)survey_items;
+    const vf_arguments links = vf_domain_links(domain);
+    memcpy(solver->arguments.integer, links.integer, sizeof links.integer);
+    solver->arguments.integer[VF_INTEGER_ITEMS] = (uint32_t)survey_items;
 
     for (int kernel = 0; kernel < VF_KERNEL_COUNT; kernel++)
-        VF_TRY(vf_device_prepare(device, (vf_kernel)kernel, precision));
+        if (vf_kernel_exists((vf_kernel)kernel, precision))
+            VF_TRY(vf_device_prepare(device, (vf_kernel)kernel, precision));
     VF_TRY(add_buffer(solver, VF_BUFFER_BASES, groups * VF_BASE_WORDS * word, domain->bases));
     for (int i = 0; i < VF_CODE_WORDS; i++)
-        VF_TRY(add_buffer(solver, VF_BUFFER_CODES + i, domain->padded_cells * word,
-                          domain->codes + i * groups * VF_GROUP));
+        VF_TRY(add_buffer(solver, VF_BUFFER_CODES + i, domain->coded_cells * word,
+                          links.buffer[VF_BUFFER_CODES + i]));
     VF_TRY(
         add_buffer(solver, VF_BUFFER_ESCAPES, (domain->escape_count + 1) * word, domain->escapes));
     VF_TRY(
         add_buffer(solver, VF_BUFFER_SWAPS, domain->swap_count * sizeof(vf_quad), domain->swaps));
-    VF_TRY(add_buffer(solver, VF_BUFFER_TOTALS, VF_TOTAL_COUNT * survey_items * value, NULL));
+    VF_TRY(add_buffer(solver, VF_BUFFER_TOTALS,
+                      VF_TOTAL_COUNT * survey_items *
+                          vf_precision_bytes(vf_precision_of_scalars(precision)),
+                      NULL));
     for (int b = 0; b < VF_POPULATION_BUFFERS; b++)
         VF_TRY(add_buffer(solver, b, (b == 0 ? 1 : 2) * value * domain->stride, NULL));
     VF_TRY(vf_halo_create(device, domain, precision, &solver->arguments, &solver->halo));
@@ -80,6 +86,9 @@ void vf_solver_free(vf_solver *solver)
 {
     for (int b = 0; b < VF_MAX_BUFFERS; b++)
         vf_device_release(solver->device, solver->arguments.buffer[b]);
+    for (int i = 0; i < VF_STATE_VALUES; i++)
+        vf_device_release(solver->device, solver->means[i]);
+    vf_boundaries_free(solver);
     vf_halo_free(&solver->halo);
     free(solver->partial_sums);
     *solver = (vf_solver){0};
@@ -93,39 +102,69 @@ static vf_launch launch_over(const vf_solver *solver, vf_kernel kernel, uint32_t
                        .arguments = solver->arguments};
 }
 
+vf_launch vf_solver_side_launch(const vf_solver *solver, vf_kernel kernel, uint32_t items)
+{
+    vf_launch launch = launch_over(solver, kernel, items);
+    for (int b = VF_BUFFER_LIST; b < VF_MAX_BUFFERS; b++)
+        launch.arguments.buffer[b] = NULL;
+    return launch;
+}
+
+void vf_solver_release_side(vf_solver *solver, const vf_launch *launch)
+{
+    for (int b = VF_BUFFER_LIST; b < VF_MAX_BUFFERS; b++)
+        vf_device_release(solver->device, launch->arguments.buffer[b]);
+}
+
+/* The padding stays at rest, so that it adds nothing to any sum. */
+static vf_status fill(vf_solver *solver)
+{
+    const vf_cells *cells = &solver->domain->numbers;
+    const double *velocity = solver->flow.velocity;
+    vf_launch start = launch_over(solver, VF_KERNEL_START, solver->domain->padded_cells);
+    vf_arguments_set_number(&start.arguments, VF_NUMBER_SHARE, solver->flow.noise);
+    vf_arguments_set_vector(&start.arguments, VF_NUMBER_VECTOR, (double[3]){0});
+    VF_TRY(vf_device_launch(solver->device, &start));
+    vf_arguments_set_vector(&start.arguments, VF_NUMBER_VECTOR, velocity);
+    for (int range = 0; range < VF_RANGES && (velocity[0] || velocity[1] || velocity[2]); range++) {
+        start.first = cells->first[range];
+        start.end = start.first + cells->ranges[range].count;
+        VF_TRY(vf_device_launch(solver->device, &start));
+    }
+    return VF_OK;
+}
+
 vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
 {
     vf_arguments *arguments = &solver->arguments;
-    const double even_time = 3 * flow->viscosity, odd_time = MAGIC_PARAMETER / even_time;
+    const double even_time = 3 * flow->viscosity;
+    const double odd_time = (flow->magic ? flow->magic : VF_USUAL_MAGIC) / even_time;
     vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_EVEN, 1 / (even_time + 0.5));
     vf_arguments_set_number(arguments, VF_NUMBER_RELAXATION_ODD, 1 / (odd_time + 0.5));
-    for (int axis = 0; axis < 3; axis++)
-        vf_arguments_set_number(arguments, VF_NUMBER_FORCE + axis, flow->force[axis]);
-    vf_arguments_set_number(arguments, VF_NUMBER_NOISE, flow->noise);
-    arguments->integer[VF_INTEGER_FLAGS] =
-        (flow->inertia ? VF_FLAG_INERTIA : 0) | (solver->aggregates ? VF_FLAG_GAINS : 0);
+    vf_arguments_set_number(arguments, VF_NUMBER_EDDY_FACTOR,
+                            18 * M_SQRT2 * flow->smagorinsky * flow->smagorinsky);
+    vf_arguments_set_vector(arguments, VF_NUMBER_FORCE, flow->force);
     solver->correction_is_due = false;
     solver->flow = *flow;
     solver->steps = 0;
-    const vf_launch start =
-        launch_over(solver, VF_KERNEL_START, arguments->integer[VF_INTEGER_CELLS]);
-    VF_TRY(vf_device_launch(solver->device, &start));
+    VF_TRY(fill(solver));
     bool stepped = false;
     for (int odd = 0; odd < 2; odd++) {
         const vf_launch step = vf_solver_step_launch(solver, odd, VF_INTERIOR);
         VF_TRY(vf_tuner_choose(solver->device, &step, solver->is_porous ? "porous" : "open",
                                &solver->settings[odd], &stepped));
     }
-    return stepped ? vf_device_launch(solver->device, &start) : VF_OK;
+    return stepped ? fill(solver) : VF_OK;
 }
 
 vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd, int range)
 {
-    static const vf_kernel kernels[2][2] = {
+    static const vf_kernel kernels[VF_MODELS][2] = {
         {VF_KERNEL_STOKES_EVEN, VF_KERNEL_STOKES_ODD},
-        {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD}};
+        {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD},
+        {VF_KERNEL_REGULARISED_EVEN, VF_KERNEL_REGULARISED_ODD}};
     const uint32_t *first = solver->domain->numbers.first;
-    vf_launch launch = launch_over(solver, kernels[solver->flow.inertia][odd],
+    vf_launch launch = launch_over(solver, kernels[solver->flow.model][odd],
                                    range == VF_RIM ? solver->domain->padded_cells : first[VF_RIM]);
     launch.first = first[range];
     launch.setting = range == VF_INTERIOR ? solver->settings[odd] : (vf_launch_setting){0};
@@ -147,7 +186,8 @@ static vf_status take_step(vf_solver *solver, const vf_launch *with_rim, const v
         status = vf_device_launch(solver->device, rest);
     if (status == VF_OK)
         status = vf_device_launch(solver->device, &swap);
-    return vf_halo_finish(&solver->halo, status);
+    VF_TRY(vf_halo_finish(&solver->halo, status));
+    return vf_boundaries_apply(solver);
 }
 
 vf_status vf_solver_advance(vf_solver *solver, int64_t steps)
@@ -171,7 +211,7 @@ vf_status vf_solver_advance(vf_solver *solver, int64_t steps)
 
 vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
 {
-    const uint64_t items = solver->arguments.integer[VF_INTEGER_SURVEY_ITEMS];
+    const uint64_t items = solver->arguments.integer[VF_INTEGER_ITEMS];
     const vf_launch step = launch_over(
         solver, solver->steps % 2 ? VF_KERNEL_SURVEY_ODD : VF_KERNEL_SURVEY_EVEN, (uint32_t)items);
     VF_TRY(vf_comm_roll_call(solver->device->context));
@@ -192,12 +232,50 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
     return VF_OK;
 }
 
+vf_status vf_solver_tally(vf_solver *solver, double *sum, double *largest)
+{
+    const uint64_t items = solver->arguments.integer[VF_INTEGER_ITEMS];
+    const vf_launch tally = launch_over(solver, VF_KERNEL_TALLY, (uint32_t)items);
+    VF_TRY(vf_device_launch(solver->device, &tally));
+    VF_TRY(vf_device_read_values(solver->device, tally.arguments.buffer[VF_BUFFER_TOTALS],
+                                 vf_precision_of_scalars(solver->precision), 0, 2 * items,
+                                 solver->partial_sums));
+    *sum = *largest = 0;
+    for (uint64_t item = 0; item < items; item++) {
+        *sum += solver->partial_sums[item];
+        *largest = solver->partial_sums[items + item] > *largest
+                       ? solver->partial_sums[items + item]
+                       : *largest;
+    }
+    VF_TRY(vf_comm_sum(solver->device->context, sum, 1));
+    return vf_comm_max(solver->device->context, largest, 1);
+}
+
+vf_status vf_solver_attach_means(vf_solver *solver)
+{
+    const uint64_t value = vf_precision_bytes(vf_precision_of_scalars(solver->precision));
+    for (int i = 0; i < VF_STATE_VALUES; i++)
+        VF_TRY(vf_solver_allocate(solver, solver->domain->padded_cells * value, NULL,
+                                  &solver->means[i]));
+    return vf_solver_average(solver, 1);
+}
+
+vf_status vf_solver_average(vf_solver *solver, double share)
+{
+    vf_launch average = launch_over(solver, VF_KERNEL_AVERAGE, solver->domain->padded_cells);
+    memcpy(&average.arguments.buffer[VF_BUFFER_MEANS], solver->means, sizeof solver->means);
+    vf_arguments_set_number(&average.arguments, VF_NUMBER_SHARE, share);
+    average.arguments.integer[VF_INTEGER_FLAGS] |= share == 1 ? VF_FLAG_AFRESH : 0;
+    return vf_device_launch(solver->device, &average);
+}
+
 vf_status vf_solver_attach_aggregates(vf_solver *solver, const vf_grouping *aggregates)
 {
     const uint64_t word = sizeof(uint32_t), value = vf_precision_bytes(solver->precision);
     const uint64_t padded_cells = solver->arguments.integer[VF_INTEGER_CELLS];
     const uint64_t entries = aggregates->count + 1;
     solver->aggregates = aggregates->count;
+    solver->arguments.integer[VF_INTEGER_FLAGS] |= VF_FLAG_GAINS;
     VF_TRY(add_buffer(solver, VF_BUFFER_GAINS, padded_cells * value, NULL));
     VF_TRY(add_buffer(solver, VF_BUFFER_AGGREGATE_OF, padded_cells * word, aggregates->group_of));
     VF_TRY(add_buffer(solver, VF_BUFFER_AGGREGATE_STARTS, entries * word, aggregates->start));

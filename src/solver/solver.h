@@ -4,14 +4,23 @@
 #define VF_SOLVER_SOLVER_H
 
 #include "domain/aggregates.h"
+#include "solver/boundaries.h"
 #include "solver/halo.h"
 
 typedef struct {
-    bool inertia; /* Navier-Stokes rather than Stokes flow */
+    int model; /* VF_STOKES and its kin */
     double viscosity;
     double force[3];
-    double noise; /* relative size of the random disturbance of the starting populations */
+    double noise;       /* relative size of the random disturbance of the starting populations */
+    double velocity[3]; /* at the start */
+    /* The product of the two relaxation parameters. The default puts a straight wall exactly
+     * half-way along its links, and holding it fixed makes steady flow independent of the
+     * viscosity. */
+    double magic;
+    double smagorinsky;
 } vf_flow;
+
+#define VF_USUAL_MAGIC (3.0 / 16)
 
 /* Sums over the fluid cells of all ranks. */
 typedef struct {
@@ -20,11 +29,13 @@ typedef struct {
     double pairing; /* see vf_pairing() */
 } vf_totals;
 
-typedef struct {
+typedef struct vf_solver {
     vf_device *device;
     vf_precision precision;
     const vf_domain *domain;
     vf_halo halo;
+    vf_boundaries boundaries;
+    void *means[VF_STATE_VALUES]; /* of each cell, if it has been asked to average */
     uint32_t aggregates;
     bool correction_is_due;
     uint64_t device_bytes;
@@ -37,8 +48,9 @@ typedef struct {
     double all_partial_sums; /* how many make up a total, on all ranks together */
 } vf_solver;
 
-/* The device memory that so many cells take, leaving out the small boundary lists. */
-double vf_solver_bytes(double cells, vf_precision precision);
+/* The device memory that so many cells take, leaving out the small boundary lists. In open flow,
+ * few groups have codes. */
+double vf_solver_bytes(double cells, vf_precision precision, bool is_open);
 /* What aggregates add to that. */
 double vf_solver_aggregate_bytes(double cells, vf_precision precision);
 
@@ -52,12 +64,21 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
                            vf_solver *solver);
 void vf_solver_free(vf_solver *solver);
 
-/* Sets the flow, tunes its steps, and puts the fluid at rest at step 0. */
+/* Sets the flow, tunes its steps, and starts the fluid at step 0. */
 vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow);
 /* Queues steps; it does not wait for them. */
 vf_status vf_solver_advance(vf_solver *solver, int64_t steps);
-/* Takes one step and returns the totals during it. */
+/* Takes one step of Stokes flow and returns the totals during it. */
 vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals);
+
+/* After an even number of steps: the sum and the largest of the cells' squared speeds. The sum is
+ * not finite if any of them is not. */
+vf_status vf_solver_tally(vf_solver *solver, double *sum, double *largest);
+
+/* Each cell's running mean state. The second moves it a share of the way to the present one, after
+ * an even number of steps. */
+vf_status vf_solver_attach_means(vf_solver *solver);
+vf_status vf_solver_average(vf_solver *solver, double share);
 
 /* For the coarse pressure correction. Once aggregates are attached, an even and an odd survey find
  * the mass that each gained between them. The densities, of which there is a spare one at the end,
@@ -65,6 +86,14 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals);
 vf_status vf_solver_attach_aggregates(vf_solver *solver, const vf_grouping *aggregates);
 vf_status vf_solver_read_gains(vf_solver *solver, double *gains);
 vf_status vf_solver_add_densities(vf_solver *solver, double *densities);
+
+/* A launch with the solver's populations, links and numbers. The buffers from VF_BUFFER_LIST on are
+ * the caller's to add, and the second call releases those. */
+vf_launch vf_solver_side_launch(const vf_solver *solver, vf_kernel kernel, uint32_t items);
+void vf_solver_release_side(vf_solver *solver, const vf_launch *launch);
+/* Allocates a buffer that counts toward `device_bytes`, and fills it unless `contents` is NULL. */
+vf_status vf_solver_allocate(vf_solver *solver, uint64_t bytes, const void *contents,
+                             void **buffer);
 
 /* The launch of an even or an odd step over a range of cells, which without a halo is all interior.
  */

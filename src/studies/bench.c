@@ -54,7 +54,8 @@ static vf_status check_options(benchmark *bench)
 
 static vf_job largest_job(const vf_bench_options *options)
 {
-    return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision};
+    return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision,
+                    .is_open = options->geometry == VF_BENCH_OPEN};
 }
 
 static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_part *pores)
@@ -253,8 +254,8 @@ static vf_status run_precision(benchmark *bench, vf_precision precision)
     for (int i = 0; i < bench->lineup.count; i++) {
         vf_device *device = &bench->lineup.devices[i];
         bench->gigaflops[i] = 0;
-        if (precision == VF_PRECISION_F32 || device->info.has_f64)
-            VF_TRY(vf_arithmetic_measure(device, VF_KERNEL_FMA, precision,
+        if (precision != VF_PRECISION_F64 || device->info.has_f64)
+            VF_TRY(vf_arithmetic_measure(device, VF_KERNEL_FMA, vf_precision_of_scalars(precision),
                                          bench->options.seconds / 8, &bench->gigaflops[i]));
     }
     VF_TRY(vf_comm_sum(bench->context, bench->gigaflops, VF_MAX_LINEUP));

@@ -28,7 +28,9 @@ vf_needs vf_capacity_needs(const int64_t size[3], double cells, vf_job job)
     const double masks =
         HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] * (double)size[2];
     const double coarse = job.accelerated ? HOST_BYTES_PER_ACCELERATED_CELL * cells : 0;
-    const double solver = vf_solver_bytes(cells, job.precision) +
+    const double means = job.keeps_means * cells * VF_STATE_VALUES *
+                         (double)vf_precision_bytes(vf_precision_of_scalars(job.precision));
+    const double solver = vf_solver_bytes(cells, job.precision, job.is_open) + means +
                           (job.accelerated ? vf_solver_aggregate_bytes(cells, job.precision) : 0);
     const double fields = job.takes_fields ? HOST_BYTES_PER_FIELD_CELL * cells : 0;
     return (vf_needs){solver, masks + coarse + fmax(HOST_BYTES_PER_CELL * cells, fields),
@@ -46,7 +48,7 @@ static vf_status find_tightest(vf_device *device, const int64_t size[3], double 
     VF_TRY(vf_device_available(device, &device_room));
     demand on_device = {device->info.name, needs.device / world.ranks, (double)device_room};
     if (device->info.max_buffer_bytes) /* what is usable, when the largest buffer is at the limit */
-        on_device.available = fmin(on_device.available, vf_solver_bytes(1, precision) /
+        on_device.available = fmin(on_device.available, vf_solver_bytes(1, precision, job.is_open) /
                                                             vf_solver_buffer_bytes(1, precision) *
                                                             (double)device->info.max_buffer_bytes);
     const demand on_host = {"this computer",

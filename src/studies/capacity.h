@@ -9,6 +9,7 @@ typedef struct {
     vf_precision precision;
     int64_t refine; /* of the voxels; 0 is the same as 1 */
     bool accelerated, takes_fields;
+    bool is_open, keeps_means;
 } vf_job;
 
 typedef struct {

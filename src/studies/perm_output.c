@@ -195,7 +195,7 @@ vf_status vf_perm_output_take(vf_perm_output *output, int axis, const vf_perm_ru
     const double cell = flow.voxel_size / (double)options->refine, force = solver->flow.force[axis];
     const vf_field_scale scale = {
         axis, solver->flow.viscosity / force * cell * cell * flow.gradient / flow.viscosity,
-        flow.gradient * cell / force};
+        flow.gradient * cell / force, VF_CONTENTS_POPULATIONS};
     VF_TRY(vf_solver_advance(solver, solver->steps % 2));
     vf_field field;
     vf_status status = vf_field_take(solver, output->pores, scale, &field);

@@ -55,6 +55,10 @@ vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *opti
 /* A tolerance out of the precision's reach is allowed with a step limit, to run to that limit. */
 static vf_status choose_precision(vf_context *context, vf_perm_options *options)
 {
+    if (options->precision == VF_PRECISION_F16)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "f16 cannot reach any --tol: slow flow is lost in the rounding of its "
+                       "pressure; use --precision f32");
     if (options->precision == VF_PRECISION_DEFAULT) {
         const bool tight = options->tolerance < vf_steady_error_floor(VF_PRECISION_F32);
         options->precision = tight ? VF_PRECISION_F64 : VF_PRECISION_F32;

@@ -10,7 +10,7 @@ enum { CHECK_STEPS = 4 };
 /* Noise, because hardware can be faster on uniform data. A weak force, so an open box stays slow.
  */
 static const vf_flow race_flow = {
-    .inertia = true, .viscosity = 0.1, .force = {1e-9, 0, 0}, .noise = 1e-2};
+    .model = VF_NAVIER_STOKES, .viscosity = 0.1, .force = {1e-9, 0, 0}, .noise = 1e-2};
 
 static vf_status start_racers(vf_lineup *lineup, const vf_part *pores, const vf_box *box,
                               vf_precision precision, vf_race *race)
@@ -25,7 +25,8 @@ static vf_status start_racers(vf_lineup *lineup, const vf_part *pores, const vf_
             vf_note(context, "left out: %s has no f64 arithmetic", device->info.name);
             continue;
         }
-        VF_TRY(vf_capacity_check(device, pores->whole, cells, (vf_job){.precision = precision}));
+        const vf_job job = {precision, .is_open = cells == vf_voxel_count(pores->whole)};
+        VF_TRY(vf_capacity_check(device, pores->whole, cells, job));
         if (race->count == 0)
             VF_TRY(vf_domain_build(context, pores, box, domain));
         vf_solver *solver = &race->racers[race->count++].solver;
@@ -43,18 +44,17 @@ static vf_status check_agreement(vf_race *race)
     double first = 0;
     for (int i = 0; i < race->count; i++) {
         vf_solver *solver = &race->racers[i].solver;
-        vf_totals totals;
-        VF_TRY(vf_solver_advance(solver, CHECK_STEPS - 1));
-        VF_TRY(vf_solver_survey(solver, &totals));
+        double energy = 0, largest = 0;
+        VF_TRY(vf_solver_advance(solver, CHECK_STEPS));
+        VF_TRY(vf_solver_tally(solver, &energy, &largest));
         if (i == 0)
-            first = totals.speed;
-        const double limit = solver->precision == VF_PRECISION_F64 ? 1e-11 : 1e-5;
-        if (!(fabs(totals.speed - first) < limit * first))
-            return VF_FAIL(
-                solver->device->context, VF_DEVICE_FAILURE,
-                "%s gives a total speed of %.12g and %s gives %.12g; run `voxflow selftest`",
-                solver->device->backend_name, totals.speed,
-                race->racers[0].solver.device->backend_name, first);
+            first = energy;
+        const double limit = solver->precision == VF_PRECISION_F64 ? 1e-11 : 1e-4;
+        if (!(fabs(energy - first) < limit * first))
+            return VF_FAIL(solver->device->context, VF_DEVICE_FAILURE,
+                           "%s gives an energy of %.12g and %s gives %.12g; run `voxflow selftest`",
+                           solver->device->backend_name, energy,
+                           race->racers[0].solver.device->backend_name, first);
     }
     return VF_OK;
 }

@@ -3,19 +3,25 @@
 #include "comm/comm.h"
 #include "studies/conformance.h"
 
+#include <math.h>
+
 static vf_status run_checks(vf_device *device, vf_selftest_result *result)
 {
     vf_context *context = device->context;
     const char *name = vf_arena_text(context, result, device->info.name);
     if (!name)
         return VF_NO_MEMORY;
-    for (int f64 = 0; f64 <= device->info.has_f64; f64++)
+    for (vf_precision precision = VF_PRECISION_F32; precision <= VF_PRECISION_F16; precision++)
         for (const vf_conformance_check *check = vf_conformance_checks; check->name; check++) {
+            const double limit =
+                (double[]){0, check->limit_f32, check->limit_f64, check->limit_f16}[precision];
+            if (isnan(limit) || (precision == VF_PRECISION_F64 && !device->info.has_f64))
+                continue;
             vf_selftest_entry entry = {.backend = device->backend_name,
                                        .device = name,
                                        .check = check->name,
-                                       .precision = f64 ? VF_PRECISION_F64 : VF_PRECISION_F32,
-                                       .limit = f64 ? check->limit_f64 : check->limit_f32};
+                                       .precision = precision,
+                                       .limit = limit};
             VF_TRY(vf_progress(context, -1, "%s: %s", entry.backend, entry.check));
             VF_TRY(check->run(device, entry.precision, &entry.error));
             entry.passed = entry.error <= entry.limit;

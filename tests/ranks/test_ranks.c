@@ -75,7 +75,8 @@ static void simulation_start(vf_device *device, sample s, vf_box box, vf_precisi
     run->pores = part_of(device->context, s);
     assert_ok(vf_domain_build(device->context, &run->pores, &box, &run->domain));
     assert_ok(vf_solver_create(device, &run->domain, precision, &run->solver));
-    assert_ok(vf_solver_start(&run->solver, &(vf_flow){true, 0.1, {1e-3, -2e-3, 3e-3}, 0}));
+    assert_ok(vf_solver_start(&run->solver,
+                              &(vf_flow){VF_NAVIER_STOKES, 0.1, .force = {1e-3, -2e-3, 3e-3}}));
 }
 
 static void simulation_free(simulation *run)
@@ -91,18 +92,19 @@ static void check_same_fields(vf_device devices[2], sample s, vf_box box, vf_pre
     const double rounding = precision == VF_PRECISION_F64 ? 1e-16 : 1e-8;
     cell *fields = calloc(2 * voxels, sizeof(cell));
     simulation runs[2];
-    vf_totals totals[2];
+    double energy[2], largest[2];
     for (size_t by = 0; by < 2; by++) {
         simulation_start(&devices[by], s, box, precision, &runs[by]);
-        assert_ok(vf_solver_advance(&runs[by].solver, 11));
-        assert_ok(vf_solver_survey(&runs[by].solver, &totals[by]));
+        assert_ok(vf_solver_advance(&runs[by].solver, 12));
+        assert_ok(vf_solver_tally(&runs[by].solver, &energy[by], &largest[by]));
         read_dense(&runs[by].solver, fields + by * voxels);
     }
     assert_ok(vf_comm_sum(together, fields[0], voxels * VF_Q));
     for (size_t i = 0; i < voxels; i++)
         for (int q = 0; q < VF_Q; q++)
             assert_true(fabs(fields[i][q] - fields[voxels + i][q]) < rounding);
-    assert_true(fabs(totals[0].speed - totals[1].speed) < 30 * rounding * (double)voxels);
+    assert_true(fabs(energy[0] - energy[1]) < rounding * (double)voxels);
+    assert_true(fabs(largest[0] - largest[1]) < rounding);
     assert_true(fabs(runs[0].domain.wall_area - runs[1].domain.wall_area) < 1e-9);
     simulation_free(&runs[0]);
     simulation_free(&runs[1]);

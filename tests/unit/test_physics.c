@@ -35,7 +35,7 @@ static void lattice_is_isotropic_to_fourth_order(void **state)
 
 static void check_collision(bool inertia)
 {
-    const vf_fluid fluid = {1.3, 0.7, {0.003, -0.002, 0.005}};
+    const vf_fluid fluid = {1.3, 0.7, {0.003, -0.002, 0.005}, 0};
     double before[VF_Q], after[VF_Q], u[3];
     uint64_t seed = 1;
     for (int q = 0; q < VF_Q; q++)
@@ -46,11 +46,11 @@ static void check_collision(bool inertia)
     assert_near(moment(after, NULL, 0), density, 1e-14);
     for (int a = 0; a < 3; a++) {
         assert_near(moment(after, &a, 1), moment(before, &a, 1) + g[a], 1e-12);
-        assert_near(u[a], (moment(before, &a, 1) + g[a] / 2) / (inertia ? density : 1), 1e-12);
+        assert_near(u[a], moment(before, &a, 1) + g[a] / 2, 1e-12);
         for (int b = 0; b < 3; b++) {
             const int ab[2] = {a, b};
             const double omega = fluid.relaxation_even, stress = moment(before, ab, 2);
-            const double equilibrium = (a == b) * density / 3 + inertia * density * u[a] * u[b];
+            const double equilibrium = (a == b) * density / 3 + inertia * u[a] * u[b];
             const double source = inertia * (1 - omega / 2) * (u[a] * g[b] + u[b] * g[a]);
             assert_near(moment(after, ab, 2), stress + omega * (equilibrium - stress) + source,
                         1e-11);

@@ -16,7 +16,7 @@ enum { MIN_STRETCH = 512, STRETCHES_PER_THREAD = 32, SHARES_VISITED = 8 };
 typedef struct {
     const char *name;
     int lanes; /* of f32 */
-    const vf_host_kernels *f32, *f64;
+    const vf_host_kernels *variants[VF_PRECISIONS];
 } instruction_set;
 
 static int find_instruction_sets(instruction_set sets[VF_MAX_DEVICES])
@@ -26,11 +26,12 @@ static int find_instruction_sets(instruction_set sets[VF_MAX_DEVICES])
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
-        sets[count++] = (instruction_set){"AVX-512", 16, &vf_avx512_f32, &vf_avx512_f64};
+        sets[count++] = (instruction_set){"AVX-512", 16, {NULL, VF_EACH_PRECISION(&vf_avx512)}};
     if (avx2)
-        sets[count++] = (instruction_set){"AVX2", 8, &vf_avx2_f32, &vf_avx2_f64};
+        sets[count++] = (instruction_set){"AVX2", 8, {NULL, VF_EACH_PRECISION(&vf_avx2)}};
 #endif
-    sets[count++] = (instruction_set){"portable vectors", 4, &vf_portable_f32, &vf_portable_f64};
+    sets[count++] =
+        (instruction_set){"portable vectors", 4, {NULL, VF_EACH_PRECISION(&vf_portable)}};
     return count;
 }
 
@@ -51,9 +52,7 @@ static vf_host_kernel kernel_for(const vf_host_device *device, const vf_launch *
 {
     instruction_set sets[VF_MAX_DEVICES];
     find_instruction_sets(sets);
-    const bool f64 = work->precision == VF_PRECISION_F64;
-    const vf_host_kernel vector =
-        (f64 ? sets[device->index].f64 : sets[device->index].f32)->run[work->kernel];
+    const vf_host_kernel vector = sets[device->index].variants[work->precision]->run[work->kernel];
     return vector ? vector : vf_scalar_kernel(work);
 }
 

@@ -11,6 +11,9 @@
 
 VF_EMBED(vf_cuda_kernels_f32, VF_KERNELS_F32_FILE);
 VF_EMBED(vf_cuda_kernels_f64, VF_KERNELS_F64_FILE);
+VF_EMBED(vf_cuda_kernels_f16, VF_KERNELS_F16_FILE);
+static const char *const kernels_in[VF_PRECISIONS] = {NULL, vf_cuda_kernels_f32,
+                                                      vf_cuda_kernels_f64, vf_cuda_kernels_f16};
 
 enum { OLDEST_CAPABILITY = 75, USUAL_BLOCK = 256 };
 
@@ -20,9 +23,9 @@ typedef struct {
     bool was_lent;
     CUstream streams[VF_QUEUE_COUNT];
     CUevent event;
-    CUmodule modules[2]; /* f32, f64 */
-    CUfunction kernels[2][VF_KERNEL_COUNT];
-    int max_block[2][VF_KERNEL_COUNT];
+    CUmodule modules[VF_PRECISIONS];
+    CUfunction kernels[VF_PRECISIONS][VF_KERNEL_COUNT];
+    int max_block[VF_PRECISIONS][VF_KERNEL_COUNT];
 } cuda_device;
 
 static vf_status check(vf_context *context, CUresult result, const char *doing)
@@ -187,18 +190,17 @@ static vf_status read_buffer(vf_context *context, void *self, vf_queue queue, vo
 static vf_status prepare(vf_context *context, void *self, vf_kernel kernel, vf_precision precision)
 {
     cuda_device *cuda = self;
-    const bool f64 = precision == VF_PRECISION_F64;
-    const char *image = f64 ? vf_cuda_kernels_f64 : vf_cuda_kernels_f32;
-    if (!cuda->modules[f64])
-        VF_TRY(ON_GPU(context, cuda, cuModuleLoadData(&cuda->modules[f64], image),
+    if (!cuda->modules[precision])
+        VF_TRY(ON_GPU(context, cuda,
+                      cuModuleLoadData(&cuda->modules[precision], kernels_in[precision]),
                       "load the kernels"));
     char name[64];
     snprintf(name, sizeof name, "%s_entry", vf_kernel_name(kernel));
-    CUfunction *function = &cuda->kernels[f64][kernel];
-    VF_TRY(ON_GPU(context, cuda, cuModuleGetFunction(function, cuda->modules[f64], name),
+    CUfunction *function = &cuda->kernels[precision][kernel];
+    VF_TRY(ON_GPU(context, cuda, cuModuleGetFunction(function, cuda->modules[precision], name),
                   "find a kernel"));
     return ON_GPU(context, cuda,
-                  cuFuncGetAttribute(&cuda->max_block[f64][kernel],
+                  cuFuncGetAttribute(&cuda->max_block[precision][kernel],
                                      CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, *function),
                   "examine a kernel");
 }
@@ -206,7 +208,7 @@ static vf_status prepare(vf_context *context, void *self, vf_kernel kernel, vf_p
 static int list_settings(void *self, vf_kernel kernel, vf_precision precision,
                          vf_launch_setting settings[VF_MAX_SETTINGS])
 {
-    const int limit = ((cuda_device *)self)->max_block[precision == VF_PRECISION_F64][kernel];
+    const int limit = ((cuda_device *)self)->max_block[precision][kernel];
     return vf_block_settings(USUAL_BLOCK, (uint32_t)limit, settings);
 }
 
@@ -217,7 +219,7 @@ static vf_status launch(vf_context *context, void *self, vf_queue queue, const v
     const void *parameters[] = {&work->arguments, &range};
     const unsigned block = work->setting.block ? work->setting.block : USUAL_BLOCK;
     const unsigned blocks = vf_launch_blocks(work, block);
-    CUfunction kernel = cuda->kernels[work->precision == VF_PRECISION_F64][work->kernel];
+    CUfunction kernel = cuda->kernels[work->precision][work->kernel];
     return ON_GPU(context, cuda,
                   cuLaunchKernel(kernel, blocks, 1, 1, block, 1, 1, 0, cuda->streams[queue],
                                  (void **)parameters, NULL),

@@ -13,14 +13,14 @@ typedef struct {
     vf_host_kernel run[VF_KERNEL_COUNT];
 } vf_host_kernels;
 
-extern const vf_host_kernels vf_scalar_f32, vf_scalar_f64, vf_portable_f32, vf_portable_f64,
-    vf_avx2_f32, vf_avx2_f64, vf_avx512_f32, vf_avx512_f64;
+extern const vf_host_kernels VF_EACH_PRECISION(vf_scalar), VF_EACH_PRECISION(vf_portable),
+    VF_EACH_PRECISION(vf_avx2), VF_EACH_PRECISION(vf_avx512);
 
 /* The reference version of a launch's kernel. */
 static inline vf_host_kernel vf_scalar_kernel(const vf_launch *launch)
 {
-    return (launch->precision == VF_PRECISION_F64 ? &vf_scalar_f64 : &vf_scalar_f32)
-        ->run[launch->kernel];
+    const vf_host_kernels *const variants[] = {NULL, VF_EACH_PRECISION(&vf_scalar)};
+    return variants[launch->precision]->run[launch->kernel];
 }
 
 typedef struct {

@@ -22,7 +22,7 @@ typedef struct {
     void (*run[VF_KERNEL_COUNT])(int gangs, int queue);
 } vf_openacc_kernels;
 
-extern const vf_openacc_kernels vf_openacc_f32_64, vf_openacc_f32_128, vf_openacc_f32_256,
-    vf_openacc_f64_64, vf_openacc_f64_128, vf_openacc_f64_256;
+extern const vf_openacc_kernels VF_EACH_PRECISION(vf_openacc_64), VF_EACH_PRECISION(vf_openacc_128),
+    VF_EACH_PRECISION(vf_openacc_256);
 
 #endif

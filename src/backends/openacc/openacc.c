@@ -22,10 +22,10 @@ static vf_queue launch_queues[VF_KERNEL_COUNT];
 /* The usual one first. Up to 256, any kernel fits a GPU's registers. */
 static const struct {
     uint32_t length;
-    const vf_openacc_kernels *f32, *f64;
-} vector_lengths[] = {{128, &vf_openacc_f32_128, &vf_openacc_f64_128},
-                      {256, &vf_openacc_f32_256, &vf_openacc_f64_256},
-                      {64, &vf_openacc_f32_64, &vf_openacc_f64_64}};
+    const vf_openacc_kernels *variants[VF_PRECISIONS];
+} vector_lengths[] = {{128, {NULL, VF_EACH_PRECISION(&vf_openacc_128)}},
+                      {256, {NULL, VF_EACH_PRECISION(&vf_openacc_256)}},
+                      {64, {NULL, VF_EACH_PRECISION(&vf_openacc_64)}}};
 
 enum { LAUNCHES_IN_FLIGHT = 512 };
 
@@ -164,11 +164,11 @@ static vf_status read_buffer(vf_context *context, void *self, vf_queue queue, vo
 static int list_settings(void *self, vf_kernel kernel, vf_precision precision,
                          vf_launch_setting settings[VF_MAX_SETTINGS])
 {
-    (void)self, (void)precision;
+    (void)self;
     int count = 0;
     for (uint32_t repeat = 1; repeat <= 8; repeat *= 2)
         for (size_t i = 0; i < VF_COUNT(vector_lengths); i++)
-            if (vector_lengths[i].f32->run[kernel])
+            if (vector_lengths[i].variants[precision]->run[kernel])
                 settings[count++] = (vf_launch_setting){vector_lengths[i].length, repeat};
     return count;
 }
@@ -200,9 +200,7 @@ static vf_status launch(vf_context *context, void *self, vf_queue queue, const v
     while (variant > 0 && vector_lengths[variant].length != work->setting.block)
         variant--;
     const uint32_t gangs = vf_launch_blocks(work, vector_lengths[variant].length);
-    const vf_openacc_kernels *kernels = work->precision == VF_PRECISION_F64
-                                            ? vector_lengths[variant].f64
-                                            : vector_lengths[variant].f32;
+    const vf_openacc_kernels *kernels = vector_lengths[variant].variants[work->precision];
     enter(self);
     pthread_mutex_lock(&launches_lock);
     send_launch(self, queue, work->kernel,

@@ -7,9 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* kernels.cl with its includes and macros expanded. The f32 text has no double in it. */
+/* kernels.cl with its includes and macros expanded. Only the f64 text has a double in it. */
 VF_EMBED(vf_opencl_source_f32, VF_KERNELS_F32_FILE);
 VF_EMBED(vf_opencl_source_f64, VF_KERNELS_F64_FILE);
+VF_EMBED(vf_opencl_source_f16, VF_KERNELS_F16_FILE);
+static const char *const kernels_in[VF_PRECISIONS] = {NULL, vf_opencl_source_f32,
+                                                      vf_opencl_source_f64, vf_opencl_source_f16};
 VF_EMBED(vf_opencl_prelude, VF_KERNELS_PRELUDE_FILE);
 
 enum { USUAL_GROUP = 256 };
@@ -19,9 +22,9 @@ typedef struct {
     cl_device_id id;
     cl_context context;
     cl_command_queue queues[VF_QUEUE_COUNT];
-    cl_program programs[2]; /* f32, f64 */
-    cl_kernel kernels[2][VF_KERNEL_COUNT];
-    size_t max_group[2][VF_KERNEL_COUNT];
+    cl_program programs[VF_PRECISIONS];
+    cl_kernel kernels[VF_PRECISIONS][VF_KERNEL_COUNT];
+    size_t max_group[VF_PRECISIONS][VF_KERNEL_COUNT];
     uint64_t free_bytes; /* by our own count, since OpenCL does not tell */
 } opencl_device;
 
@@ -162,10 +165,10 @@ static vf_status explain_build_failure(vf_context *context, const opencl_device 
     return VF_DEVICE_FAILURE;
 }
 
-static vf_status build_program(vf_context *context, opencl_device *cl, bool f64)
+static vf_status build_program(vf_context *context, opencl_device *cl, vf_precision precision)
 {
     VF_TRY(vf_progress(context, -1, "compiling the OpenCL kernels"));
-    const char *sources[] = {vf_opencl_prelude, f64 ? vf_opencl_source_f64 : vf_opencl_source_f32};
+    const char *sources[] = {vf_opencl_prelude, kernels_in[precision]};
     cl_int result = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(cl->context, 2, sources, NULL, &result);
     VF_TRY(check(context, result, "take the kernels' source"));
@@ -176,7 +179,7 @@ static vf_status build_program(vf_context *context, opencl_device *cl, bool f64)
     if (!hinted)
         result = clBuildProgram(program, 1, &cl->id, OPTIONS, NULL, NULL);
     if (result == CL_SUCCESS) {
-        cl->programs[f64] = program;
+        cl->programs[precision] = program;
         return VF_OK;
     }
     const vf_status status = explain_build_failure(context, cl, program, result);
@@ -187,27 +190,26 @@ static vf_status build_program(vf_context *context, opencl_device *cl, bool f64)
 static vf_status prepare(vf_context *context, void *self, vf_kernel kernel, vf_precision precision)
 {
     opencl_device *cl = self;
-    const bool f64 = precision == VF_PRECISION_F64;
-    if (cl->kernels[f64][kernel])
+    if (cl->kernels[precision][kernel])
         return VF_OK;
-    if (!cl->programs[f64])
-        VF_TRY(build_program(context, cl, f64));
+    if (!cl->programs[precision])
+        VF_TRY(build_program(context, cl, precision));
     char name[64];
     snprintf(name, sizeof name, "%s_entry", vf_kernel_name(kernel));
     cl_int result = CL_SUCCESS;
-    cl->kernels[f64][kernel] = clCreateKernel(cl->programs[f64], name, &result);
+    cl->kernels[precision][kernel] = clCreateKernel(cl->programs[precision], name, &result);
     VF_TRY(check(context, result, "find a kernel"));
     return check(context,
-                 clGetKernelWorkGroupInfo(cl->kernels[f64][kernel], cl->id,
+                 clGetKernelWorkGroupInfo(cl->kernels[precision][kernel], cl->id,
                                           CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
-                                          &cl->max_group[f64][kernel], NULL),
+                                          &cl->max_group[precision][kernel], NULL),
                  "examine a kernel");
 }
 
 static int list_settings(void *self, vf_kernel kernel, vf_precision precision,
                          vf_launch_setting settings[VF_MAX_SETTINGS])
 {
-    const size_t limit = ((opencl_device *)self)->max_group[precision == VF_PRECISION_F64][kernel];
+    const size_t limit = ((opencl_device *)self)->max_group[precision][kernel];
     return vf_block_settings(USUAL_GROUP, (uint32_t)limit, settings);
 }
 
@@ -234,11 +236,10 @@ static cl_int set_arguments(cl_kernel kernel, const vf_launch *work)
 static vf_status launch(vf_context *context, void *self, vf_queue queue, const vf_launch *work)
 {
     const opencl_device *cl = self;
-    const bool f64 = work->precision == VF_PRECISION_F64;
-    cl_kernel kernel = cl->kernels[f64][work->kernel];
+    cl_kernel kernel = cl->kernels[work->precision][work->kernel];
     const size_t group = work->setting.block
                              ? work->setting.block
-                             : VF_MIN(USUAL_GROUP, cl->max_group[f64][work->kernel]);
+                             : VF_MIN(USUAL_GROUP, cl->max_group[work->precision][work->kernel]);
     const size_t items = group * vf_launch_blocks(work, (uint32_t)group);
     VF_TRY(check(context, set_arguments(kernel, work), "pass a kernel its arguments"));
     return check(

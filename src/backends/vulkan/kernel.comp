@@ -2,6 +2,9 @@
 /* One shared kernel, named by VF_ENTRY, as a compute shader. */
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
+#ifdef VF_F16
+#extension GL_EXT_shader_16bit_storage : require
+#endif
 #define VF_GLSL
 #include "kernels/kernels.h"
 

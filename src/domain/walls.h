@@ -1,0 +1,31 @@
+/* Lists the links of a domain that end at a wall, with what interpolation needs of each. */
+#ifndef VF_DOMAIN_WALLS_H
+#define VF_DOMAIN_WALLS_H
+
+#include "domain/domain.h"
+
+typedef struct {
+    int32_t at[3]; /* in the whole */
+    uint32_t cell;
+    uint32_t behind; /* the cell there, or the link's place in the seam */
+    uint8_t q, behind_kind;
+    uint8_t faces; /* bit 2 × axis + end, for each wall of the box that it meets */
+    /* For the caller to fill in: */
+    int32_t owner;
+    float share; /* of the link that lies before the wall */
+    float speed; /* the wall's velocity times the link */
+} vf_wall_link;
+
+typedef struct {
+    vf_wall_link *list;
+    uint64_t count;
+} vf_walls;
+
+/* In order of cells, while the domain has its tables. `box` is that of the whole. The caller frees
+ * the list, after a failure too. */
+vf_status vf_walls_find(vf_context *context, const vf_domain *domain, const vf_box *box,
+                        vf_walls *walls);
+/* Orders them by owner and then direction, and drops those whose owner is negative. */
+vf_status vf_walls_sort(vf_context *context, int owners, vf_walls *walls);
+
+#endif

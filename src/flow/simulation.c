@@ -1,0 +1,169 @@
+/* Puts a case on a device. */
+#define VF_F64
+#include "flow/simulation.h"
+
+#include "base/memory.h"
+#include "domain/partition.h"
+#include "solver/field.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Inlets and pressure faces are walls to the domain. */
+static vf_box box_of(const vf_case *problem, const vf_grid *grid)
+{
+    vf_box box = VF_BOX_PERIODIC;
+    for (int axis = 0; axis < 3 - grid->is_flat; axis++)
+        for (int end = 0; end < 2 && problem->faces[axis][0].kind != VF_BOUNDARY_PERIODIC; end++) {
+            box.face[axis] = VF_FACE_SLIP;
+            box.walled[axis][end] = problem->faces[axis][end].kind != VF_BOUNDARY_SLIP;
+        }
+    return box;
+}
+
+vf_status vf_simulation_plan(vf_context *context, const vf_case *problem, vf_simulation *sim)
+{
+    *sim = (vf_simulation){.context = context, .problem = problem};
+    VF_TRY(vf_bodies_open(context, problem, &sim->bodies));
+    sim->box = box_of(problem, &sim->bodies.grid);
+    sim->box.barriers = &sim->barriers;
+    return vf_scales_choose(&sim->bodies, &sim->scales);
+}
+
+vf_status vf_simulation_voxelise(vf_simulation *sim)
+{
+    VF_TRY(vf_bodies_voxelise(&sim->bodies, &sim->fluid));
+    VF_TRY(vf_part_count(sim->context, &sim->fluid, &sim->fluid_cells));
+    if (sim->fluid_cells == 0)
+        return VF_CASE_FAIL(sim->context, sim->problem, 0,
+                            "the bodies fill every cell; check their size, `unit` and `inside`");
+    VF_TRY(vf_partition_balance(sim->context, &sim->fluid));
+    return vf_bodies_cut(&sim->bodies, &sim->fluid, &sim->barriers);
+}
+
+/* ---- Cell by cell, on the host ---- */
+
+typedef struct {
+    vf_slices slices;
+    vf_numbering numbers;
+    char *values;
+} visit;
+
+/* Moves on to the next slices, with room for their values. Returns false after the last or after a
+ * failure, with everything freed. */
+static bool visit_next(visit *v, vf_status *status)
+{
+    vf_context *context = v->slices.solver->device->context;
+    vf_numbering_free(&v->numbers);
+    free(v->values);
+    v->values = NULL;
+    if (*status != VF_OK || !vf_slices_next(&v->slices))
+        return false;
+    *status = vf_numbering_create(context, &v->slices.pores, &v->numbers);
+    if (*status == VF_OK)
+        *status = VF_ALLOCATE(context, v->values, vf_slices_bytes(&v->slices), "a few slices of the flow");
+    if (*status != VF_OK)
+        vf_numbering_free(&v->numbers);
+    return *status == VF_OK;
+}
+
+static void locate_cell(const vf_simulation *sim, const visit *v, uint32_t cell, double point[3])
+{
+    int64_t at[1][3];
+    vf_numbering_locate(&v->numbers, cell, 1, at);
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = vf_grid_metres(&sim->bodies.grid, axis, (double)(v->slices.extent.begin[axis] + at[0][axis]));
+}
+
+/* Returns false if a formula is not finite there. */
+static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
+{
+    const vf_scales *scales = &sim->scales;
+    const vf_formula *pressure = &sim->problem->initial.pressure;
+    double point[3], u[3], f[VF_Q];
+    locate_cell(sim, v, cell, point);
+    for (int axis = 0; axis < 3; axis++)
+        u[axis] = vf_formula_at(&sim->problem->initial.velocity[axis], point) / scales->velocity;
+    const double excess = pressure->steps || pressure->constant ? vf_formula_at(pressure, point) - scales->datum : 0;
+    vf_populations_start(3 * excess / scales->pressure, u, scales->flow.force, f);
+    for (uint64_t q = 0; q < VF_Q; q++)
+        vf_value_set(sim->solver.precision, v->values, q * v->slices.cells + cell, f[q]);
+    return isfinite(f[0]);
+}
+
+/* A uniform flow at the datum's pressure is set on the device. */
+static vf_status set_initial_field(vf_simulation *sim)
+{
+    const vf_formula *u = sim->problem->initial.velocity, *p = &sim->problem->initial.pressure;
+    if (!u[0].steps && !u[1].steps && !u[2].steps && !p->steps && (!p->constant || p->constant == sim->scales.datum))
+        return VF_OK;
+    vf_status status = VF_OK;
+    for (visit v = {.slices.solver = &sim->solver}; visit_next(&v, &status);) {
+        uint32_t first_bad = UINT32_MAX;
+#pragma omp parallel for num_threads(sim->context->threads) reduction(min : first_bad)
+        for (uint32_t cell = 0; cell < v.slices.cells; cell++)
+            if (!start_cell(sim, &v, cell))
+                first_bad = VF_MIN(first_bad, cell);
+        double point[3];
+        if (first_bad == UINT32_MAX) {
+            status = vf_slices_write(&v.slices, v.values);
+            continue;
+        }
+        locate_cell(sim, &v, first_bad, point);
+        status = VF_CASE_FAIL(sim->context, sim->problem, 0, "the initial field is not finite at (%g, %g, %g) m",
+                              point[0], point[1], point[2]);
+    }
+    return status;
+}
+
+vf_status vf_simulation_start(vf_simulation *sim, vf_device *device, vf_precision precision)
+{
+    VF_TRY(vf_progress(sim->context, -1, "linking the cells"));
+    VF_TRY(vf_domain_build(sim->context, &sim->fluid, &sim->box, &sim->domain));
+    VF_TRY(vf_simulation_find_walls(sim));
+    VF_TRY(vf_solver_create(device, &sim->domain, precision, &sim->solver));
+    vf_domain_free_tables(&sim->domain);
+    VF_TRY(vf_solver_start(&sim->solver, &sim->scales.flow));
+    VF_TRY(set_initial_field(sim));
+    return vf_simulation_add_boundaries(sim);
+}
+
+/* Trouble spreads alike in all directions, so it began near the middle of its longest row. */
+vf_status vf_simulation_find_trouble(vf_simulation *sim, double point[3])
+{
+    struct trouble {
+        double length, point[3];
+    } worst = {0}, *all = NULL;
+    vf_status status = VF_OK;
+    for (visit v = {.slices.solver = &sim->solver}; visit_next(&v, &status);) {
+        status = vf_slices_read(&v.slices, v.values);
+        for (uint32_t cell = 0, length = 0; cell < v.slices.cells && status == VF_OK; cell++) {
+            double s[VF_STATE_VALUES];
+            vf_slices_state(&v.slices, v.values, cell, s);
+            length = hypot(hypot(s[0], s[1]), s[2]) < 0.9 * VF_RUNAWAY_SPEED ? 0 : length + 1;
+            if (length > worst.length) {
+                worst.length = length;
+                locate_cell(sim, &v, cell - length / 2, worst.point);
+            }
+        }
+    }
+    VF_TRY(status);
+    uint64_t ranks = 0;
+    status = vf_comm_gather(sim->context, &worst, 1, sizeof worst, (void **)&all, &ranks);
+    for (uint64_t rank = 0; status == VF_OK && rank < ranks; rank++)
+        worst = rank == 0 || all[rank].length > worst.length ? all[rank] : worst;
+    memcpy(point, worst.point, sizeof worst.point);
+    free(all);
+    return status;
+}
+
+void vf_simulation_free(vf_simulation *sim)
+{
+    vf_solver_free(&sim->solver);
+    free(sim->walls.list);
+    vf_domain_free(&sim->domain);
+    vf_barriers_free(&sim->barriers);
+    vf_part_free(&sim->fluid);
+    vf_bodies_free(&sim->bodies);
+}

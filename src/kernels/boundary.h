@@ -1,0 +1,81 @@
+/* Serves curved and moving walls, inlets, pressure faces and absorbing layers, between steps.
+ *
+ * The step treats all of their links as plain walls, so at either parity the population that leaves
+ * rests in the slot from which the entering one will be read. */
+#ifndef VF_KERNELS_BOUNDARY_H
+#define VF_KERNELS_BOUNDARY_H
+
+#include "kernels/measure.h"
+#include "kernels/swap.h"
+#include "physics/open_face.h"
+
+/* Interpolated bounce-back blends the population that met the wall with the two on the link behind
+ * it: the one arriving at the cell, and the one departing. Those trade places at each step. */
+VF_FN void vf_kernel_walls(vf_args args, uint item)
+{
+    const uint stride = VF_INTEGER(args, VF_INTEGER_STRIDE);
+    const uint count = VF_INTEGER(args, VF_INTEGER_ITEMS);
+    const vf_quad link = VF_LOAD_QUAD(args, VF_BUFFER_LIST, item);
+    const scalar met = vf_slot_load(args, link.z, link.x);
+    scalar back = met + VF_NUMBER(args, VF_NUMBER_SHARE) *
+                            VF_LOAD(args, VF_BUFFER_WEIGHTS, 2U * count + item);
+    if (link.w != VF_BEHIND_NOTHING) {
+        const scalar own =
+            vf_slot_load(args, link.z, link.x < stride ? link.x + stride : link.x - stride);
+        const scalar other = link.w == VF_BEHIND_SEAM ? VF_READ(args, VF_BUFFER_HALO_VALUES, link.y)
+                                                      : vf_slot_load(args, link.z, link.y);
+        const bool own_arrives = link.w == VF_BEHIND_SEAM || !vf_flag(args, VF_FLAG_AFTER_EVEN);
+        back +=
+            VF_LOAD(args, VF_BUFFER_WEIGHTS, item) * ((own_arrives ? own : other) - met) +
+            VF_LOAD(args, VF_BUFFER_WEIGHTS, count + item) * ((own_arrives ? other : own) - met);
+    }
+    vf_slot_store(args, link.z, link.x, back);
+    const scalar before =
+        vf_flag(args, VF_FLAG_AFRESH) ? VF_EMPTY_SUM : VF_LOAD(args, VF_BUFFER_TOTALS, item);
+    VF_STORE(args, VF_BUFFER_TOTALS, item, before + (met + back));
+}
+
+VF_FN void vf_kernel_pressure(vf_args args, uint item)
+{
+    const uint cell = VF_LOAD_INDEX(args, VF_BUFFER_LIST, item);
+    uint slot[VF_Q]; /* of the population that arrives against direction q */
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        slot[q] = VF_OWN_SLOT(args, vf_opposite(q), cell);
+    if (vf_flag(args, VF_FLAG_AFTER_EVEN))
+        vf_links_unpack(args, vf_links_load(args, cell), cell, slot);
+    scalar f[VF_Q], inward[3];
+    f[0] = VF_READ(args, 0, cell);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        f[vf_opposite(q)] = VF_READ(args, vf_buffer_of(q), slot[q]);
+    VF_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        inward[axis] = VF_NUMBER(args, VF_NUMBER_VECTOR + axis);
+    vf_open_face_complete(f, inward, VF_NUMBER(args, VF_NUMBER_SHARE));
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        if (vf_along(q, inward) < 0)
+            VF_WRITE(args, vf_buffer_of(q), slot[q], f[vf_opposite(q)]);
+}
+
+/* Draws a cell's density and velocity toward their running means, so a steady flow is unchanged.
+ * Both are drawn at one rate, which keeps the layer from reflecting sound. After an odd step. */
+VF_FN void vf_kernel_absorb(vf_args args, uint item)
+{
+    const uint cell = VF_LOAD_INDEX(args, VF_BUFFER_LIST, item);
+    const scalar strength = VF_LOAD(args, VF_BUFFER_WEIGHTS, item);
+    scalar f[VF_Q], departure[VF_STATE_VALUES], drift[3];
+    vf_own_read(args, cell, f);
+    vf_state_of(f, vf_fluid_of(args).force, departure);
+    vf_mean_follow(args, item, departure);
+    VF_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        drift[axis] = 3 * departure[axis];
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        f[q] -= strength * vf_weight(q) * (departure[VF_STATE_DENSITY] + vf_along(q, drift));
+    vf_own_write(args, cell, f);
+}
+
+#endif
