@@ -98,6 +98,10 @@ VF_API vf_status vf_length_parse(vf_context *context, const char *text, double *
 VF_API vf_status vf_viscosity_parse(vf_context *context, const char *text, double *pascal_seconds);
 VF_API vf_status vf_gradient_parse(vf_context *context, const char *text,
                                    double *pascals_per_metre);
+/* The same for "30km/h", and for "1.5e-5m2/s" or "1cSt". */
+VF_API vf_status vf_speed_parse(vf_context *context, const char *text, double *metres_per_second);
+VF_API vf_status vf_kinematic_viscosity_parse(vf_context *context, const char *text,
+                                              double *square_metres_per_second);
 
 /* ---- Images ---------------------------------------------------------------------------------- */
 

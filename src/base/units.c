@@ -45,6 +45,50 @@ static const unit viscosities[] = {{"Pa.s", 1},      {"Pa s", 1},    {"Pa*s", 1}
 static const unit gradients[] = {
     {"Pa/m", 1}, {"kPa/m", 1e-3}, {"bar/m", 1e-5}, {"MPa/m", 1e-6}, {0}};
 
+/* Not for images, whose headers say "inch" when they mean that they know no size. */
+static const unit long_lengths[] = {{"km", 1e-3}, {"in", 1 / 0.0254}, {"ft", 1 / 0.3048}, {0}};
+
+static const unit times[] = {{"s", 1},          {"ms", 1e3},       {"us", 1e6},
+                             {"min", 1.0 / 60}, {"h", 1.0 / 3600}, {0}};
+static const unit speeds[] = {{"m/s", 1},           {"cm/s", 1e2},         {"mm/s", 1e3},
+                              {"um/s", 1e6},        {"km/h", 3.6},         {"ft/s", 1 / 0.3048},
+                              {"mph", 1 / 0.44704}, {"kn", 3600.0 / 1852}, {0}};
+static const unit accelerations[] = {{"m/s2", 1},    {"cm/s2", 1e2},        {"mm/s2", 1e3},
+                                     {"um/s2", 1e6}, {"ft/s2", 1 / 0.3048}, {0}};
+static const unit densities[] = {{"kg/m3", 1}, {"g/cm3", 1e-3}, {0}};
+static const unit pressures[] = {{"Pa", 1},     {"kPa", 1e-3},  {"MPa", 1e-6},
+                                 {"bar", 1e-5}, {"mbar", 1e-2}, {0}};
+static const unit angles[] = {{"rad", 1}, {"deg", 180 / M_PI}, {"\u00b0", 180 / M_PI}, {0}};
+static const unit diffusivities[] = {
+    {"m2/s", 1}, {"cm2/s", 1e4}, {"mm2/s", 1e6}, {"cSt", 1e6}, {0}};
+
+static const struct {
+    const char *name, *usual_units;
+    const unit *units;
+} quantities[VF_QUANTITIES] = {
+    [VF_PURE_NUMBER] = {"a pure number", "no unit", (const unit[]){{0}}},
+    [VF_LENGTH] = {"a length", "m, cm, mm, um, nm, km, in or ft", long_lengths},
+    [VF_AREA] = {"an area", "m2, cm2, mm2 or another length squared", long_lengths},
+    [VF_TIME] = {"a time", "s, ms, us, min or h", times},
+    [VF_SPEED] = {"a speed", "m/s, cm/s, mm/s, um/s, km/h, ft/s, mph or kn", speeds},
+    [VF_ACCELERATION] = {"an acceleration", "m/s2, cm/s2, mm/s2, um/s2 or ft/s2", accelerations},
+    [VF_DENSITY] = {"a density", "kg/m3 or g/cm3", densities},
+    [VF_PRESSURE] = {"a pressure", "Pa, kPa, MPa, bar or mbar", pressures},
+    [VF_ANGLE] = {"an angle", "deg or rad", angles},
+    [VF_KINEMATIC_VISCOSITY] = {"a kinematic viscosity", "m2/s, cm2/s, mm2/s or cSt",
+                                diffusivities},
+    [VF_DYNAMIC_VISCOSITY] = {"a dynamic viscosity", "Pa.s, mPa.s or cP", viscosities}};
+
+const char *vf_quantity_name(vf_quantity kind)
+{
+    return quantities[kind].name;
+}
+
+const char *vf_quantity_units(vf_quantity kind)
+{
+    return quantities[kind].usual_units;
+}
+
 /* glibc hands out this locale without allocating. */
 locale_t vf_plain_locale(void)
 {
@@ -87,9 +131,55 @@ static const char *skip_spaces(const char *text)
     return text;
 }
 
+bool vf_signs_simplify(const char *text, char *plain, size_t capacity)
+{
+    static const char *const signs[][2] = {
+        {"\u2212", "-"},  {"\u2013", "-"}, {"\u00d7", "*"}, {"\u00b7", "*"},  {"\u00b2", "^2"},
+        {"\u00b3", "^3"}, {"\u00b5", "u"}, {"\u03bc", "u"}, {"\u03c0", "pi"}, {"\n", " "}};
+    size_t used = 0;
+    for (text = skip_spaces(text); *text;) {
+        if (used + 3 > capacity)
+            return false;
+        size_t i = 0;
+        while (i < VF_COUNT(signs) && strncmp(text, signs[i][0], strlen(signs[i][0])) != 0)
+            i++;
+        if (i < VF_COUNT(signs)) {
+            used = (size_t)(stpcpy(plain + used, signs[i][1]) - plain);
+            text += strlen(signs[i][0]);
+        } else if (skip_spaces(text) != text) {
+            plain[used++] = ' ';
+            text = skip_spaces(text);
+        } else {
+            plain[used++] = *text++;
+        }
+    }
+    while (used > 0 && plain[used - 1] == ' ')
+        used--;
+    plain[used] = '\0';
+    return true;
+}
+
+double vf_units_per_si(vf_quantity kind, const char *name)
+{
+    char plain[32];
+    if (!vf_signs_simplify(name, plain, sizeof plain))
+        return 0;
+    char *power = strchr(plain, '^');
+    if (power && (power[1] == '2' || power[1] == '3'))
+        memmove(power, power + 1, strlen(power));
+    size_t length = strlen(plain);
+    if (kind == VF_AREA && (length == 0 || plain[--length] != '2'))
+        return 0;
+    double per_si_unit = look_up(quantities[kind].units, plain, length);
+    if (per_si_unit == 0 && quantities[kind].units == long_lengths)
+        per_si_unit = vf_units_per_metre(plain, length);
+    return kind == VF_AREA ? per_si_unit * per_si_unit : per_si_unit;
+}
+
 typedef struct {
     const char *name, *example, *usual_units;
-    const unit *units;
+    const unit *units; /* or NULL for all those of `wider` */
+    vf_quantity wider;
 } quantity;
 
 static vf_status parse(vf_context *context, const quantity *kind, const char *text, double *value)
@@ -109,7 +199,8 @@ static vf_status parse(vf_context *context, const quantity *kind, const char *te
                        kind->name, kind->example);
     if (length == 0)
         return VF_FAIL(context, VF_BAD_INPUT, "'%s' has no unit; add %s", text, kind->usual_units);
-    const double per_si_unit = look_up(kind->units, name, length);
+    const double per_si_unit =
+        kind->units ? look_up(kind->units, name, length) : vf_units_per_si(kind->wider, name);
     if (per_si_unit == 0)
         return VF_FAIL(context, VF_BAD_INPUT, "'%s' has the unit '%s'; use %s", text, name,
                        kind->usual_units);
@@ -126,20 +217,36 @@ double vf_decimal_round(double value, int digits)
 
 vf_status vf_length_parse(vf_context *context, const char *text, double *metres)
 {
-    return parse(context, &(quantity){"length", "5.345um", "nm, um, mm, cm or m", lengths}, text,
-                 metres);
+    return parse(context, &(quantity){"length", "5.345um", "nm, um, mm, cm or m", .units = lengths},
+                 text, metres);
 }
 
 vf_status vf_viscosity_parse(vf_context *context, const char *text, double *pascal_seconds)
 {
-    return parse(context, &(quantity){"viscosity", "1.5mPa.s", "Pa.s, mPa.s or cP", viscosities},
+    return parse(context,
+                 &(quantity){"viscosity", "1.5mPa.s", "Pa.s, mPa.s or cP", .units = viscosities},
                  text, pascal_seconds);
 }
 
 vf_status vf_gradient_parse(vf_context *context, const char *text, double *pascals_per_metre)
 {
-    return parse(
-        context,
-        &(quantity){"pressure gradient", "2.5kPa/m", "Pa/m, kPa/m, MPa/m or bar/m", gradients},
-        text, pascals_per_metre);
+    return parse(context,
+                 &(quantity){"pressure gradient", "2.5kPa/m", "Pa/m, kPa/m, MPa/m or bar/m",
+                             .units = gradients},
+                 text, pascals_per_metre);
+}
+
+vf_status vf_speed_parse(vf_context *context, const char *text, double *metres_per_second)
+{
+    const quantity speed = {"speed", "1.5m/s", vf_quantity_units(VF_SPEED), .wider = VF_SPEED};
+    return parse(context, &speed, text, metres_per_second);
+}
+
+vf_status vf_kinematic_viscosity_parse(vf_context *context, const char *text,
+                                       double *square_metres_per_second)
+{
+    const quantity viscosity = {"kinematic viscosity", "1.5e-5m2/s",
+                                vf_quantity_units(VF_KINEMATIC_VISCOSITY),
+                                .wider = VF_KINEMATIC_VISCOSITY};
+    return parse(context, &viscosity, text, square_metres_per_second);
 }
