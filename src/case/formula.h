@@ -15,6 +15,10 @@ typedef struct {
 
 /* The steps live as long as the arena `root`. A formula without x, y or z becomes a constant. */
 vf_status vf_formula_parse(vf_context *context, void *root, const char *text, vf_formula *formula);
+/* The same, but words may follow the formula, such as its unit. `rest` receives them. */
+enum { VF_FORMULA_SIZE = 1024 };
+vf_status vf_formula_take(vf_context *context, void *root, const char *text, vf_formula *formula,
+                          char rest[VF_FORMULA_SIZE]);
 /* At a point in metres. Threads may share a formula. */
 double vf_formula_at(const vf_formula *formula, const double point[3]);
 

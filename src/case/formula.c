@@ -1,0 +1,249 @@
+/* Turns a formula into a postfix program, and runs it. */
+#include "case/formula.h"
+
+#include "base/arena.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+
+/* Each level of nesting leaves at most one value waiting, so this bounds the stack too. */
+enum { MAX_DEPTH = 32 };
+enum { SUM = 1, PRODUCT, POWER };
+
+/* With no function, it pushes a coordinate or else a number. */
+struct vf_formula_step {
+    double (*unary)(double);
+    double (*binary)(double, double);
+    const char *coordinate; /* within `coordinates` */
+    double number;
+};
+
+static const char coordinates[] = "xyz";
+
+static double negate(double a)
+{
+    return -a;
+}
+
+static double add(double a, double b)
+{
+    return a + b;
+}
+
+static double subtract(double a, double b)
+{
+    return a - b;
+}
+
+static double multiply(double a, double b)
+{
+    return a * b;
+}
+
+static double divide(double a, double b)
+{
+    return a / b;
+}
+
+static const struct {
+    const char *sign;
+    int rank;
+    double (*apply)(double, double);
+} operators[] = {{"**", POWER, pow},     {"^", POWER, pow}, {"*", PRODUCT, multiply},
+                 {"/", PRODUCT, divide}, {"+", SUM, add},   {"-", SUM, subtract}};
+
+static const struct {
+    const char *name;
+    vf_formula_step step;
+} names[] = {{"x", {.coordinate = coordinates}},
+             {"y", {.coordinate = coordinates + 1}},
+             {"z", {.coordinate = coordinates + 2}},
+             {"pi", {.number = M_PI}},
+             {"sin", {.unary = sin}},
+             {"cos", {.unary = cos}},
+             {"tan", {.unary = tan}},
+             {"exp", {.unary = exp}},
+             {"log", {.unary = log}},
+             {"sqrt", {.unary = sqrt}},
+             {"abs", {.unary = fabs}},
+             {"tanh", {.unary = tanh}},
+             {"min", {.binary = fmin}},
+             {"max", {.binary = fmax}},
+             {"atan2", {.binary = atan2}}};
+
+typedef struct {
+    vf_context *context;
+    const char *text, *at;
+    vf_formula_step steps[VF_FORMULA_SIZE]; /* each stands for a character or more */
+    int count;
+} parser;
+
+static bool take(parser *p, const char *sign)
+{
+    const char *start = p->at + strspn(p->at, " ");
+    if (strncmp(start, sign, strlen(sign)) != 0)
+        return false;
+    p->at = start + strlen(sign);
+    return true;
+}
+
+static vf_status lacks(const parser *p, const char *wanted)
+{
+    const char *at = p->at + strspn(p->at, " ");
+    return *at ? VF_FAIL(p->context, VF_BAD_INPUT, "'%.80s' has '%.20s' where %s should be",
+                         p->text, at, wanted)
+               : VF_FAIL(p->context, VF_BAD_INPUT, "'%.80s' ends where %s should be", p->text,
+                         wanted);
+}
+
+static vf_status expect(parser *p, const char *sign, const char *wanted)
+{
+    return take(p, sign) ? VF_OK : lacks(p, wanted);
+}
+
+static bool is_number(const vf_formula_step *step)
+{
+    return !step->unary && !step->binary && !step->coordinate;
+}
+
+/* What is known already is worked out now. */
+static void append(parser *p, vf_formula_step step)
+{
+    vf_formula_step *end = p->steps + p->count;
+    if (step.unary && is_number(end - 1)) {
+        end[-1].number = step.unary(end[-1].number);
+    } else if (step.binary && is_number(end - 1) && is_number(end - 2)) {
+        end[-2].number = step.binary(end[-2].number, end[-1].number);
+        p->count--;
+    } else {
+        p->steps[p->count++] = step;
+    }
+}
+
+static vf_status parse_atom(parser *p, vf_formula_step *step)
+{
+    p->at += strspn(p->at, " ");
+    if (strspn(p->at, LETTERS) == 0) {
+        char *end = NULL;
+        step->number = strtod_l(p->at, &end, vf_plain_locale());
+        if (end == p->at || strspn(p->at, DIGITS ".eE+-") < (size_t)(end - p->at))
+            return lacks(p, "a number");
+        p->at = end;
+        return VF_OK;
+    }
+    const size_t length = strspn(p->at, LETTERS DIGITS);
+    for (size_t i = 0; i < VF_COUNT(names); i++)
+        if (strlen(names[i].name) == length && take(p, names[i].name)) {
+            *step = names[i].step;
+            return VF_OK;
+        }
+    return VF_FAIL(
+        p->context, VF_BAD_INPUT,
+        "'%.80s' is no number, and a formula does not know '%.*s'; it knows x, y, z, pi, "
+        "sin, cos, tan, exp, log, sqrt, abs, tanh, min, max and atan2",
+        p->text, (int)VF_MIN(length, 40), p->at);
+}
+
+/* Takes an operand, and then operators of this rank or above. */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep */
+static vf_status parse(parser *p, int rank, int depth)
+{
+    if (depth == MAX_DEPTH)
+        return VF_FAIL(p->context, VF_BAD_INPUT, "'%.80s' is nested more than %d deep; simplify it",
+                       p->text, MAX_DEPTH);
+    if (take(p, "-")) {
+        VF_TRY(parse(p, POWER, depth + 1));
+        append(p, (vf_formula_step){.unary = negate});
+    } else if (take(p, "+")) {
+        VF_TRY(parse(p, POWER, depth + 1));
+    } else if (take(p, "(")) {
+        VF_TRY(parse(p, SUM, depth + 1));
+        VF_TRY(expect(p, ")", "')'"));
+    } else {
+        vf_formula_step step = {0};
+        VF_TRY(parse_atom(p, &step));
+        const int arguments = step.binary ? 2 : step.unary != NULL;
+        for (int i = 0; i < arguments; i++) {
+            VF_TRY(i == 0 ? expect(p, "(", "'('") : expect(p, ",", "a second argument"));
+            VF_TRY(parse(p, SUM, depth + 1));
+        }
+        if (arguments)
+            VF_TRY(expect(p, ")", "')'"));
+        append(p, step);
+    }
+    for (size_t i = 0; i < VF_COUNT(operators);)
+        if (operators[i].rank >= rank && take(p, operators[i].sign)) {
+            VF_TRY(parse(p, VF_MIN(operators[i].rank + 1, POWER), depth + 1));
+            append(p, (vf_formula_step){.binary = operators[i].apply});
+            i = 0;
+        } else {
+            i++;
+        }
+    return VF_OK;
+}
+
+vf_status vf_formula_take(vf_context *context, void *root, const char *text, vf_formula *formula,
+                          char rest[VF_FORMULA_SIZE])
+{
+    char plain[VF_FORMULA_SIZE];
+    *formula = (vf_formula){0};
+    if (!vf_signs_simplify(text, plain, sizeof plain))
+        return VF_FAIL(context, VF_BAD_INPUT, "'%.40s...' is too long; keep to 1,000 characters",
+                       text);
+    parser p = {context, text, .at = plain};
+    VF_TRY(parse(&p, SUM, 0));
+    if (*p.at == ',')
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "'%.80s' has a comma; give one number with a decimal point, as in 0.5",
+                       text);
+    /* 1/2m could be a length or its inverse. */
+    char *number_end = NULL;
+    strtod_l(plain, &number_end, vf_plain_locale());
+    if (*p.at && *p.at != ' ' && p.at != number_end)
+        return lacks(&p, "an operator, or a space and a unit,");
+    stpcpy(rest, p.at + strspn(p.at, " "));
+
+    for (int i = 0; i < p.count; i++)
+        if (!isfinite(p.steps[i].number))
+            return VF_FAIL(context, VF_BAD_INPUT, "'%.80s' is not finite", text);
+    if (p.count == 1 && is_number(p.steps)) {
+        formula->constant = p.steps[0].number;
+        return VF_OK;
+    }
+    formula->steps = vf_arena_copy(context, root, p.steps, (size_t)p.count * sizeof *p.steps);
+    formula->step_count = formula->steps ? p.count : 0;
+    return formula->steps ? VF_OK : VF_NO_MEMORY;
+}
+
+vf_status vf_formula_parse(vf_context *context, void *root, const char *text, vf_formula *formula)
+{
+    char rest[VF_FORMULA_SIZE];
+    VF_TRY(vf_formula_take(context, root, text, formula, rest));
+    if (*rest)
+        return VF_FAIL(context, VF_BAD_INPUT, "'%.80s' has '%.20s' where an operator should be",
+                       text, rest);
+    return VF_OK;
+}
+
+double vf_formula_at(const vf_formula *formula, const double point[3])
+{
+    double top = formula->constant, waiting[MAX_DEPTH + 1];
+    int height = 0;
+    for (int i = 0; i < formula->step_count; i++) {
+        const vf_formula_step *step = &formula->steps[i];
+        if (step->unary) {
+            top = step->unary(top);
+        } else if (step->binary && height > 0) {
+            top = step->binary(waiting[--height], top);
+        } else {
+            waiting[height++] = top;
+            top = step->coordinate ? point[step->coordinate - coordinates] : step->number;
+        }
+    }
+    return top;
+}

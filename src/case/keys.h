@@ -1,0 +1,60 @@
+/* Reads the maps of a case by tables of their keys. */
+#ifndef VF_CASE_KEYS_H
+#define VF_CASE_KEYS_H
+
+#include "base/units.h"
+#include "case/case.h"
+#include "case/tree.h"
+
+enum { VF_CASE_MAX_ITEMS = 256 }; /* of bodies, of probes and of profiles */
+
+typedef struct {
+    vf_tree *tree;
+    vf_case *problem;   /* also the arena */
+    const char *folder; /* of the case file: empty, or with a slash at its end */
+    const vf_node *named_faces[3][2];
+} vf_reader;
+
+typedef enum { VF_ANY_SIGN, VF_NOT_NEGATIVE, VF_POSITIVE } vf_sign;
+
+typedef struct vf_key vf_key;
+typedef vf_status vf_value_reader(vf_reader *reader, vf_node *node, const vf_key *key);
+
+struct vf_key {
+    const char *name;      /* NULL ends a table */
+    vf_value_reader *read; /* NULL if the caller reads it */
+    void *to;
+    vf_quantity kind;
+    vf_sign sign;
+    double least, most; /* 0 for no limit */
+    const char *words;  /* "wall,no-slip|slip": a comma adds another name for a choice */
+    const char *needed; /* if it may not be left out, a value to show as an example */
+    const char *barred; /* if it may not be given, what it does not apply to */
+};
+
+/* Refuses keys that are not in the table, and reads the others in the table's order. */
+vf_status vf_keys_read(vf_reader *reader, vf_node *map, const vf_key *keys);
+/* Fails if the map has both keys, or if it has neither and one is needed. */
+vf_status vf_keys_either(vf_reader *reader, const vf_node *map, const char *one, const char *other,
+                         bool needed);
+/* Fails unless the node is of that kind. `wanted` ends the sentence "give ...". */
+vf_status vf_node_expect(vf_reader *reader, const vf_node *node, vf_node_kind kind,
+                         const char *wanted);
+/* Fails if YAML has split a child of this list or map at a comma that was meant as part of it. */
+vf_status vf_commas_check(vf_reader *reader, const vf_node *node);
+/* Keeps `text` as the name of a body, a probe or a profile, if it can be one. */
+vf_status vf_name_keep(vf_reader *reader, const vf_node *node, const char *text, const char **name);
+
+/* Each with what `to` points at. A vector has as many parts as the case has dimensions. */
+vf_value_reader vf_read_text;      /* const char * */
+vf_value_reader vf_read_choice;    /* int, or an enumeration: the place among `words` */
+vf_value_reader vf_read_switch;    /* bool: whether it is the second of `words` */
+vf_value_reader vf_read_count;     /* int64_t */
+vf_value_reader vf_read_number;    /* double */
+vf_value_reader vf_read_viscosity; /* double; after the density */
+vf_value_reader vf_read_vector;    /* double[3] */
+vf_value_reader vf_read_formula;   /* vf_formula */
+vf_value_reader vf_read_velocity;  /* vf_formula[3] */
+vf_value_reader vf_read_bodies;    /* nothing; after the domain */
+
+#endif
