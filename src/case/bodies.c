@@ -230,7 +230,7 @@ static vf_status read_body(vf_reader *reader, vf_node *node, vf_case_body *body)
         const vf_node *found = vf_node_find(node, kinds[kind]);
         if (found && shape)
             return VF_REJECT(reader->tree, found,
-                             "%s is both a %s and a %s; start each body with its own '-'",
+                             "%s has both '%s' and '%s'; start each body with its own '-'",
                              vf_node_path(node).text, shape->key, found->key);
         if (found) {
             shape = found;

@@ -145,6 +145,8 @@ static const char *advice_for_line(const builder *b, size_t line)
     while ((stop = memchr(start, '\n', (size_t)(end - start))) && line-- > 0)
         start = stop + 1;
     const size_t length = (size_t)((stop ? stop : end) - start);
+    if (memmem(start, length, "```", 3))
+        return "remove the ``` lines that came with the pasted text";
     if (memchr(start, '\t', length))
         return "this line has a tab, so use spaces instead";
     if (memmem(start, length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
