@@ -11,6 +11,9 @@ typedef struct {
     uint64_t point_count, triangle_count;
     double volume, area; /* in the file's units */
     vf_mesh_defects defects;
+    int64_t parts, sheets;    /* a sheet is a part too open to have an inside */
+    uint64_t sheet_triangles; /* they come last */
+    bool has_leaks;           /* whether a part that is no sheet has a rim */
 } vf_mesh;
 
 /* Reads STL of either kind or OBJ, joins the corners that coincide, and turns faces outward. The
@@ -29,6 +32,11 @@ typedef struct {
 } vf_placement;
 
 #define VF_IN_PLACE ((vf_placement){.linear = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
+
+vf_placement vf_placement_then(const vf_placement *first, const vf_placement *second);
+/* Adds a scale and a shift, after which the mesh starts at −1/2 along each axis, where cell 0 does,
+ * and its longest side is so many cells. */
+vf_placement vf_mesh_fit(const vf_mesh *mesh, const vf_placement *placement, int64_t cells);
 
 void vf_mesh_bounds(const vf_mesh *mesh, const vf_placement *placement, double low[3],
                     double high[3]);

@@ -1,0 +1,70 @@
+/* Where the lattice's lines cross a surface, found exactly in fixed point. */
+#ifndef VF_MESH_TRACE_H
+#define VF_MESH_TRACE_H
+
+#include "mesh/surface.h"
+
+/* With 16 bits after the point and 24 before it, a product of three lengths fits 128 bits. */
+enum { VF_CELL_BITS = 16, VF_CELL_UNITS = 1 << VF_CELL_BITS, VF_SURFACE_REACH = 1 << 24 };
+
+struct vf_surface {
+    const vf_mesh *mesh;
+    int64_t (*points)[3]; /* in VF_CELL_UNITS */
+    vf_extent around;     /* holds both ends of every link that is cut */
+};
+
+/* The link from `cell` to (cell + step) crosses a triangle. */
+typedef struct {
+    int32_t cell[3];
+    int32_t winding; /* 1 on the way in and −1 on the way out */
+    float share;     /* of the link that lies before the crossing */
+} vf_crossing;
+
+typedef void vf_crossing_visitor(const vf_crossing *crossing, void *user);
+
+/* ---- trace.c ---- */
+
+/* Visits a triangle's crossings on the links that start in `cells`. */
+void vf_surface_trace(const vf_surface *surface, uint64_t triangle, const int step[3],
+                      const vf_extent *cells, vf_crossing_visitor *visit, void *user);
+
+/* Holds both ends of every link that the triangle cuts. */
+vf_extent vf_surface_around(const vf_surface *surface, uint64_t triangle);
+
+/* ---- crossings.c ---- */
+
+/* In x-fastest order of their cells. */
+typedef struct {
+    vf_extent cells;
+    vf_crossing *list;
+    uint64_t count;
+    uint64_t *row_starts;
+} vf_crossings;
+
+/* Those of the mesh's first `triangles` on the links that start in `cells`, which lie in or next to
+ * the surface's `around`. With `whole_lines`, the step is along an axis, and a crossing before or
+ * after the cells is given to the nearest of them. The caller frees, after a failure too. */
+vf_status vf_crossings_find(vf_context *context, const vf_surface *surface, uint64_t triangles,
+                            const int step[3], const vf_extent *cells, bool whole_lines,
+                            vf_crossings *crossings);
+void vf_crossings_free(vf_crossings *crossings);
+
+/* The first crossing of a row, or of those after it. */
+static inline const vf_crossing *vf_crossings_row(const vf_crossings *crossings, int64_t y,
+                                                  int64_t z)
+{
+    const vf_extent *cells = &crossings->cells;
+    return crossings->list +
+           crossings->row_starts[(z - cells->begin[2]) * cells->size[1] + y - cells->begin[1]];
+}
+
+static inline vf_extent vf_extent_grown(vf_extent extent)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        extent.begin[axis] -= 1;
+        extent.size[axis] += 2;
+    }
+    return extent;
+}
+
+#endif
