@@ -1,9 +1,11 @@
 /* voxflow info */
 #include "cli/cli.h"
+#include "cli/mesh_info.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { HISTOGRAM_ROWS = 16, BAR_WIDTH = 40, SLICE_COLUMNS = 24, SLICE_ROWS = 12 };
 
@@ -122,24 +124,44 @@ static void print_result(const vf_info_result *result)
     print_slices(result);
 }
 
+/* Parsing moves the operand to the front, so this must look at the words before that. */
+static const char *first_given(const cli_call *call, const cli_flag *flags)
+{
+    for (int at = 0; at < call->argc && strcmp(call->argv[at], "--") != 0; at++)
+        for (const cli_flag *flag = flags; flag->name; flag++)
+            if (strncmp(call->argv[at], flag->name, strlen(flag->name)) == 0)
+                return flag->name;
+    return NULL;
+}
+
 int cli_info(cli_call *call)
 {
     cli_sample sample;
     cli_sample_begin(&sample);
     vf_info_options options = VF_INFO_OPTIONS;
     const cli_flag flags[] = {
-        {"--out", "DIR", "write slices.png and info.json there", cli_text, &options.out_folder},
+        {"--out", "DIR", "write info.json and a picture there", cli_text, &options.out_folder},
         {0}};
     const cli_syntax syntax = {
-        .usage = "info IMAGE [options]",
+        .usage = "info IMAGE|MESH [options]",
         .description =
             "Shows an image's size, values and three slices, suggests a threshold if it is\n"
-            "grey, and tells which axes percolate and how much memory a run needs.",
-        .examples = "  voxflow info berea.tif\n  voxflow info felt.tif --pore 0:89 --out look\n",
+            "grey, and tells which axes percolate and how much memory a run needs.\n"
+            "For an STL or OBJ mesh, shows its size, volume and defects.",
+        .examples = "  voxflow info berea.tif\n  voxflow info felt.tif --pore 0:89 --out look\n"
+                    "  voxflow info wing.stl --out look\n",
         .flags = {sample.flags, flags},
-        .operand_name = "IMAGE"};
+        .operand_name = "IMAGE or MESH"};
+    const char *image_flag = first_given(call, sample.flags);
     if (!cli_parse(call, &syntax))
         return cli_parse_exit(call);
+    if (vf_path_is_mesh(call->operands[0])) {
+        if (!image_flag)
+            return cli_mesh_info(call, options.out_folder);
+        cli_complain("%s is for images, but %s is a mesh; leave it out", image_flag,
+                     call->operands[0]);
+        return vf_status_exit_code(VF_BAD_INPUT);
+    }
     options.pore = sample.pore.ranges;
     options.pore_count = sample.pore.count;
 
