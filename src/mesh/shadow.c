@@ -7,6 +7,8 @@ enum { LINES = 2048 };
 /* No simple fraction is near its tangent, the golden ratio's inverse. Counting along an edge that
  * is parallel to the lattice would be wrong by up to half a line all the way. */
 #define TILT 0.5535743588970453
+/* A shadow this much narrower than it is long is only rounding. */
+#define EDGE_ON 1e-12
 
 static void darken(const vf_crossing *crossing, void *user)
 {
@@ -35,7 +37,7 @@ vf_status vf_mesh_frontal_area(vf_context *context, const vf_mesh *mesh,
     vf_mesh_bounds(mesh, placement, low, high);
     const double width = high[1] - low[1], height = high[2] - low[2];
     *area = 0;
-    if (width * height == 0)
+    if (fmin(width, height) <= EDGE_ON * fmax(width, height))
         return VF_OK;
     const double side = (LINES - 1) / (cos(TILT) + sin(TILT));
     const double c = side * cos(TILT), s = side * sin(TILT);

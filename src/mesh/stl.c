@@ -133,19 +133,21 @@ static vf_status read_ascii(vf_mesh_reader *reader)
     return VF_OK;
 }
 
-/* Many binary headers start with "solid" too. But a count below 150 million ends in a byte that no
- * text has, and one that is read from text claims more than 7 GB. */
+/* Many binary headers start with "solid" too, so what follows tells the kind: a count below 150
+ * million ends in a byte that no text has, and any other nearly always has a NUL soon after it. */
+static bool looks_binary(const vf_mesh_reader *reader)
+{
+    const char *records = reader->begin + HEADER_BYTES;
+    return (unsigned char)records[-1] < '\t' ||
+           memchr(records, 0, (size_t)VF_MIN(reader->end - records, RECORD_BYTES));
+}
+
 vf_status vf_stl_read(vf_mesh_reader *reader)
 {
-    const uint64_t bytes = (uint64_t)(reader->end - reader->begin);
-    const uint64_t count = bytes >= HEADER_BYTES ? integer_at(reader->begin + COUNT_AT) : 0;
-    if (count > 0 && bytes == HEADER_BYTES + count * RECORD_BYTES)
+    const int64_t after_header = reader->end - reader->begin - HEADER_BYTES;
+    if (after_header >= 0 &&
+        after_header == (int64_t)integer_at(reader->begin + COUNT_AT) * RECORD_BYTES)
         return read_binary(reader);
     VF_TRY(vf_words_begin(reader));
-    if (bytes < HEADER_BYTES)
-        return read_ascii(reader);
-    vf_mesh_reader ahead = *reader;
-    const bool starts_as_text = (vf_words_next_anywhere(&ahead) && vf_word_is(&ahead, "solid")) ||
-                                !memchr(reader->begin, 0, bytes);
-    return starts_as_text && count >> 24 >= '\t' ? read_ascii(reader) : read_binary(reader);
+    return after_header >= 0 && looks_binary(reader) ? read_binary(reader) : read_ascii(reader);
 }

@@ -83,8 +83,8 @@ static vf_status draw_view(vf_context *context, const vf_mesh *mesh, const vf_pl
     double low[3], high[3];
     vf_mesh_bounds(mesh, &view, low, high);
     const int64_t middle = number * PANEL + PANEL / 2;
-    c->right = middle + lround(high[1] / 2);
-    c->bottom = PANEL / 2 + lround(high[2] / 2);
+    c->right = middle + lround(fmin(fmax(high[1], 0), SIDE) / 2);
+    c->bottom = PANEL / 2 + lround(fmin(fmax(high[2], 0), SIDE) / 2);
     vf_surface *surface = NULL;
     const vf_status status = vf_surface_create(context, mesh, &view, &surface);
     for (uint64_t t = 0; t < mesh->triangle_count && status == VF_OK; t++) {

@@ -1,6 +1,7 @@
 /* A look at a mesh before a run: its size, its defects, and what the voxeliser makes of it. */
 #include "base/arena.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "mesh/surface.h"
 #include "output/json.h"
 #include "output/mesh_views.h"
@@ -39,6 +40,10 @@ static vf_status describe(vf_context *context, const char *path, const vf_mesh *
     result->parts = mesh->parts;
     result->volume = mesh->volume;
     result->area = mesh->area;
+    if (mesh->sheets > 0)
+        vf_note(context, "parts that are sheets, which block the flow but have no volume: %s of %s",
+                vf_text_count((uint64_t)mesh->sheets).text,
+                vf_text_count((uint64_t)mesh->parts).text);
     vf_mesh_bounds(mesh, &VF_IN_PLACE, result->low, result->high);
     VF_TRY(vf_mesh_frontal_area(context, mesh, &VF_IN_PLACE, &result->frontal_area));
     return voxelise(context, mesh, &result->voxelised_volume);
