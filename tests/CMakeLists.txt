@@ -5,7 +5,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_compile_definitions(TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 add_compile_options(-Wno-unused-parameter) # cmocka passes every test a state
 
-add_library(test_support STATIC support/files.c support/program.c support/sample.c)
+add_library(test_support STATIC support/files.c support/program.c support/sample.c support/shapes.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE PROGRAM="$<TARGET_FILE:voxflow_cli>")
 target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA PkgConfig::JANSSON TIFF::TIFF m)
@@ -13,7 +13,7 @@ target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA PkgConfig::JANSSON T
 add_library(test_internals STATIC ${library_objects})
 target_link_libraries(test_internals PUBLIC ${dependencies})
 
-add_library(fuzz_targets STATIC fuzz/targets.c ../src/cli/values.c)
+add_library(fuzz_targets STATIC fuzz/targets.c fuzz/meshes.c ../src/cli/values.c)
 target_link_libraries(fuzz_targets PUBLIC test_support test_internals)
 if(VOXFLOW_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.c)
@@ -42,6 +42,7 @@ endfunction()
 add_tests(unit test_internals)
 target_link_libraries(test_parsers PRIVATE fuzz_targets)
 add_tests(product voxflow)
+target_link_libraries(test_mesh_info PRIVATE PNG::PNG)
 add_tests(validation voxflow)
 set_tests_properties(test_backends test_real_samples test_honest_stop PROPERTIES COST 10) # start first
 

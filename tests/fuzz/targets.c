@@ -2,6 +2,7 @@
 #include "fuzz/targets.h"
 
 #include "cli/cli.h"
+#include "fuzz/common.h"
 #include "image/sequence.h"
 #include "image/tiff_description.h"
 #include "solver/checkpoint.h"
@@ -15,11 +16,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define REQUIRE(test) ((test) ? (void)0 : (fprintf(stderr, "broken: %s\n", #test), abort()))
 #define VOXELS "abcdefghijklmnopqrstuvwx"
-#define COPY(data, text) (memcpy(data, text, sizeof(text) - 1), sizeof(text) - 1)
 
-static vf_context *fresh_context(void)
+vf_context *fresh_context(void)
 {
     static vf_context *context;
     if (!context) {
@@ -30,13 +29,13 @@ static vf_context *fresh_context(void)
     return context;
 }
 
-static bool save(const char *path, const char *data, size_t size)
+bool save(const char *path, const char *data, size_t size)
 {
     FILE *file = fopen(path, "wbe");
     return file && fwrite(data, 1, size, file) == size && fclose(file) == 0;
 }
 
-static size_t load(const char *path, char *data)
+size_t load(const char *path, char *data)
 {
     FILE *file = fopen(path, "rbe");
     REQUIRE(file);
@@ -342,5 +341,7 @@ const fuzz_target fuzz_targets[] = {
     {"sequence", run_sequence, seed_sequence},
     {"values", run_values, seed_values},
     {"checkpoint", run_checkpoint, seed_checkpoint},
+    {"stl", run_stl, seed_stl},
+    {"obj", run_obj, seed_obj},
     {0},
 };
