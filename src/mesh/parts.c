@@ -11,6 +11,8 @@
 /* A part whose opening is more than this share of its area is a sheet. A plate has 1, a
  * hemisphere 1/2, and a cube without its floor 1/5. */
 #define SHEET_OPENING (1.0 / 3)
+/* Rims touch if they have corners this close, over the mesh's longest side. */
+#define CRACK 2e-3
 
 /* A member of a disjoint-set forest. What is said of a patch is kept at its root. */
 typedef struct {
@@ -26,7 +28,8 @@ typedef struct {
     const vf_edges *edges;
     vf_mesh_parts *parts;
     member *members;  /* one for each triangle */
-    uint32_t *owners; /* for each point, a patch whose rim has it */
+    uint32_t *places; /* for each point, the one that stands for all that touch it */
+    uint32_t *owners; /* for each of those, a patch whose rim is there */
     bool *is_rim;     /* for each side */
 } sorting;
 
@@ -108,7 +111,7 @@ static void join_at_rims(const sorting *s)
     for (uint64_t i = 0; i < s->edges->count; i++) {
         const vf_side *side = &s->edges->sides[i];
         for (int end = 0; end < 2 && s->is_rim[i] && !patch_of(s, side)->is_wall; end++) {
-            uint32_t *owner = &s->owners[end ? side->high : side->low];
+            uint32_t *owner = &s->owners[s->places[end ? side->high : side->low]];
             if (*owner == VF_NO_INDEX)
                 *owner = side->triangle;
             join(s->members, *owner, side->triangle, false);
@@ -170,6 +173,8 @@ static vf_status sort(vf_context *context, sorting *s)
     VF_TRY(VF_ALLOCATE(context, s->members, s->mesh->triangle_count, what));
     VF_TRY(VF_ALLOCATE(context, s->owners, s->mesh->point_count, what));
     VF_TRY(VF_ALLOCATE(context, s->is_rim, s->edges->count, what));
+    VF_TRY(VF_ALLOCATE(context, s->places, s->mesh->point_count, what));
+    VF_TRY(vf_mesh_match_rims(context, s->mesh, CRACK, s->places));
     find_patches(s);
     find_rims(s);
     join_at_rims(s);
@@ -187,6 +192,7 @@ vf_status vf_mesh_parts_find(vf_context *context, const vf_mesh *mesh, const vf_
     sorting s = {.mesh = mesh, .edges = edges, .parts = parts};
     const vf_status status = sort(context, &s);
     free(s.members);
+    free(s.places);
     free(s.owners);
     free(s.is_rim);
     return status;

@@ -12,9 +12,10 @@ typedef struct {
     vf_vector normal;
 } polygon;
 
+/* `place` may have gone round once. */
 static const double *corner_at(const polygon *shape, size_t place)
 {
-    return shape->points[shape->corners[place % shape->count]];
+    return shape->points[shape->corners[place < shape->count ? place : place - shape->count]];
 }
 
 /* Positive where the way from a by b to c turns as the polygon does. */

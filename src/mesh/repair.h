@@ -11,6 +11,10 @@
 /* Joins points that coincide, and those on rims that nearly do. Drops the triangles that collapse,
  * and the points that no triangle has. */
 vf_status vf_mesh_weld(vf_context *context, vf_mesh *mesh);
+/* Gives each point on a rim the number of an earlier one within that share of the mesh's longest
+ * side, and any other point its own. */
+vf_status vf_mesh_match_rims(vf_context *context, const vf_mesh *mesh, double share,
+                             uint32_t *match);
 
 /* ---- edges.c ---- */
 

@@ -1,35 +1,61 @@
-/* The area of a mesh's shadow along x, by counting the lattice's lines that meet it. */
-#include "mesh/trace.h"
-
-#include <math.h>
+/* The area of a mesh's shadow along x, by counting the lines of a fine grid that meet it. */
+#include "image/mask.h"
+#include "mesh/vector.h"
 
 enum { LINES = 2048 };
 /* No simple fraction is near its tangent, the golden ratio's inverse. Counting along an edge that
- * is parallel to the lattice would be wrong by up to half a line all the way. */
+ * is parallel to the grid would be wrong by up to half a line all the way. */
 #define TILT 0.5535743588970453
 /* A shadow this much narrower than it is long is only rounding. */
 #define EDGE_ON 1e-12
 
-static void darken(const vf_crossing *crossing, void *user)
+static void darken_row(uint64_t *row, double from, double to)
 {
-    uint64_t *word = vf_mask_row(user, crossing->cell[2], 0) + (crossing->cell[1] >> 6);
-    __atomic_or_fetch(word, (uint64_t)1 << (crossing->cell[1] & 63), __ATOMIC_RELAXED);
+    const int64_t end = (int64_t)fmin(floor(to) + 1, LINES);
+    for (int64_t y = (int64_t)fmin(fmax(ceil(from), 0), LINES); y < end; y = (y | 63) + 1) {
+        const uint64_t bits = UINT64_MAX >> (64 - VF_MIN(end - y, 64)) << (y & 63);
+        if (bits & ~__atomic_load_n(&row[y >> 6], __ATOMIC_RELAXED))
+            __atomic_or_fetch(&row[y >> 6], bits, __ATOMIC_RELAXED);
+    }
 }
 
-static vf_status count_lines(vf_context *context, const vf_surface *surface, uint64_t *lines)
+/* By whole rows, since a porous body or a row of fins covers each line many times. */
+static void darken(const vf_mask *shadow, const vf_vector corners[3])
 {
-    const vf_extent cells = {{0, 0, 0}, {1, LINES, LINES}};
+    const double bottom = fmin(corners[0].along[2], fmin(corners[1].along[2], corners[2].along[2]));
+    const double top = fmax(corners[0].along[2], fmax(corners[1].along[2], corners[2].along[2]));
+    for (int z = (int)fmin(fmax(ceil(bottom), 0), LINES); z < top && z < LINES; z++) {
+        double from = LINES, to = -1;
+        for (int edge = 0; edge < 3; edge++) {
+            const double *a = corners[edge].along, *b = corners[(edge + 1) % 3].along;
+            if ((a[2] <= z) == (b[2] <= z))
+                continue;
+            const double y = a[1] + (z - a[2]) / (b[2] - a[2]) * (b[1] - a[1]);
+            from = VF_MIN(from, y);
+            to = VF_MAX(to, y);
+        }
+        darken_row(vf_mask_row(shadow, z, 0), from, to);
+    }
+}
+
+static vf_status count_lines(vf_context *context, const vf_mesh *mesh,
+                             const vf_placement *placement, uint64_t *lines)
+{
     vf_mask shadow = {0};
     VF_TRY(vf_mask_create(context, (int64_t[]){LINES, LINES, 1}, &shadow));
 #pragma omp parallel for schedule(dynamic, 256) num_threads(context->threads)
-    for (uint64_t t = 0; t < surface->mesh->triangle_count; t++)
-        vf_surface_trace(surface, t, (int[]){1, 0, 0}, &cells, darken, &shadow);
+    for (uint64_t t = 0; t < mesh->triangle_count; t++) {
+        vf_vector corners[3];
+        for (int k = 0; k < 3; k++)
+            corners[k] = vf_vector_place(placement, mesh->points[mesh->triangles[t][k]]);
+        darken(&shadow, corners);
+    }
     *lines = vf_mask_count(context, &shadow);
     vf_mask_free(&shadow);
     return VF_OK;
 }
 
-/* The mesh is pressed flat between two planes of cells, stretched to a square, and tilted. */
+/* The shadow is stretched to a square and tilted. */
 vf_status vf_mesh_frontal_area(vf_context *context, const vf_mesh *mesh,
                                const vf_placement *placement, double *area)
 {
@@ -43,15 +69,11 @@ vf_status vf_mesh_frontal_area(vf_context *context, const vf_mesh *mesh,
     const double c = side * cos(TILT), s = side * sin(TILT);
     const vf_placement square = {{{0}, {0, 1 / width, 0}, {0, 0, 1 / height}},
                                  {0, -low[1] / width, -low[2] / height}};
-    const vf_placement tilt = {{{0}, {0, c, -s}, {0, s, c}}, {0.5, s, 0}};
+    const vf_placement tilt = {{{0}, {0, c, -s}, {0, s, c}}, {0, s, 0}};
     const vf_placement squared = vf_placement_then(placement, &square);
     const vf_placement tilted = vf_placement_then(&squared, &tilt);
-    vf_surface *surface = NULL;
     uint64_t lines = 0;
-    vf_status status = vf_surface_create(context, mesh, &tilted, &surface);
-    if (status == VF_OK)
-        status = count_lines(context, surface, &lines);
-    vf_surface_free(surface);
+    VF_TRY(count_lines(context, mesh, &tilted, &lines));
     *area = (double)lines * width * height / (side * side);
-    return status;
+    return VF_OK;
 }

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The widest gap that is closed, over the mesh's longest side: about what six digits leave. */
+/* The widest gap that is closed, over the mesh's longest side: about what six digits leave.
+ * Only rims are joined so, which spares the fine detail of a closed surface. */
 #define GAP 1e-5
 
 /* A hash table of points' numbers, with open addressing. */
@@ -96,13 +97,13 @@ static uint32_t match_nearby(const point_table *table, const vf_mesh *mesh, uint
     return *own_slot = number;
 }
 
-/* Only rims are touched, so fine detail of a closed surface is safe. Off a rim, each neighbour of a
- * point is met an even number of times, and their hashes cancel. */
-static vf_status match_rim_points(vf_context *context, const vf_mesh *mesh, uint32_t *match)
+/* Off a rim, each neighbour of a point is met an even number of times, and their hashes cancel. */
+vf_status vf_mesh_match_rims(vf_context *context, const vf_mesh *mesh, double share,
+                             uint32_t *match)
 {
     double low[3], high[3];
     vf_mesh_bounds(mesh, &VF_IN_PLACE, low, high);
-    const double gap = GAP * fmax(high[0] - low[0], fmax(high[1] - low[1], high[2] - low[2]));
+    const double gap = share * fmax(high[0] - low[0], fmax(high[1] - low[1], high[2] - low[2]));
     uint64_t *rim = NULL, rim_points = 0;
     VF_TRY(VF_ALLOCATE(context, rim, mesh->point_count, "welding a mesh"));
     for (uint64_t t = 0; t < mesh->triangle_count; t++) {
@@ -156,7 +157,7 @@ static vf_status weld(vf_context *context, vf_mesh *mesh, uint32_t *match)
     VF_TRY(match_equal_points(context, mesh, match));
     join_matches(mesh, match);
     drop_unused_points(mesh, match);
-    VF_TRY(match_rim_points(context, mesh, match));
+    VF_TRY(vf_mesh_match_rims(context, mesh, GAP, match));
     join_matches(mesh, match);
     drop_unused_points(mesh, match);
     return VF_OK;

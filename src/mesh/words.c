@@ -96,8 +96,9 @@ bool vf_word_is(const vf_mesh_reader *reader, const char *keyword)
 bool vf_word_number(const vf_mesh_reader *reader, double *number)
 {
     char *rest = NULL;
-    if (reader->length > 0)
-        *number = strtod_l(reader->word, &rest, vf_plain_locale());
+    if (reader->length == 0)
+        return false;
+    *number = strtod_l(reader->word, &rest, vf_plain_locale());
     return rest == reader->word + reader->length;
 }
 

@@ -144,7 +144,9 @@ static void cuts_lie_on_the_surface(void **state)
     shape_add_ball(&s, centre, radius, 24);
     assert_near((double)cells_of(&s), 4 * M_PI / 3 * pow(radius, 3), 0.01);
     for (size_t i = 0; i < 2 * COUNT(steps); i++) {
-        cut(&room, steps[i / 2]);
+        const int *step = steps[i / 2];
+        const double sense = i % 2 ? -1 : 1;
+        cut(&room, step);
         const vf_cuts *cuts = i % 2 ? &behind : &ahead;
         assert_true(cuts->count > 400);
         for (const vf_cut *c = cuts->list; c < cuts->list + cuts->count; c++) {
@@ -152,9 +154,7 @@ static void cuts_lie_on_the_surface(void **state)
             double squared = 0;
             locate(&room, c->cell, at);
             for (int axis = 0; axis < 3; axis++)
-                squared += pow((double)at[axis] - centre[axis] +
-                                   (i % 2 ? -1.0 : 1.0) * c->share * steps[i / 2][axis],
-                               2);
+                squared += pow((double)at[axis] - centre[axis] + sense * c->share * step[axis], 2);
             assert_near(sqrt(squared), radius, 2e-3);
         }
     }
@@ -189,6 +189,13 @@ static void holes_and_flipped_faces_leave_a_body_solid(void **state)
     shape_add_quad(&s, POINT(0, 0, 1), POINT(4, 0, 1), POINT(4, 8, 1), POINT(0, 8, 1));
     shape_add_quad(&s, POINT(4, 0, 1), POINT(8, 0, 1), POINT(8, 8, 1), POINT(4, 8, 1));
     assert_int_equal(cells_of(&s), 64);
+
+    /* Cracks that are too wide to weld run around every triangle, between the cells. */
+    shape_add_box(&s, POINT(0.3, 0.5, 0.8), POINT(8.3, 8.5, 8.8));
+    for (size_t i = 0; i < 9 * s.count; i++)
+        s.corners[i / 9][i / 3 % 3][i % 3] += 4e-3 * sin((double)i);
+    assert_int_equal(cells_of(&s), 512);
+    assert_int_equal(mesh.defects.open_edges, 36);
 }
 
 static void parts_give_their_union(void **state)
