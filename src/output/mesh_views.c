@@ -10,6 +10,8 @@
 
 enum { VIEWS = 3, SIDE = 480, MARGIN = 24, KEY = 56, ARROW = 32, LETTER = 5, DOT = 2 };
 enum { PANEL = SIDE + 2 * MARGIN };
+/* What is furthest is darker by this share, so that a step between parallel faces shows. */
+#define FADE 0.45
 
 /* The rows are the directions away from the eye, to the left and up. */
 static const vf_placement cameras[VIEWS] = {{.linear = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
@@ -30,8 +32,11 @@ static void paint(const vf_crossing *crossing, void *user)
         (c->bottom - crossing->cell[2]) * c->picture.width + c->right - crossing->cell[1];
     const float depth = (float)(crossing->cell[0] + 2) + crossing->share;
     if (c->depths[pixel] == 0 || depth < c->depths[pixel]) {
+        const double kept = 1 - FADE * depth / SIDE;
         c->depths[pixel] = depth;
-        c->picture.pixels[pixel] = c->colour;
+        c->picture.pixels[pixel] =
+            (vf_colour){(uint8_t)(kept * c->colour.red), (uint8_t)(kept * c->colour.green),
+                        (uint8_t)(kept * c->colour.blue)};
     }
 }
 
@@ -46,7 +51,7 @@ static vf_colour shade_of(const vf_mesh *mesh, const vf_placement *view, uint64_
     const double facing = vf_vector_dot(normal, light) * (normal.along[0] > 0 ? -1 : 1);
     const double length = vf_vector_length(normal);
     const double lit = 0.3 + (facing > 0 && length > 0 ? 0.7 * facing / length : 0);
-    return (vf_colour){(uint8_t)(176 * lit), (uint8_t)(200 * lit), (uint8_t)(228 * lit)};
+    return (vf_colour){(uint8_t)(196 * lit), (uint8_t)(220 * lit), (uint8_t)(248 * lit)};
 }
 
 static void draw_dot(const canvas *c, int64_t x, int64_t y)
