@@ -53,8 +53,8 @@ add_library(vf_base OBJECT ${base_sources})
 target_link_libraries(vf_base PRIVATE OpenMP::OpenMP_C INTERFACE m ${CMAKE_DL_LIBS})
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-     src/comm/*.c src/image/*.c src/mesh/*.c src/case/*.c src/domain/*.c src/solver/*.c src/output/*.c
-     src/studies/*.c src/backends/*.c src/backends/reference/*.c src/backends/cpu/*.c)
+     src/comm/*.c src/image/*.c src/mesh/*.c src/case/*.c src/domain/*.c src/solver/*.c src/flow/*.c
+     src/output/*.c src/studies/*.c src/backends/*.c src/backends/reference/*.c src/backends/cpu/*.c)
 add_library(vf_core OBJECT ${core_sources})
 target_link_libraries(vf_core PRIVATE ${dependencies})
 

@@ -1,4 +1,5 @@
-/* voxflow: lattice Boltzmann flow through 3D images. This header is the whole public API.
+/* voxflow: lattice Boltzmann flow through 3D images and around meshes. This header is the whole
+ * public API.
  *
  * - A call that can fail returns a vf_status and leaves its reason in vf_context_message().
  *   The library never prints and never exits.
@@ -81,9 +82,10 @@ VF_API void vf_context_set_tuning(vf_context *context, bool tuning);
 
 /* Joins the other processes that mpirun or srun started; without a launcher it does nothing. It
  * fails if there are several and MPI is not usable. Afterwards every rank must make the same calls
- * of vf_perm(), its kin, vf_bench() and vf_context_agree(), which share the work and give every
- * rank the same status and results, and must free the context. Other calls stay a rank's own.
- * Unless the program started MPI itself, freeing the context ends MPI for the process. */
+ * of vf_perm(), its kin, vf_run(), vf_tunnel(), vf_bench() and vf_context_agree(), which share the
+ * work and give every rank the same status and results, and must free the context. Other calls stay
+ * a rank's own. Unless the program started MPI itself, freeing the context ends MPI for the
+ * process. */
 VF_API vf_status vf_context_join_ranks(vf_context *context);
 VF_API int vf_context_rank(const vf_context *context); /* from 0 */
 VF_API int vf_context_ranks(const vf_context *context);
@@ -449,6 +451,114 @@ typedef struct {
 } vf_run_options;
 #define VF_RUN_OPTIONS ((vf_run_options){.struct_size = sizeof(vf_run_options)})
 
+/* A column of the history. The statistics are over the rows from `average_from` on. */
+typedef struct {
+    const char *name, *unit; /* such as "wing.fx" and "N" */
+    double last, mean, least, most;
+    double uncertainty; /* of the mean: half of a 95% interval; NaN with too few rows */
+    double frequency;   /* in Hz; NaN unless it oscillates regularly */
+    bool is_void;       /* zero in a flat case, as a force along z is */
+} vf_run_series;
+
+typedef struct {
+    const char *name;
+    double low[3], high[3]; /* of its box, within the domain */
+    double solid_volume;    /* of its cells; an area in a flat case */
+} vf_run_body;
+
+/* The last state along a line. */
+typedef struct {
+    const char *name;
+    size_t count;
+    const double (*points)[3];
+    const double (*values)[4]; /* the velocity's components and the pressure; NaN in a solid */
+} vf_run_profile;
+
+/* Areas and volumes are in the mesh's own units. The coefficients are NaN in a preview. */
+typedef struct {
+    double cd, cl, cs; /* drag, lift and side force */
+    double cd_uncertainty, cl_uncertainty, cs_uncertainty;
+    double drag, lift; /* N */
+    double strouhal;   /* NaN unless the lift or the side force oscillates regularly */
+    double reference_area, blockage, solid_volume;
+    double metres_per_unit;
+    int64_t cells; /* along the body */
+    double flow_throughs;
+} vf_tunnel_summary;
+
+/* In SI units, but for what is named after the lattice. */
+typedef struct {
+    const char *name, *case_text; /* the text is the case as it ran, with its settings */
+    int64_t size[3];
+    bool is_flat;
+    double origin[3], cell_size, time_step;
+    int64_t fluid_cells;
+    double reference_speed, reference_length, reference_area, reynolds;
+    double lattice_speed, lattice_viscosity, relaxation_time;
+    double mach, peak_mach; /* on the lattice: of the top speed expected, and of the top one seen */
+    const char *collision;
+    double smagorinsky;
+    vf_precision precision;
+    const char *backend, *device;
+    int ranks;
+    uint64_t device_bytes;
+
+    const char *outcome; /* "preview", "ended", "steady", "interrupted" or "diverged" */
+    int64_t steps, planned_steps;
+    double time, average_from;
+    double mflups; /* over the time loop, with its measuring and without its writing */
+    double setup_seconds, solve_seconds, write_seconds, total_seconds;
+
+    const vf_run_series *const *series; /* the first is the time */
+    size_t series_count;
+    const double *history; /* [row][series] */
+    size_t row_count;
+    const vf_run_body *const *bodies;
+    size_t body_count;
+    const vf_run_profile *const *profiles;
+    size_t profile_count;
+    /* The cells around the first body: 0 is fluid, 255 solid, and between them a cut link. Rows go
+     * down from the top. */
+    const vf_info_slice *const *slices;
+    size_t slice_count;
+    const char *const *warnings;
+    size_t warning_count;
+    const float *velocity, *pressure; /* with `keep_fields`: [z][y][x][component] and [z][y][x] */
+    const vf_tunnel_summary *tunnel;  /* NULL unless vf_tunnel() made this */
+} vf_run_result;
+
+/* `*result` is set on VF_OK, and with what there is so far once solving has begun. */
+VF_API vf_status vf_run(vf_context *context, const vf_run_options *options, vf_run_result **result);
+VF_API void vf_run_result_free(vf_run_result *result);
+/* For languages that do not read the structs: `history`, and `velocity` or else `pressure`. */
+VF_API const double *vf_run_result_history(const vf_run_result *result);
+VF_API const float *vf_run_result_field(const vf_run_result *result, bool velocity);
+
+typedef enum { VF_GROUND_NONE, VF_GROUND_FIXED, VF_GROUND_MOVING } vf_ground;
+typedef enum { VF_UP_Z, VF_UP_Y } vf_up;
+
+/* The flow is along +x. Lengths and the Reynolds number refer to the body's extent along x, before
+ * it is turned. Give `reynolds`, or `speed` and `length`. */
+typedef struct {
+    size_t struct_size;
+    const char *mesh_path;
+    double reynolds;
+    double speed, length;      /* m/s and m */
+    double viscosity, density; /* m²/s and kg/m³; default: air at 20 °C */
+    int64_t cells;             /* along the body; default: what suits the device */
+    double attack, yaw;        /* degrees: the nose up, and anticlockwise from above */
+    vf_up up;
+    vf_ground ground;
+    double clearance;      /* above the ground, in the mesh's units */
+    double reference_area; /* in the mesh's units; default: the frontal area, as it is turned */
+    double flow_throughs;  /* of the tunnel, unless the flow is steady sooner; default 4 */
+} vf_tunnel_options;
+#define VF_TUNNEL_OPTIONS ((vf_tunnel_options){.struct_size = sizeof(vf_tunnel_options)})
+
+/* Writes a case and runs it. `run` may be NULL, and names no case. */
+VF_API vf_status vf_tunnel(vf_context *context, const vf_tunnel_options *options,
+                           const vf_run_options *run, vf_run_result **result);
+
 /* ---- Devices --------------------------------------------------------------------------------- */
 
 typedef struct {
@@ -612,6 +722,7 @@ VF_API char *vf_perm_result_json(const vf_perm_result *result);
 VF_API char *vf_batch_result_json(const vf_batch_result *result);
 VF_API char *vf_info_result_json(const vf_info_result *result);
 VF_API char *vf_mesh_info_result_json(const vf_mesh_info_result *result);
+VF_API char *vf_run_result_json(const vf_run_result *result);
 VF_API char *vf_devices_result_json(const vf_devices_result *result);
 VF_API char *vf_bench_result_json(const vf_bench_result *result);
 VF_API char *vf_peak_result_json(const vf_peak_result *result);

@@ -103,6 +103,26 @@ vf_status vf_progress(vf_context *context, double seconds_left, const char *form
     return go_on ? VF_OK : VF_FAIL(context, VF_CANCELLED, "interrupted");
 }
 
+static bool listen_patiently(const vf_event *event, void *user)
+{
+    vf_patience *patience = user;
+    if (patience->listener && !patience->listener(event, patience->user) &&
+        event->kind == VF_EVENT_PROGRESS)
+        patience->was_cancelled = true;
+    return true;
+}
+
+void vf_patience_begin(vf_context *context, vf_patience *patience)
+{
+    *patience = (vf_patience){context->listener, context->user, false};
+    vf_context_set_listener(context, listen_patiently, patience);
+}
+
+void vf_patience_end(vf_context *context, const vf_patience *patience)
+{
+    vf_context_set_listener(context, patience->listener, patience->user);
+}
+
 vf_status vf_options_copy(vf_context *context, const void *given, void *options, size_t size)
 {
     memset(options, 0, size);

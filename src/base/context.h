@@ -46,6 +46,17 @@ VF_PRINTF(2) void vf_warn(vf_context *context, const char *format, ...);
 VF_PRINTF(3)
 vf_status vf_progress(vf_context *context, double seconds_left, const char *format, ...);
 
+/* Between these two calls a cancellation fails nothing, and is only noted. So work that must end in
+ * order, such as writing a checkpoint, is not cut short. */
+typedef struct {
+    vf_listener listener;
+    void *user;
+    bool was_cancelled;
+} vf_patience;
+
+void vf_patience_begin(vf_context *context, vf_patience *patience);
+void vf_patience_end(vf_context *context, const vf_patience *patience);
+
 /* Copies a caller's options, of any released size, into this version's struct; new fields are zero.
  */
 vf_status vf_options_copy(vf_context *context, const void *given, void *options, size_t size);

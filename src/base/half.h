@@ -3,13 +3,20 @@
 #ifndef VF_BASE_HALF_H
 #define VF_BASE_HALF_H
 
+/* OpenACC offloads only what it can inline. Elsewhere, a copy for each population is a waste. */
+#ifdef _OPENACC
+#define VF_HALF_FN static inline __attribute__((always_inline))
+#else
+#define VF_HALF_FN static __attribute__((unused))
+#endif
+
 typedef union {
     float value;
     unsigned bits;
 } vf_float_bits;
 
 /* The exponent's bias is 127 in a float and 15 in a half, and a float has 13 more digits. */
-static __attribute__((unused)) float vf_half_widen(unsigned short half)
+VF_HALF_FN float vf_half_widen(unsigned short half)
 {
     const unsigned magnitude = half & 0x7fffU;
     vf_float_bits wide = {.bits = (magnitude << 13) + (112U << 23)};
@@ -22,7 +29,7 @@ static __attribute__((unused)) float vf_half_widen(unsigned short half)
 }
 
 /* To the nearest, and ties to even. */
-static __attribute__((unused)) unsigned short vf_half_narrow(float value)
+VF_HALF_FN unsigned short vf_half_narrow(float value)
 {
     const vf_float_bits wide = {value}, size = {.bits = wide.bits & 0x7fffffffU};
     unsigned half = ((size.bits + 0xfffU + (size.bits >> 13 & 1U)) >> 13) - (112U << 10);

@@ -129,4 +129,11 @@ typedef struct {
 vf_status vf_case_read(vf_context *context, const vf_run_options *options, vf_case **result);
 void vf_case_free(vf_case *problem);
 
+/* Fails with VF_BAD_INPUT, naming the file and the line, unless that is 0. */
+#define VF_CASE_FAIL(context, problem, line, ...)                                                  \
+    (vf_context_set_message(context, __VA_ARGS__),                                                 \
+     (line) ? VF_FAIL(context, VF_BAD_INPUT, "%s, line %d: %s", (problem)->source, line,           \
+                      (context)->message)                                                          \
+            : VF_FAIL(context, VF_BAD_INPUT, "%s: %s", (problem)->source, (context)->message))
+
 #endif

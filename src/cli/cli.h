@@ -60,11 +60,20 @@ typedef struct {
     size_t count;
 } cli_counts;
 
+typedef struct {
+    const char *texts[CLI_MAX_RANGES];
+    size_t count;
+} cli_texts;
+
 typedef bool cli_parser(vf_context *context, const cli_flag *flag, const char *value);
 cli_parser cli_switch;     /* bool */
 cli_parser cli_text;       /* const char * */
 cli_parser cli_choice;     /* int or an enum: the word's place in value_name, from 0 */
 cli_parser cli_positive;   /* double */
+cli_parser cli_number;     /* double, of either sign */
+cli_parser cli_speed;      /* double, in m/s */
+cli_parser cli_kinematic;  /* double, in m²/s */
+cli_parser cli_text_list;  /* cli_texts: the flag may be repeated */
 cli_parser cli_count;      /* int64_t, from 1 */
 cli_parser cli_count_list; /* cli_counts */
 cli_parser cli_whole;      /* int64_t or uint64_t, from 0 */
@@ -109,6 +118,25 @@ void cli_solve_begin(cli_solve *solve);
 /* Once the words are parsed. */
 const vf_perm_options *cli_solve_options(cli_solve *solve, const cli_sample *sample);
 
+/* ---- flow.c: what `run` and `tunnel` share. The struct may not be moved once begun. ---- */
+
+typedef struct {
+    vf_run_options options;
+    cli_texts settings;
+    cli_flag flags[8];
+} cli_flow;
+
+void cli_flow_begin(cli_flow *flow);
+/* Once the words are parsed. */
+vf_run_options *cli_flow_options(cli_flow *flow);
+/* Prints and frees the result, which may be NULL, and returns the exit status. */
+int cli_flow_finish(const cli_call *call, const cli_flow *flow, vf_status status,
+                    vf_run_result *result, void (*print)(const vf_run_result *result));
+
+/* ---- slices.c ---- */
+
+void cli_print_slices(const vf_info_slice *const *slices, size_t count);
+
 /* ---- console.c: standard error, signals and the end of a command ---- */
 
 /* Shows the context's events on standard error, and turns SIGINT, SIGTERM and SIGUSR1 into a
@@ -130,8 +158,11 @@ int cli_finish(const vf_context *context, vf_status status);
 /* ---- One file a command. Each returns the exit status. ---- */
 
 int cli_perm(cli_call *call);
+int cli_run(cli_call *call);
+int cli_tunnel(cli_call *call);
 int cli_rev(cli_call *call);
 int cli_info(cli_call *call);
+int cli_mesh_info(const cli_call *call, const char *out_folder); /* `info`, for a mesh */
 int cli_generate(cli_call *call);
 int cli_bench(cli_call *call);
 int cli_peak(cli_call *call);

@@ -1,13 +1,12 @@
 /* voxflow info */
 #include "cli/cli.h"
-#include "cli/mesh_info.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { HISTOGRAM_ROWS = 16, BAR_WIDTH = 40, SLICE_COLUMNS = 24, SLICE_ROWS = 12 };
+enum { HISTOGRAM_ROWS = 16, BAR_WIDTH = 40 };
 
 static void print_values(const vf_info_result *result)
 {
@@ -70,45 +69,6 @@ static void print_phases(const vf_info_result *result)
     }
 }
 
-/* A character is the mean of the pixels under it, and twice as high as it is wide. */
-static const char *shade_at(const vf_info_slice *slice, int64_t longest, int64_t column,
-                            int64_t row)
-{
-    static const char *const shades[] = {" ", "░", "▒", "▓", "█"};
-    const int64_t x0 = column * longest / SLICE_COLUMNS, y0 = row * longest / SLICE_ROWS;
-    int64_t sum = 0, count = 0;
-    for (int64_t y = y0; y < slice->height && (y == y0 || y < (row + 1) * longest / SLICE_ROWS);
-         y++)
-        for (int64_t x = x0;
-             x < slice->width && (x == x0 || x < (column + 1) * longest / SLICE_COLUMNS);
-             x++, count++)
-            sum += slice->grey[y * slice->width + x];
-    return count ? shades[sum / count * 5 / 256] : " ";
-}
-
-static void print_slices(const vf_info_result *result)
-{
-    int64_t longest = 1, tallest = 1;
-    putchar('\n');
-    for (size_t i = 0; i < result->slice_count; i++) {
-        const vf_info_slice *slice = result->slices[i];
-        tallest = slice->height > tallest ? slice->height : tallest;
-        longest = slice->width > longest ? slice->width : longest;
-        printf("%s at %c = %-16" PRId64, slice->plane,
-               'x' + 'y' + 'z' - slice->plane[0] - slice->plane[1], slice->position);
-    }
-    longest = tallest > longest ? tallest : longest;
-    for (int64_t row = 0; row * longest / SLICE_ROWS < tallest; row++) {
-        putchar('\n');
-        for (size_t i = 0; i < result->slice_count; i++) {
-            for (int64_t column = 0; column < SLICE_COLUMNS; column++)
-                fputs(shade_at(result->slices[i], longest, column, row), stdout);
-            fputs("  ", stdout);
-        }
-    }
-    puts("\nLow values are blank. --out DIR saves these slices as a picture.");
-}
-
 static void print_result(const vf_info_result *result)
 {
     printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " voxels of %s (%s)\n", result->image,
@@ -121,7 +81,8 @@ static void print_result(const vf_info_result *result)
                result->voxel_problem ? result->voxel_problem : "give one with --voxel");
     print_values(result);
     print_phases(result);
-    print_slices(result);
+    cli_print_slices(result->slices, result->slice_count);
+    puts("Low values are blank. --out DIR saves these slices as a picture.");
 }
 
 /* Parsing moves the operand to the front, so this must look at the words before that. */

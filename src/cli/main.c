@@ -12,7 +12,9 @@ static const struct {
     bool shares_work; /* between ranks; otherwise the first does it all */
 } commands[] = {
     {"perm", cli_perm, "permeability and tortuosity of a 3D image", true},
-    {"info", cli_info, "what an image holds, and whether it percolates", false},
+    {"run", cli_run, "any flow that a case file describes", true},
+    {"tunnel", cli_tunnel, "drag and lift of a mesh in a wind tunnel", true},
+    {"info", cli_info, "what an image or a mesh holds", false},
     {"rev", cli_rev, "permeability of sub-cubes: is the sample representative?", true},
     {"generate", cli_generate, "make a sample to try", false},
     {"bench", cli_bench, "measure the solver's speed against the hardware's limit", true},
@@ -23,7 +25,7 @@ static const struct {
 
 static void print_overview(FILE *stream)
 {
-    fputs("voxflow: lattice Boltzmann flow through 3D images\n\n"
+    fputs("voxflow: lattice Boltzmann flow through 3D images and around meshes\n\n"
           "Usage: voxflow COMMAND [options]\n\n",
           stream);
     for (size_t i = 0; i < CLI_COUNT(commands); i++)

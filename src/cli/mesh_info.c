@@ -1,5 +1,5 @@
 /* voxflow info MESH */
-#include "cli/mesh_info.h"
+#include "cli/cli.h"
 
 #include <inttypes.h>
 #include <stdio.h>

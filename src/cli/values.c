@@ -94,6 +94,25 @@ bool cli_positive(vf_context *context, const cli_flag *flag, const char *value)
            refuse(flag, value, "a number above 0, such as 0.2 or 1e-3");
 }
 
+bool cli_number(vf_context *context, const cli_flag *flag, const char *value)
+{
+    (void)context;
+    const char *rest = value;
+    double *number = flag->target;
+    return (take_real(&rest, number) && !*rest && isfinite(*number)) ||
+           refuse(flag, value, "a number, such as 5 or -2.5");
+}
+
+bool cli_text_list(vf_context *context, const cli_flag *flag, const char *value)
+{
+    (void)context;
+    cli_texts *list = flag->target;
+    if (list->count == CLI_MAX_RANGES)
+        return cli_complain("%s is given more than %d times", flag->name, CLI_MAX_RANGES);
+    list->texts[list->count++] = value;
+    return true;
+}
+
 bool cli_count(vf_context *context, const cli_flag *flag, const char *value)
 {
     (void)context;
@@ -147,6 +166,18 @@ bool cli_length(vf_context *context, const cli_flag *flag, const char *value)
 bool cli_viscosity(vf_context *context, const cli_flag *flag, const char *value)
 {
     return vf_viscosity_parse(context, value, flag->target) == VF_OK ||
+           cli_complain("%s %s", flag->name, vf_context_message(context));
+}
+
+bool cli_speed(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return vf_speed_parse(context, value, flag->target) == VF_OK ||
+           cli_complain("%s %s", flag->name, vf_context_message(context));
+}
+
+bool cli_kinematic(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return vf_kinematic_viscosity_parse(context, value, flag->target) == VF_OK ||
            cli_complain("%s %s", flag->name, vf_context_message(context));
 }
 

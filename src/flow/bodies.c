@@ -12,7 +12,8 @@
 
 vf_placement vf_placement_of(double scale, const double rotation[3], const double shift[3])
 {
-    vf_placement p = {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}, {shift[0], shift[1], shift[2]}};
+    vf_placement p = {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}},
+                      {shift[0], shift[1], shift[2]}};
     for (int axis = 0; axis < 3; axis++) {
         double *a = p.linear[(axis + 1) % 3], *b = p.linear[(axis + 2) % 3];
         const double c = cos(rotation[axis]), s = sin(rotation[axis]);
@@ -90,7 +91,7 @@ static vf_status lay_grid(vf_bodies *bodies)
         grid->origin[axis] = fits_scan && scan->given->has_position ? scan->given->position[axis]
                                                                     : problem->domain.origin[axis];
     }
-    grid->cell = problem->domain.cells ? size[0] / (double)problem->domain.cells
+    grid->cell = problem->domain.cells           ? size[0] / (double)problem->domain.cells
                  : problem->domain.cell || !scan ? problem->domain.cell
                                                  : scan->voxel_size;
     grid->is_flat = problem->domain.is_flat || (fits_scan && scan->selection.size[2] == 1);
@@ -102,8 +103,8 @@ static vf_status lay_grid(vf_bodies *bodies)
         const double cells = round(size[axis] / grid->cell);
         if (!(cells >= 1 && cells < INT32_MAX))
             return VF_CASE_FAIL(bodies->context, problem, problem->domain.line,
-                                "the domain is %.3g cells of %g m long along %c", size[axis] / grid->cell,
-                                grid->cell, 'x' + axis);
+                                "the domain is %.3g cells of %g m long along %c",
+                                size[axis] / grid->cell, grid->cell, 'x' + axis);
         grid->size[axis] = (int64_t)cells;
     }
     return vf_size_check(bodies->context, "the domain", grid->size);
@@ -111,7 +112,8 @@ static vf_status lay_grid(vf_bodies *bodies)
 
 static bool is_whole(double value)
 {
-    return fabs(value - round(value)) <= WHOLE_TO_WITHIN * fmax(1, fabs(value)) && fabs(value) < INT32_MAX;
+    return fabs(value - round(value)) <= WHOLE_TO_WITHIN * fmax(1, fabs(value)) &&
+           fabs(value) < INT32_MAX;
 }
 
 static vf_status place_image(const vf_bodies *bodies, vf_body *body)
@@ -119,9 +121,10 @@ static vf_status place_image(const vf_bodies *bodies, vf_body *body)
     const vf_grid *grid = &bodies->grid;
     const double refine = body->voxel_size / grid->cell;
     if (refine < 0.5 || !is_whole(refine))
-        return VF_FAIL(bodies->context, VF_BAD_INPUT,
-                       "its voxels of %g m are not a whole number of cells of %g m; change domain.cell",
-                       body->voxel_size, grid->cell);
+        return VF_FAIL(
+            bodies->context, VF_BAD_INPUT,
+            "its voxels of %g m are not a whole number of cells of %g m; change domain.cell",
+            body->voxel_size, grid->cell);
     if (grid->is_flat != (body->selection.size[2] == 1))
         return VF_FAIL(bodies->context, VF_BAD_INPUT, "the image is %s, but the domain is %s",
                        vf_text_size(body->selection.size).text, grid->is_flat ? "2D" : "3D");
@@ -135,12 +138,34 @@ static vf_status place_image(const vf_bodies *bodies, vf_body *body)
         body->high[axis] = body->low[axis] + (double)cells[axis] * grid->cell;
         const double begin = (body->low[axis] - grid->origin[axis]) / grid->cell;
         if (!is_whole(begin))
-            return VF_FAIL(bodies->context, VF_BAD_INPUT,
-                           "its position along %c is %g cells from the domain's origin; make that whole",
-                           'x' + axis, begin);
+            return VF_FAIL(
+                bodies->context, VF_BAD_INPUT,
+                "its position along %c is %g cells from the domain's origin; make that whole",
+                'x' + axis, begin);
         body->begin[axis] = llround(begin);
     }
     return VF_OK;
+}
+
+void vf_body_bounds(const vf_grid *grid, const vf_body *body, double low[3], double high[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const double end = grid->origin[axis] + vf_grid_length(grid, axis);
+        low[axis] = body ? fmax(body->low[axis], grid->origin[axis]) : grid->origin[axis];
+        high[axis] = body ? fmin(body->high[axis], end) : end;
+    }
+}
+
+double vf_bodies_least_fluid(const vf_bodies *bodies)
+{
+    double cells = vf_voxel_count(bodies->grid.size), low[3], high[3];
+    for (const vf_body *body = bodies->list; body < bodies->list + bodies->count; body++) {
+        vf_body_bounds(&bodies->grid, body, low, high);
+        cells -= body->given->holds_fluid ? INFINITY
+                                          : (high[0] - low[0]) * (high[1] - low[1]) *
+                                                (high[2] - low[2]) / pow(bodies->grid.cell, 3);
+    }
+    return fmax(cells, 0);
 }
 
 static vf_status place_body(const vf_bodies *bodies, vf_body *body)
@@ -149,16 +174,18 @@ static vf_status place_body(const vf_bodies *bodies, vf_body *body)
     if (body->image)
         VF_TRY(place_image(bodies, body));
     vf_placement on_grid = body->placement;
+    double low[3], high[3];
+    vf_body_bounds(grid, body, low, high);
     for (int axis = 0; axis < 3; axis++) {
-        const double low = fmax(body->low[axis], grid->origin[axis]);
-        const double high = fmin(body->high[axis], grid->origin[axis] + vf_grid_length(grid, axis));
-        if (low > high)
-            return VF_FAIL(bodies->context, VF_BAD_INPUT,
-                           "it lies from %g to %g m along %c, outside the domain, which is from %g to %g m%s",
-                           body->low[axis], body->high[axis], 'x' + axis, grid->origin[axis],
-                           grid->origin[axis] + vf_grid_length(grid, axis),
-                           body->given->kind == VF_BODY_MESH ? "; check its `unit`" : "");
-        body->pivot[axis] = body->given->has_pivot ? body->given->pivot[axis] : (low + high) / 2;
+        if (low[axis] > high[axis])
+            return VF_FAIL(
+                bodies->context, VF_BAD_INPUT,
+                "it lies from %g to %g m along %c, outside the domain, which is from %g to %g m%s",
+                body->low[axis], body->high[axis], 'x' + axis, grid->origin[axis],
+                grid->origin[axis] + vf_grid_length(grid, axis),
+                body->given->kind == VF_BODY_MESH ? "; check its `unit`" : "");
+        body->pivot[axis] =
+            body->given->has_pivot ? body->given->pivot[axis] : (low[axis] + high[axis]) / 2;
         on_grid.shift[axis] = vf_grid_coordinate(grid, axis, on_grid.shift[axis]);
         for (int column = 0; column < 3; column++)
             on_grid.linear[axis][column] /= grid->cell;

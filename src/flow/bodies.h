@@ -12,7 +12,7 @@ typedef struct {
     const vf_case_body *given;
     double low[3], high[3]; /* in metres; a cylinder's ends are infinite */
     double pivot[3];
-    double solid_cells; /* on all ranks */
+    double solid_cells; /* on all ranks; see vf_surface_volume() */
 
     vf_mesh mesh;           /* a box is one too */
     vf_placement placement; /* to metres */
@@ -36,6 +36,11 @@ typedef struct {
  * failure too. */
 vf_status vf_bodies_open(vf_context *context, const vf_case *problem, vf_bodies *bodies);
 void vf_bodies_free(vf_bodies *bodies);
+
+/* The part of a body's box that is in the domain, in metres; for NULL, the domain. */
+void vf_body_bounds(const vf_grid *grid, const vf_body *body, double low[3], double high[3]);
+/* The cells that are fluid for certain, before anything is voxelised. */
+double vf_bodies_least_fluid(const vf_bodies *bodies);
 
 /* Makes this rank's slab of the fluid. Every rank calls it. The caller frees the part. */
 vf_status vf_bodies_voxelise(vf_bodies *bodies, vf_part *fluid);

@@ -16,7 +16,8 @@
 static void locate_wall(const vf_grid *grid, const vf_wall_link *link, double point[3])
 {
     for (int axis = 0; axis < 3; axis++)
-        point[axis] = vf_grid_metres(grid, axis, link->at[axis] + (double)link->share * vf_grid_step(grid, link->q, axis));
+        point[axis] = vf_grid_metres(
+            grid, axis, link->at[axis] + (double)link->share * vf_grid_step(grid, link->q, axis));
 }
 
 static float speed_along(const vf_simulation *sim, int q, const double velocity[3])
@@ -75,10 +76,11 @@ vf_status vf_simulation_find_walls(vf_simulation *sim)
         if (!isfinite(link->speed)) {
             double point[3];
             locate_wall(&sim->bodies.grid, link, point);
-            return VF_CASE_FAIL(sim->context, sim->problem,
-                                link->owner < VF_FACES ? vf_case_face_at(sim->problem, link->owner)->line
-                                                       : sim->problem->bodies[link->owner - VF_FACES].line,
-                                "the velocity is not finite at (%g, %g, %g) m", point[0], point[1], point[2]);
+            return VF_CASE_FAIL(
+                sim->context, sim->problem,
+                link->owner < VF_FACES ? vf_case_face_at(sim->problem, link->owner)->line
+                                       : sim->problem->bodies[link->owner - VF_FACES].line,
+                "the velocity is not finite at (%g, %g, %g) m", point[0], point[1], point[2]);
         }
     return vf_walls_sort(sim->context, VF_FACES + sim->bodies.count, walls);
 }
@@ -108,8 +110,8 @@ static int64_t depth_of(const vf_part *fluid, int face, const int64_t at[3])
     return face % 2 ? fluid->whole[face / 2] - 1 - along : along;
 }
 
-/* The pressure is held half a cell inside the face. Between two such faces it is set to what an even
- * fall gives there. */
+/* The pressure is held half a cell inside the face. Between two such faces it is set to what an
+ * even fall gives there. */
 static double face_density(const vf_simulation *sim, int face)
 {
     double pressure = vf_case_face_at(sim->problem, face)->pressure;
@@ -126,7 +128,8 @@ static vf_status add_pressure_face(vf_simulation *sim, int face)
     const int64_t *size = fluid->own.size;
     const bool axes[3] = {face / 2 == 0, face / 2 == 1, face / 2 == 2};
     uint32_t *cells = NULL, count = 0;
-    VF_TRY(VF_ALLOCATE(sim->context, cells, (uint64_t)(size[(face / 2 + 1) % 3] * size[(face / 2 + 2) % 3]), "a face"));
+    VF_TRY(VF_ALLOCATE(sim->context, cells,
+                       (uint64_t)(size[(face / 2 + 1) % 3] * size[(face / 2 + 2) % 3]), "a face"));
     for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_box_next_on_faces(&fluid->mask, axes, at);) {
         int first = 0;
         while (first <= face && !(is_pressure(sim, first) && depth_of(fluid, first, at) == 0))
@@ -134,14 +137,16 @@ static vf_status add_pressure_face(vf_simulation *sim, int face)
         if (first == face)
             cells[count++] = vf_cells_at(&sim->domain.numbers, at);
     }
-    const vf_status status = vf_boundaries_add_pressure(&sim->solver, face, face_density(sim, face),
+    const vf_status status = vf_boundaries_add_pressure(
+        &sim->solver, face, face_density(sim, face),
         vf_case_face_at(sim->problem, face)->ramp / sim->scales.second, cells, count);
     free(cells);
     return status;
 }
 
 /* It rises as the square of the way into the layer. `thickness` is in cells. */
-static double absorbing_rate(const vf_part *fluid, const double thickness[VF_FACES], const int64_t at[3])
+static double absorbing_rate(const vf_part *fluid, const double thickness[VF_FACES],
+                             const int64_t at[3])
 {
     double rate = 0;
     for (int face = 0; face < VF_FACES; face++) {
@@ -185,15 +190,17 @@ static vf_status add_absorber(vf_simulation *sim)
     const int64_t *whole = sim->fluid.whole;
     double thickness[VF_FACES], *rates = NULL;
     for (int face = 0; face < VF_FACES; face++)
-        thickness[face] = fmin(vf_simulation_absorbing(sim, face) / sim->bodies.grid.cell, (double)whole[face / 2]);
+        thickness[face] = fmin(vf_simulation_absorbing(sim, face) / sim->bodies.grid.cell,
+                               (double)whole[face / 2]);
     const uint32_t count = list_absorbing(sim, thickness, NULL, NULL);
     uint32_t *cells = NULL;
     vf_status status = VF_ALLOCATE(sim->context, cells, count, "the absorbing layer");
     if (status == VF_OK)
         status = VF_ALLOCATE(sim->context, rates, count, "the absorbing layer");
     if (status == VF_OK)
-        status = vf_boundaries_add_absorber(&sim->solver, cells, rates, list_absorbing(sim, thickness, cells, rates),
-                                            (double)VF_MAX(whole[0], VF_MAX(whole[1], whole[2])) / SOUND_SPEED);
+        status = vf_boundaries_add_absorber(
+            &sim->solver, cells, rates, list_absorbing(sim, thickness, cells, rates),
+            (double)VF_MAX(whole[0], VF_MAX(whole[1], whole[2])) / SOUND_SPEED);
     free(cells);
     free(rates);
     return status;

@@ -15,6 +15,8 @@ static void add_column(vf_history *history, const char *owner, const char *name,
     vf_column *column = &history->columns[history->width++];
     snprintf(column->name, sizeof column->name, "%s%s%s", owner, *owner ? "." : "", name);
     column->unit = unit;
+    column->is_void =
+        history->sim->bodies.grid.is_flat && strstr("fz mx my cz uz", name) && strlen(name) == 2;
 }
 
 static void name_columns(vf_history *history)
@@ -28,7 +30,8 @@ static void name_columns(vf_history *history)
     add_column(history, "", "top_speed", "m/s");
     for (size_t body = 0; body < problem->body_count; body++)
         for (int i = 0; i < VF_BODY_COLUMNS && !problem->bodies[body].omits_forces; i++)
-            add_column(history, problem->bodies[body].name, loads[i], units[history->sim->bodies.grid.is_flat][i / 3]);
+            add_column(history, problem->bodies[body].name, loads[i],
+                       units[history->sim->bodies.grid.is_flat][i / 3]);
     history->first_probe_column = history->width;
     for (size_t probe = 0; probe < problem->probe_count; probe++)
         for (int i = 0; i < VF_STATE_VALUES; i++)
@@ -38,11 +41,15 @@ static void name_columns(vf_history *history)
 vf_status vf_history_create(vf_simulation *sim, vf_history *history)
 {
     const vf_case *problem = sim->problem;
-    *history = (vf_history){.sim = sim, .first_body_link = sim->solver.boundaries.face_ends[VF_FACES - 1]};
+    *history =
+        (vf_history){.sim = sim, .first_body_link = sim->solver.boundaries.face_ends[VF_FACES - 1]};
     VF_TRY(VF_ALLOCATE(sim->context, history->columns,
-                       VF_FIRST_BODY_COLUMN + VF_BODY_COLUMNS * problem->body_count + VF_STATE_VALUES * problem->probe_count, "the history"));
+                       VF_FIRST_BODY_COLUMN + VF_BODY_COLUMNS * problem->body_count +
+                           VF_STATE_VALUES * problem->probe_count,
+                       "the history"));
     name_columns(history);
-    VF_TRY(VF_ALLOCATE(sim->context, history->momenta, sim->walls.count - history->first_body_link, "the forces"));
+    VF_TRY(VF_ALLOCATE(sim->context, history->momenta, sim->walls.count - history->first_body_link,
+                       "the forces"));
     return vf_probes_create(sim, problem->probes, problem->probe_count, &history->probes);
 }
 
@@ -71,8 +78,8 @@ vf_status vf_history_reserve(vf_history *history, size_t rows)
 
 /* A link's momentum lies along it, so any point of the link gives its moment. The chunks make the
  * sum the same on any number of threads. */
-static void sum_loads(const vf_history *history, const vf_body *body, uint64_t first, uint64_t count,
-                      double loads[LOADS])
+static void sum_loads(const vf_history *history, const vf_body *body, uint64_t first,
+                      uint64_t count, double loads[LOADS])
 {
     const vf_simulation *sim = history->sim;
     double pivot[3], sums[CHUNKS][LOADS];
@@ -84,13 +91,16 @@ static void sum_loads(const vf_history *history, const vf_body *body, uint64_t f
 #pragma omp parallel for num_threads(sim->context->threads) if (count > 20000)
     for (uint64_t chunk = 0; chunk < CHUNKS; chunk++) {
         double sum[LOADS] = {0};
-        for (uint64_t i = first + count * chunk / CHUNKS; i < first + count * (chunk + 1) / CHUNKS; i++) {
+        for (uint64_t i = first + count * chunk / CHUNKS; i < first + count * (chunk + 1) / CHUNKS;
+             i++) {
             const vf_wall_link *link = &sim->walls.list[i];
-            const double momentum = history->momenta[i - history->first_body_link], *c = steps[link->q];
+            const double momentum = history->momenta[i - history->first_body_link],
+                         *c = steps[link->q];
             for (int k = 0; k < 3; k++) {
                 const int a = (k + 1) % 3, b = (k + 2) % 3;
                 sum[VF_BODY_FORCE + k] += momentum * c[k];
-                sum[VF_BODY_MOMENT + k] += momentum * ((link->at[a] - pivot[a]) * c[b] - (link->at[b] - pivot[b]) * c[a]);
+                sum[VF_BODY_MOMENT + k] +=
+                    momentum * ((link->at[a] - pivot[a]) * c[b] - (link->at[b] - pivot[b]) * c[a]);
             }
         }
         memcpy(sums[chunk], sum, sizeof sum);
@@ -123,14 +133,18 @@ static vf_status measure_loads(vf_history *history, double *row)
     const size_t columns = history->first_probe_column - VF_FIRST_BODY_COLUMN;
     if (columns == 0)
         return VF_OK;
-    VF_TRY(vf_boundaries_read_momenta(&sim->solver, history->first_body_link, sim->walls.count - history->first_body_link, history->momenta));
-    const double dynamic = sim->problem->fluid.density * scales->speed * scales->speed * scales->area / 2;
+    VF_TRY(vf_boundaries_read_momenta(&sim->solver, history->first_body_link,
+                                      sim->walls.count - history->first_body_link,
+                                      history->momenta));
+    const double dynamic =
+        sim->problem->fluid.density * scales->speed * scales->speed * scales->area / 2;
     double *loads = row + VF_FIRST_BODY_COLUMN;
     for (int i = 0; i < sim->bodies.count; i++) {
         if (sim->problem->bodies[i].omits_forces)
             continue;
         const uint64_t first = first_link_of(&sim->walls, VF_FACES + i);
-        sum_loads(history, &sim->bodies.list[i], first, first_link_of(&sim->walls, VF_FACES + i + 1) - first, loads);
+        sum_loads(history, &sim->bodies.list[i], first,
+                  first_link_of(&sim->walls, VF_FACES + i + 1) - first, loads);
         for (int k = 0; k < 3; k++) {
             loads[VF_BODY_FORCE + k] *= scales->force;
             loads[VF_BODY_MOMENT + k] *= scales->force * sim->bodies.grid.cell;
@@ -155,7 +169,8 @@ vf_status vf_history_sample(vf_history *history, double sum, double largest)
     if (history->count > 0)
         VF_TRY(measure_loads(history, row));
     vf_boundaries_restart_sums(&sim->solver);
-    VF_TRY(vf_probes_read(&history->probes, (double(*)[VF_STATE_VALUES])(row + history->first_probe_column)));
+    VF_TRY(vf_probes_read(&history->probes,
+                          (double(*)[VF_STATE_VALUES])(row + history->first_probe_column)));
     history->count++;
     return VF_OK;
 }

@@ -12,6 +12,7 @@ enum { VF_BODY_FORCE = 0, VF_BODY_MOMENT = 3, VF_BODY_COEFFICIENT = 6, VF_BODY_C
 typedef struct {
     char name[48];
     const char *unit;
+    bool is_void; /* by the symmetry of a flat case */
 } vf_column;
 
 typedef struct {

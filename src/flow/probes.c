@@ -35,7 +35,8 @@ vf_status vf_probes_check(const vf_simulation *sim)
 }
 
 /* Cell `number` of the block around a point, and the way from the point to it. */
-static void cell_near(const vf_grid *grid, const double point[3], int number, int64_t at[3], double way[3])
+static void cell_near(const vf_grid *grid, const double point[3], int number, int64_t at[3],
+                      double way[3])
 {
     for (int axis = 0; axis < 3; axis++, number /= SIDE) {
         const double coordinate = vf_grid_coordinate(grid, axis, point[axis]);
@@ -56,7 +57,8 @@ static vf_status create_sampler(vf_simulation *sim, vf_probes *probes)
             if (sim->box.face[axis] == VF_FACE_PERIODIC)
                 voxels[i][axis] = (voxels[i][axis] + SIDE * grid->size[axis]) % grid->size[axis];
     }
-    const vf_status status = vf_sampler_create(&sim->solver, (const int64_t(*)[3])voxels, probes->count * BLOCK, &probes->sampler);
+    const vf_status status = vf_sampler_create(&sim->solver, (const int64_t(*)[3])voxels,
+                                               probes->count * BLOCK, &probes->sampler);
     free(voxels);
     return status;
 }
@@ -73,7 +75,10 @@ vf_status vf_probes_create(vf_simulation *sim, const vf_case_probe *list, size_t
     for (size_t i = 0; i < count; i++)
         for (int64_t n = 0; n < VF_MAX(list[i].points, 1); n++, point++)
             for (int axis = 0; axis < 3; axis++)
-                (*point)[axis] = list[i].from[axis] + (n ? (list[i].to[axis] - list[i].from[axis]) * (double)n / (double)(list[i].points - 1) : 0);
+                (*point)[axis] =
+                    list[i].from[axis] + (n ? (list[i].to[axis] - list[i].from[axis]) * (double)n /
+                                                  (double)(list[i].points - 1)
+                                            : 0);
     return create_sampler(sim, probes);
 }
 
@@ -111,7 +116,8 @@ static void fit(const vf_grid *grid, const double point[3], const vf_reading blo
         const double weight = block[n].is_fluid * tent(ways[n], covered > 1 - SLACK ? 1 : 2);
         for (int i = 0; i < TERMS; i++)
             for (int j = 0; j < TERMS + VF_STATE_VALUES; j++)
-                normal[i][j] += weight * ways[n][i] * (j < TERMS ? ways[n][j] : block[n].state[j - TERMS]);
+                normal[i][j] +=
+                    weight * ways[n][i] * (j < TERMS ? ways[n][j] : block[n].state[j - TERMS]);
     }
     for (int pivot = 0; pivot < 3; pivot++) {
         normal[pivot][pivot] += RIDGE;

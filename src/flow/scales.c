@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The top speed on the lattice, at which compressibility costs about a per cent in unsteady flow. */
+/* The top speed on the lattice, at which compressibility costs about a per cent in unsteady flow.
+ */
 #define USUAL_TOP_SPEED 0.08
 /* A relaxation time of 1. Slow flow takes a shorter step rather than a higher one. */
 #define MAX_USUAL_VISCOSITY (1.0 / 6)
@@ -59,15 +60,6 @@ static double top_speed_in(const vf_bodies *bodies, int face, const vf_formula f
     return top;
 }
 
-static void box_of(const vf_grid *grid, const vf_body *body, double low[3], double high[3])
-{
-    for (int axis = 0; axis < 3; axis++) {
-        const double end = grid->origin[axis] + vf_grid_length(grid, axis);
-        low[axis] = body ? fmax(body->low[axis], grid->origin[axis]) : grid->origin[axis];
-        high[axis] = body ? fmin(body->high[axis], end) : end;
-    }
-}
-
 static vf_status raise_speed(const vf_bodies *bodies, int line, double found, double *speed)
 {
     *speed = fmax(*speed, found);
@@ -83,18 +75,25 @@ static vf_status find_speeds(const vf_bodies *bodies, vf_scales *scales)
     double low[3], high[3], imposed = 0;
     for (int face = 0; face < VF_FACES; face++) {
         const vf_case_face *given = vf_case_face_at(problem, face);
-        box_of(&bodies->grid, NULL, low, high);
+        vf_body_bounds(&bodies->grid, NULL, low, high);
         low[face / 2] = high[face / 2] = face % 2 ? high[face / 2] : low[face / 2];
-        VF_TRY(raise_speed(bodies, given->line, top_speed_in(bodies, -1, given->velocity, low, high), &imposed));
-        VF_TRY(raise_speed(bodies, given->line, top_speed_in(bodies, face, given->velocity, low, high), &scales->top_speed));
+        VF_TRY(raise_speed(bodies, given->line,
+                           top_speed_in(bodies, -1, given->velocity, low, high), &imposed));
+        VF_TRY(raise_speed(bodies, given->line,
+                           top_speed_in(bodies, face, given->velocity, low, high),
+                           &scales->top_speed));
     }
     for (const vf_body *body = bodies->list; body < bodies->list + bodies->count; body++) {
-        box_of(&bodies->grid, body, low, high);
-        VF_TRY(raise_speed(bodies, body->given->line, top_speed_in(bodies, -1, body->given->velocity, low, high), &imposed));
+        vf_body_bounds(&bodies->grid, body, low, high);
+        VF_TRY(raise_speed(bodies, body->given->line,
+                           top_speed_in(bodies, -1, body->given->velocity, low, high), &imposed));
     }
-    box_of(&bodies->grid, NULL, low, high);
-    VF_TRY(raise_speed(bodies, 0, top_speed_in(bodies, -1, problem->initial.velocity, low, high), &scales->top_speed));
-    scales->speed = problem->reference.speed ? problem->reference.speed : imposed ? imposed : scales->top_speed;
+    vf_body_bounds(&bodies->grid, NULL, low, high);
+    VF_TRY(raise_speed(bodies, 0, top_speed_in(bodies, -1, problem->initial.velocity, low, high),
+                       &scales->top_speed));
+    scales->speed = problem->reference.speed ? problem->reference.speed
+                    : imposed                ? imposed
+                                             : scales->top_speed;
     scales->top_speed = fmax(scales->top_speed, fmax(imposed, scales->speed));
     if (scales->speed == 0)
         return VF_CASE_FAIL(bodies->context, problem, 0,
@@ -110,14 +109,15 @@ static vf_status find_size(const vf_bodies *bodies, vf_scales *scales)
     const vf_grid *grid = &bodies->grid;
     const vf_body *body = bodies->count ? bodies->list : NULL;
     double low[3], high[3];
-    box_of(grid, body, low, high);
+    vf_body_bounds(grid, body, low, high);
     const double x = high[0] - low[0], y = high[1] - low[1], z = high[2] - low[2];
     scales->length = !body                   ? fmin(fmin(x, y), grid->is_flat ? y : z)
                      : body->given->diameter ? body->given->diameter
                      : x >= grid->cell       ? x
                                              : y;
     scales->area = grid->is_flat ? y : y * z;
-    if (body && body->given->diameter && !grid->is_flat && !isinf(body->low[1]) && !isinf(body->low[2]))
+    if (body && body->given->diameter && !grid->is_flat && !isinf(body->low[1]) &&
+        !isinf(body->low[2]))
         scales->area *= M_PI / 4;
     const vf_case *problem = bodies->problem;
     if (body && body->surface && !grid->is_flat && !problem->reference.area) {
@@ -125,7 +125,8 @@ static vf_status find_size(const vf_bodies *bodies, vf_scales *scales)
         VF_TRY(vf_mesh_frontal_area(bodies->context, &body->mesh, &body->placement, &shadow));
         scales->area = fmin(scales->area, shadow);
     }
-    scales->length = problem->reference.length ? problem->reference.length : fmax(scales->length, grid->cell);
+    scales->length =
+        problem->reference.length ? problem->reference.length : fmax(scales->length, grid->cell);
     scales->area = problem->reference.area ? problem->reference.area : scales->area;
     return VF_OK;
 }
@@ -137,10 +138,13 @@ static void choose_collision(const vf_case *problem, vf_scales *scales)
     scales->collision = problem->solver.collision;
     if (scales->collision == VF_COLLISION_AUTO)
         scales->collision = given > 0 || (reynolds > TRT_LIMIT && !problem->solver.magic)
-                                ? VF_COLLISION_REGULARISED : VF_COLLISION_TRT;
+                                ? VF_COLLISION_REGULARISED
+                                : VF_COLLISION_TRT;
     flow->model = scales->collision == VF_COLLISION_REGULARISED ? VF_REGULARISED : VF_NAVIER_STOKES;
     if (flow->model == VF_REGULARISED)
-        flow->smagorinsky = !isnan(given) ? given : reynolds > RESOLVED_LIMIT ? USUAL_SMAGORINSKY : 0;
+        flow->smagorinsky = !isnan(given)               ? given
+                            : reynolds > RESOLVED_LIMIT ? USUAL_SMAGORINSKY
+                                                        : 0;
     /* Equal relaxation times are BGK. At a low viscosity the usual product would all but stop the
      * relaxation of the odd moments, so their time is capped. */
     const double even_time = 3 * flow->viscosity;
@@ -158,7 +162,8 @@ vf_status vf_scales_choose(const vf_bodies *bodies, vf_scales *scales)
     VF_TRY(find_size(bodies, scales));
     scales->second = problem->solver.lattice_speed
                          ? problem->solver.lattice_speed * cell / scales->speed
-                         : fmin(USUAL_TOP_SPEED * cell / scales->top_speed, MAX_USUAL_VISCOSITY * cell * cell / viscosity);
+                         : fmin(USUAL_TOP_SPEED * cell / scales->top_speed,
+                                MAX_USUAL_VISCOSITY * cell * cell / viscosity);
     if (!(problem->time.end / scales->second < MAX_STEPS))
         return VF_CASE_FAIL(bodies->context, problem, 0,
                             "time.end is %.3g steps of %.3g s; check the units of the case",
@@ -173,7 +178,8 @@ vf_status vf_scales_choose(const vf_bodies *bodies, vf_scales *scales)
         scales->datum = problem->initial.pressure.steps ? 0 : problem->initial.pressure.constant;
     scales->flow.viscosity = viscosity * scales->second / (cell * cell);
     for (int axis = 0; axis < 3; axis++) {
-        scales->flow.force[axis] = problem->fluid.acceleration[axis] * scales->second / scales->velocity;
+        scales->flow.force[axis] =
+            problem->fluid.acceleration[axis] * scales->second / scales->velocity;
         scales->flow.velocity[axis] = problem->initial.velocity[axis].constant / scales->velocity;
     }
     choose_collision(problem, scales);

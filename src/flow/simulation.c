@@ -62,7 +62,8 @@ static bool visit_next(visit *v, vf_status *status)
         return false;
     *status = vf_numbering_create(context, &v->slices.pores, &v->numbers);
     if (*status == VF_OK)
-        *status = VF_ALLOCATE(context, v->values, vf_slices_bytes(&v->slices), "a few slices of the flow");
+        *status = VF_ALLOCATE(context, v->values, vf_slices_bytes(&v->slices),
+                              "a few slices of the flow");
     if (*status != VF_OK)
         vf_numbering_free(&v->numbers);
     return *status == VF_OK;
@@ -73,7 +74,8 @@ static void locate_cell(const vf_simulation *sim, const visit *v, uint32_t cell,
     int64_t at[1][3];
     vf_numbering_locate(&v->numbers, cell, 1, at);
     for (int axis = 0; axis < 3; axis++)
-        point[axis] = vf_grid_metres(&sim->bodies.grid, axis, (double)(v->slices.extent.begin[axis] + at[0][axis]));
+        point[axis] = vf_grid_metres(&sim->bodies.grid, axis,
+                                     (double)(v->slices.extent.begin[axis] + at[0][axis]));
 }
 
 /* Returns false if a formula is not finite there. */
@@ -85,7 +87,8 @@ static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
     locate_cell(sim, v, cell, point);
     for (int axis = 0; axis < 3; axis++)
         u[axis] = vf_formula_at(&sim->problem->initial.velocity[axis], point) / scales->velocity;
-    const double excess = pressure->steps || pressure->constant ? vf_formula_at(pressure, point) - scales->datum : 0;
+    const double excess =
+        pressure->steps || pressure->constant ? vf_formula_at(pressure, point) - scales->datum : 0;
     vf_populations_start(3 * excess / scales->pressure, u, scales->flow.force, f);
     for (uint64_t q = 0; q < VF_Q; q++)
         vf_value_set(sim->solver.precision, v->values, q * v->slices.cells + cell, f[q]);
@@ -96,7 +99,8 @@ static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
 static vf_status set_initial_field(vf_simulation *sim)
 {
     const vf_formula *u = sim->problem->initial.velocity, *p = &sim->problem->initial.pressure;
-    if (!u[0].steps && !u[1].steps && !u[2].steps && !p->steps && (!p->constant || p->constant == sim->scales.datum))
+    if (!u[0].steps && !u[1].steps && !u[2].steps && !p->steps &&
+        (!p->constant || p->constant == sim->scales.datum))
         return VF_OK;
     vf_status status = VF_OK;
     for (visit v = {.slices.solver = &sim->solver}; visit_next(&v, &status);) {
@@ -111,8 +115,9 @@ static vf_status set_initial_field(vf_simulation *sim)
             continue;
         }
         locate_cell(sim, &v, first_bad, point);
-        status = VF_CASE_FAIL(sim->context, sim->problem, 0, "the initial field is not finite at (%g, %g, %g) m",
-                              point[0], point[1], point[2]);
+        status = VF_CASE_FAIL(sim->context, sim->problem, 0,
+                              "the initial field is not finite at (%g, %g, %g) m", point[0],
+                              point[1], point[2]);
     }
     return status;
 }

@@ -1,4 +1,5 @@
-/* What a history says about a flow: whether it is steady, where its transient ends, and its means. */
+/* What a history says about a flow: whether it is steady, where its transient ends, and its means.
+ */
 #include "flow/history.h"
 
 #include <math.h>
@@ -24,9 +25,11 @@ static bool differs(const double a[3], const double b[3], double limit)
     return length_of((double[]){a[0] - b[0], a[1] - b[1], a[2] - b[2]}) > limit;
 }
 
-static bool rows_differ(const vf_history *history, const double *row, const double *last, double tolerance)
+static bool rows_differ(const vf_history *history, const double *row, const double *last,
+                        double tolerance)
 {
-    if (!(fabs(row[VF_COLUMN_ENERGY] - last[VF_COLUMN_ENERGY]) <= 2 * tolerance * last[VF_COLUMN_ENERGY]))
+    if (!(fabs(row[VF_COLUMN_ENERGY] - last[VF_COLUMN_ENERGY]) <=
+          2 * tolerance * last[VF_COLUMN_ENERGY]))
         return true;
     for (size_t c = VF_FIRST_BODY_COLUMN; c < history->first_probe_column; c += VF_BODY_COLUMNS) {
         /* A body with no net force is judged by its coefficients. */
@@ -92,7 +95,9 @@ static size_t best_cut(const vf_history *history, size_t column, bool is_vector)
 
 size_t vf_history_transient_end(const vf_history *history)
 {
-    size_t end = history->first_probe_column == VF_FIRST_BODY_COLUMN ? best_cut(history, VF_COLUMN_ENERGY, false) : 0;
+    size_t end = history->first_probe_column == VF_FIRST_BODY_COLUMN
+                     ? best_cut(history, VF_COLUMN_ENERGY, false)
+                     : 0;
     for (size_t c = VF_FIRST_BODY_COLUMN; c < history->first_probe_column; c += VF_BODY_COLUMNS)
         end = VF_MAX(end, best_cut(history, c + VF_BODY_FORCE, true));
     return end;
@@ -103,7 +108,9 @@ static double mean_of(const vf_history *history, size_t column, size_t first, si
 {
     double sum = 0, span = 0;
     for (size_t row = first; row < end; row++) {
-        const double weight = row ? value_at(history, row, VF_COLUMN_TIME) - value_at(history, row - 1, VF_COLUMN_TIME) : 1;
+        const double weight = row ? value_at(history, row, VF_COLUMN_TIME) -
+                                        value_at(history, row - 1, VF_COLUMN_TIME)
+                                  : 1;
         sum += weight * value_at(history, row, column);
         span += weight;
     }
@@ -116,14 +123,16 @@ static double uncertainty_of(const vf_history *history, size_t column, size_t fi
     const size_t rows = history->count - first;
     double squares = 0;
     for (size_t batch = 0; batch < BATCHES && rows >= BATCHES; batch++) {
-        const double own = mean_of(history, column, first + rows * batch / BATCHES, first + rows * (batch + 1) / BATCHES);
+        const double own = mean_of(history, column, first + rows * batch / BATCHES,
+                                   first + rows * (batch + 1) / BATCHES);
         squares += (own - mean) * (own - mean);
     }
     return rows >= BATCHES ? STUDENT_95 * sqrt(squares / (BATCHES * (BATCHES - 1))) : NAN;
 }
 
 /* From the times at which it rises through its mean, after being well below it. */
-static double frequency_of(const vf_history *history, size_t column, size_t first, const vf_run_series *series)
+static double frequency_of(const vf_history *history, size_t column, size_t first,
+                           const vf_run_series *series)
 {
     double start = NAN, latest = NAN, shortest = INFINITY, longest = 0;
     int cycles = -1;
@@ -132,7 +141,8 @@ static double frequency_of(const vf_history *history, size_t column, size_t firs
         const double value = value_at(history, row, column);
         if (was_low && value >= series->mean) {
             const double *before = vf_history_row(history, row - 1);
-            const double time = before[VF_COLUMN_TIME] + (value_at(history, row, VF_COLUMN_TIME) - before[VF_COLUMN_TIME]) *
+            const double time = before[VF_COLUMN_TIME] +
+                                (value_at(history, row, VF_COLUMN_TIME) - before[VF_COLUMN_TIME]) *
                                     (series->mean - before[column]) / (value - before[column]);
             start = ++cycles ? start : time;
             shortest = fmin(shortest, time - latest);

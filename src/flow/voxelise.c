@@ -14,7 +14,9 @@ static bool is_round(const vf_body *body)
 /* From the centre or the axis to a cell, in cells. */
 static double offset_of(const vf_grid *grid, const vf_body *body, int axis, int64_t at)
 {
-    return isinf(body->low[axis]) ? 0 : (double)at - vf_grid_coordinate(grid, axis, body->given->centre[axis]);
+    return isinf(body->low[axis])
+               ? 0
+               : (double)at - vf_grid_coordinate(grid, axis, body->given->centre[axis]);
 }
 
 /* The squared distance less the squared radius. */
@@ -99,7 +101,11 @@ static vf_status take_from_fluid(const vf_bodies *bodies, vf_body *body, vf_part
         vf_mask_invert(&solid->mask);
     for (int64_t word = 0; word < vf_mask_words(fluid->mask.size); word++)
         fluid->mask.bits[word] &= ~solid->mask.bits[word];
-    return vf_part_count(context, solid, &body->solid_cells);
+    body->solid_cells = (double)vf_mask_count(context, &solid->mask);
+    if (body->surface && !body->given->is_staircase)
+        VF_TRY(vf_surface_volume(context, body->surface, &solid->own, &solid->mask,
+                                 &body->solid_cells));
+    return vf_comm_sum(context, &body->solid_cells, 1);
 }
 
 vf_status vf_bodies_voxelise(vf_bodies *bodies, vf_part *fluid)
@@ -123,7 +129,7 @@ static vf_status keep_cuts(vf_context *context, const vf_cuts *cuts, const vf_ma
     for (const vf_cut *cut = cuts->list; cut && cut < cuts->list + cuts->count; cut++) {
         barrier.voxel = cut->cell;
         barrier.share = cut->share;
-        if (vf_mask_get(fluid, (int64_t[]){cut->cell % fluid->size[0], cut->cell / fluid->size[0], 0}))
+        if (vf_mask_get_at(fluid, cut->cell))
             VF_TRY(vf_barriers_add(context, barriers, barrier));
     }
     return VF_OK;
@@ -136,20 +142,24 @@ vf_status vf_bodies_cut(const vf_bodies *bodies, const vf_part *fluid, vf_barrie
     *barriers = (vf_barriers){0};
     for (int i = 0; i < bodies->count; i++)
         for (int q = 1; q < VF_Q && bodies->list[i].surface && status == VF_OK; q += 2) {
-            const int step[3] = {vf_velocity(q, 0), vf_velocity(q, 1), vf_grid_step(&bodies->grid, q, 2)};
+            const int step[3] = {vf_velocity(q, 0), vf_velocity(q, 1),
+                                 vf_grid_step(&bodies->grid, q, 2)};
             vf_cuts cuts[2] = {0};
             if (step[0] || step[1] || step[2])
-                status = vf_surface_cut(context, bodies->list[i].surface, &fluid->own, step, &cuts[0], &cuts[1]);
+                status = vf_surface_cut(context, bodies->list[i].surface, &fluid->own, step,
+                                        &cuts[0], &cuts[1]);
             for (int way = 0; way < 2; free(cuts[way++].list))
                 if (status == VF_OK)
                     status = keep_cuts(context, &cuts[way], &fluid->mask,
-                                       (vf_barrier){.q = (uint8_t)(q + way), .owner = (uint16_t)i}, barriers);
+                                       (vf_barrier){.q = (uint8_t)(q + way), .owner = (uint16_t)i},
+                                       barriers);
         }
     VF_TRY(status);
     return vf_barriers_settle(context, fluid->own.size, barriers);
 }
 
-/* For a solid cell with no surface before it: in an image, behind a hole or past a periodic face. */
+/* For a solid cell with no surface before it: in an image, behind a hole or past a periodic face.
+ */
 static bool may_hold(const vf_grid *grid, const vf_body *body, const int64_t at[3])
 {
     if (is_round(body))

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 vf_extent vf_extent_overlap(vf_extent a, vf_extent b)
 {
@@ -25,13 +26,19 @@ vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *ma
     return VF_ALLOCATE(context, mask->bits, (uint64_t)vf_mask_words(size), "a map of the pores");
 }
 
-void vf_mask_open(const vf_mask *mask)
+void vf_mask_invert(const vf_mask *mask)
 {
     const uint64_t last_word = UINT64_MAX >> (64 * mask->row_words - mask->size[0]);
     for (int64_t row = 0; row < mask->size[1] * mask->size[2]; row++)
         for (int64_t word = 0; word < mask->row_words; word++)
-            mask->bits[row * mask->row_words + word] =
+            mask->bits[row * mask->row_words + word] ^=
                 word + 1 < mask->row_words ? UINT64_MAX : last_word;
+}
+
+void vf_mask_open(const vf_mask *mask)
+{
+    memset(mask->bits, 0, (size_t)vf_mask_words(mask->size) * sizeof *mask->bits);
+    vf_mask_invert(mask);
 }
 
 void vf_mask_refine(const vf_context *context, const vf_mask *mask, const int64_t factors[3],

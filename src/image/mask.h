@@ -36,6 +36,7 @@ static inline vf_mask vf_mask_over(const int64_t size[3], uint64_t *bits)
 vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *mask);
 /* Makes every voxel pore. */
 void vf_mask_open(const vf_mask *mask);
+void vf_mask_invert(const vf_mask *mask);
 /* Fills an all-solid `finer`, in which each voxel is split `factors` times. */
 void vf_mask_refine(const vf_context *context, const vf_mask *mask, const int64_t factors[3],
                     const vf_mask *finer);
@@ -69,6 +70,12 @@ static inline uint64_t *vf_mask_row(const vf_mask *mask, int64_t y, int64_t z)
 static inline bool vf_mask_get(const vf_mask *mask, const int64_t at[3])
 {
     return (vf_mask_row(mask, at[1], at[2])[at[0] >> 6] >> (at[0] & 63)) & 1;
+}
+
+/* By a voxel's place in x-fastest order. */
+static inline bool vf_mask_get_at(const vf_mask *mask, int64_t place)
+{
+    return vf_mask_get(mask, (int64_t[]){place % mask->size[0], place / mask->size[0], 0});
 }
 
 typedef struct {

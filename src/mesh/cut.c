@@ -2,6 +2,7 @@
 #include "mesh/trace.h"
 
 #include "base/memory.h"
+#include <stdlib.h>
 
 /* From the links' starts if `end` is 0, and from their far ends if it is 1. */
 static vf_status list_cuts(vf_context *context, const vf_crossings *crossings,
@@ -42,5 +43,22 @@ vf_status vf_surface_cut(vf_context *context, const vf_surface *surface, const v
     if (status == VF_OK)
         status = list_cuts(context, &crossings, extent, step, 1, behind);
     vf_crossings_free(&crossings);
+    return status;
+}
+
+vf_status vf_surface_volume(vf_context *context, const vf_surface *surface, const vf_extent *extent,
+                            const vf_mask *solid, double *volume)
+{
+    vf_status status = VF_OK;
+    *volume = (double)vf_mask_count(context, solid);
+    for (int axis = 0; axis < 3 && status == VF_OK; axis++) {
+        vf_cuts cuts[2] = {0};
+        status = vf_surface_cut(context, surface, extent, (int[]){axis == 0, axis == 1, axis == 2},
+                                &cuts[0], &cuts[1]);
+        for (int way = 0; way < 2; free(cuts[way++].list))
+            for (uint64_t i = 0; i < cuts[way].count && status == VF_OK; i++)
+                if (vf_mask_get_at(solid, cuts[way].list[i].cell))
+                    *volume += cuts[way].list[i].share - 0.5;
+    }
     return status;
 }

@@ -37,4 +37,9 @@ typedef struct {
 vf_status vf_surface_cut(vf_context *context, const vf_surface *surface, const vf_extent *extent,
                          const int step[3], vf_cuts *ahead, vf_cuts *behind);
 
+/* The volume of the `solid` cells of an extent, in cells, with each of their faces moved to where
+ * the surface cuts its link. That is where the flow meets it. */
+vf_status vf_surface_volume(vf_context *context, const vf_surface *surface, const vf_extent *extent,
+                            const vf_mask *solid, double *volume);
+
 #endif

@@ -133,7 +133,8 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     plot_permeability(batch, &plot);
     vf_plot_write(page, &plot);
     if (batch->is_rev) {
-        plot = (vf_plot){.title = "Porosity against size", .x = plot.x, .y = {"porosity", 0}};
+        plot = (vf_plot){
+            .title = "Porosity against size", .x = plot.x, .y = {"porosity", .log_base = 0}};
         add_samples(&plot, batch, 3);
         vf_plot_write(page, &plot);
     }

@@ -81,29 +81,29 @@ static const section speed = {
     "Speed",
     "Millions of fluid-cell updates a second. Bars are medians of samples taken in turn; whiskers "
     "reach the slowest and the fastest sample.",
-    {"MFLUPS", 0},
-    {NULL, 0},
+    {"MFLUPS", .log_base = 0},
+    {NULL, .log_base = 0},
     plot_speed};
 static const section roofline = {
     "Roofline",
     "The dashed roofs are each device's measured bandwidth and fused multiply-add rate. A point "
     "under the slope is limited by memory. Only the populations count as bytes.",
-    {"operations for each byte", 2},
-    {"GFLOP/s", 10},
+    {"operations for each byte", .log_base = 2},
+    {"GFLOP/s", .log_base = 10},
     plot_roofline};
 static const section launches = {
     "Launch settings",
     "Both steps at each setting. Dashed lines give each thread 2, 4 or 8 cells, and so start "
     "fewer blocks, work-groups or gangs.",
-    {"block size, work-group size or vector length", 2},
-    {"MFLUPS", 0},
+    {"block size, work-group size or vector length", .log_base = 2},
+    {"MFLUPS", .log_base = 0},
     plot_launches};
 static const section sizes = {
     "Problem size",
     "In small boxes the cost of a launch outweighs the work. Middling ones fit in a cache, and can "
     "beat the memory's limit.",
-    {"side of the box, in voxels", 2},
-    {"MFLUPS", 10},
+    {"side of the box, in voxels", .log_base = 2},
+    {"MFLUPS", .log_base = 10},
     plot_sizes};
 
 static void write_section(FILE *page, const vf_bench_result *result, const section *about)

@@ -89,29 +89,7 @@ static void write_results(FILE *page, const vf_perm_result *result)
             vf_html_cell(page, 4, scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
         fputs(i == 2 ? "</table>\n" : "\n", page);
     }
-    for (size_t i = 0; i < result->warning_count; i++) {
-        fputs("<p class=warning>", page);
-        vf_html_text(page, result->warnings[i]);
-        fputs("</p>\n", page);
-    }
-}
-
-static void write_colour_bar(FILE *page, vf_ramp ramp, double top, const char *title,
-                             const char *unit)
-{
-    enum { STOPS = 10, LABELS = 4 };
-    fprintf(page, "<div class=bar><div>%s (%s)</div><i style='background:linear-gradient(to right",
-            title, unit);
-    for (int stop = 0; stop <= STOPS; stop++) {
-        const vf_colour colour = vf_ramp_colour(ramp, (double)stop / STOPS);
-        fprintf(page, ",#%02x%02x%02x", colour.red, colour.green, colour.blue);
-    }
-    fputs(")'></i><div class=ticks>", page);
-    for (int label = 0; label <= LABELS; label++)
-        fprintf(page, "<span>%s</span>",
-                vf_text_number(top * pow((double)label / LABELS, ramp == VF_RAMP_SPEED ? 2 : 1), 3)
-                    .text);
-    fputs("</div></div>\n", page);
+    vf_html_warnings(page, result->warnings, result->warning_count);
 }
 
 static vf_status write_pictures(vf_context *context, FILE *page, const report *r, int axis,
@@ -135,11 +113,12 @@ static vf_status write_pictures(vf_context *context, FILE *page, const report *r
     fputs("</div>\n", page);
     const bool scaled = is_scaled(r->result);
     if (ramp == VF_RAMP_SPEED)
-        write_colour_bar(page, ramp, (scaled ? 1e6 : 1) * figures->speed_top,
-                         "Speed, on a square-root scale", scaled ? "µm/s" : "voxel units");
+        vf_html_colour_bar(page, (vf_colour_bar){ramp, 0, (scaled ? 1e6 : 1) * figures->speed_top,
+                                                 2, "Speed, on a square-root scale",
+                                                 scaled ? "µm/s" : "voxel units"});
     else
-        write_colour_bar(page, ramp, figures->pressure_top, "Pressure",
-                         scaled ? "Pa" : "voxel units");
+        vf_html_colour_bar(page, (vf_colour_bar){ramp, 0, figures->pressure_top, 1, "Pressure",
+                                                 scaled ? "Pa" : "voxel units"});
     return VF_OK;
 }
 
@@ -147,10 +126,11 @@ static void write_plots(FILE *page, const report *r)
 {
     static const char *const names[] = {"along x", "along y", "along z"};
     vf_plot speeds = {.title = "Speeds in the flowing pores",
-                      .x = {"speed over the mean speed", 10},
-                      .y = {"share of the pores in each bin, %", 0}};
-    vf_plot convergence = {
-        .title = "Convergence", .x = {"step", 0}, .y = {"distance from the final k, %", 10}};
+                      .x = {"speed over the mean speed", .log_base = 10},
+                      .y = {"share of the pores in each bin, %", .log_base = 0}};
+    vf_plot convergence = {.title = "Convergence",
+                           .x = {"step", .log_base = 0},
+                           .y = {"distance from the final k, %", .log_base = 10}};
     for (int axis = 0; axis < 3; axis++) {
         const vf_figures *figures = &r->figures[axis];
         if (!r->has_figures[axis])

@@ -10,7 +10,8 @@
 
 enum { STOPS = 6 };
 
-/* Both grow steadily lighter, so they read right in grey and to colour-blind eyes. */
+/* Each grows steadily lighter, the signed one toward both ends from a dark zero, so they read right
+ * to colour-blind eyes and stand out from the solid. */
 static const vf_colour ramps[][STOPS] = {[VF_RAMP_SPEED] = {{14, 12, 48},
                                                             {76, 24, 116},
                                                             {158, 44, 116},
@@ -22,7 +23,13 @@ static const vf_colour ramps[][STOPS] = {[VF_RAMP_SPEED] = {{14, 12, 48},
                                                                {36, 122, 146},
                                                                {44, 166, 128},
                                                                {132, 206, 82},
-                                                               {244, 230, 50}}};
+                                                               {244, 230, 50}},
+                                         [VF_RAMP_SIGNED] = {{130, 220, 255},
+                                                             {44, 128, 216},
+                                                             {22, 40, 76},
+                                                             {76, 32, 22},
+                                                             {216, 96, 36},
+                                                             {255, 214, 110}}};
 
 static uint8_t blend(uint8_t from, uint8_t to, double share)
 {

@@ -8,7 +8,7 @@ typedef struct {
     uint8_t red, green, blue;
 } vf_colour;
 
-typedef enum { VF_RAMP_SPEED, VF_RAMP_PRESSURE } vf_ramp;
+typedef enum { VF_RAMP_SPEED, VF_RAMP_PRESSURE, VF_RAMP_SIGNED } vf_ramp;
 
 /* `share` is from 0 to 1, and is clipped to that. */
 vf_colour vf_ramp_colour(vf_ramp ramp, double share);

@@ -70,12 +70,16 @@ static scale scale_of(const vf_plot *plot, bool vertical)
             s.low = isfinite(value) ? fmin(s.low, value) : s.low;
             s.high = isfinite(value) ? fmax(s.high, value) : s.high;
         }
-    if (s.low > s.high || (!s.log_base && s.high <= 0)) { /* nothing to show */
+    const bool is_free = (vertical ? plot->y : plot->x).is_free;
+    if (s.low > s.high || (!s.log_base && !is_free && s.high <= 0)) { /* nothing to show */
         s.low = 0;
         s.high = 1;
     }
     if (!s.log_base) {
-        s.low = vertical ? fmin(s.low, 0.95 * s.high) : 0; /* bars must start at zero */
+        if (is_free)
+            s.high = fmax(s.high, s.low + 1e-4 * fabs(s.low) + 1e-30);
+        else
+            s.low = vertical ? fmin(s.low, 0.95 * s.high) : 0; /* bars must start at zero */
         const double decade = pow(10, floor(log10((s.high - s.low) / 5)));
         const double leading = (s.high - s.low) / 5 / decade;
         s.step = decade * (leading > 5 ? 10 : leading > 2 ? 5 : 2);
@@ -94,8 +98,8 @@ static int pixel_of(const scale *s, double value)
 static vf_text label_of(double value)
 {
     vf_text label = vf_text_count((uint64_t)llround(value));
-    if (value < 99.5)
-        snprintf(label.text, sizeof label.text, "%.3g", value);
+    if (value < 999.5 || value != round(value) || value > 1e8)
+        snprintf(label.text, sizeof label.text, "%.6g", value);
     return label;
 }
 
@@ -110,7 +114,7 @@ static void write_text(FILE *page, int x, int y, const char *attributes, const c
 static void write_axis(FILE *page, const scale *s, const char *label, bool vertical, int bottom)
 {
     for (int i = 0; i <= lround((s->high - s->low) / s->step); i++) {
-        const double tick = s->low + i * s->step,
+        const double tick = (round(s->low / s->step) + i) * s->step + 0.0,
                      value = s->log_base ? pow(s->log_base, tick) : tick;
         const int at = pixel_of(s, value);
         fprintf(page, "<path d='M%d %d%c%d' stroke='#dde2e8'/>", vertical ? LEFT : at,
@@ -169,7 +173,7 @@ static void write_series(FILE *page, const vf_series *series, const scale *x, co
             fprintf(page, "<circle cx='%d' cy='%d' r='%d' fill='%s'%s><title>%s</title></circle>\n",
                     pixel_of(x, series->x[i]), pixel_of(y, series->y[i]), radius, colour_of(series),
                     style == VF_SERIES_DOTS ? " fill-opacity='.6'" : "",
-                    label_of(series->y[i]).text);
+                    vf_text_number(series->y[i], 4).text);
 }
 
 void vf_plot_write(FILE *page, const vf_plot *plot)

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #define VF_PLOT_SERIES 24
-#define VF_PLOT_POINTS 128
+#define VF_PLOT_POINTS 400
 
 typedef enum {
     VF_SERIES_LINE,
@@ -27,6 +27,8 @@ typedef struct {
 typedef struct {
     const char *label;
     int log_base; /* 2 or 10; 0 for a linear axis */
+    bool is_free; /* a linear one that spans its values, of either sign, and need not start at zero
+                   */
 } vf_plot_axis;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #define VF_F64
 #include "solver/field.h"
 
+#include "base/arena.h"
 #include "base/memory.h"
 #include "physics/moments.h"
 
@@ -32,8 +33,8 @@ static vf_field_cell measure_cell(const vf_slices *slices, const void *values, u
                ((double)(solver->domain->pores->whole[scale.axis] -
                          slices->extent.begin[scale.axis] - at[scale.axis]) -
                 0.5);
-    vf_field_cell out = {.pressure =
-                             (float)(scale.pressure * (state[VF_STATE_DENSITY] / 3 + head))};
+    vf_field_cell out = {
+        .pressure = (float)(scale.datum + scale.pressure * (state[VF_STATE_DENSITY] / 3 + head))};
     for (int axis = 0; axis < 3; axis++)
         out.velocity[axis] = (float)(scale.velocity * state[axis]);
     return out;
@@ -204,6 +205,21 @@ vf_phase vf_field_phase_at(const vf_field *field, const int64_t at[3])
             voxel[axis] /= field->flowing.whole[axis] / field->pores.whole[axis];
     voxel[2] -= field->pores.own.begin[2];
     return vf_mask_get(&field->pores.mask, voxel) ? VF_PHASE_CLOSED : VF_PHASE_SOLID;
+}
+
+vf_status vf_field_keep(vf_context *context, const vf_field *field, vf_field_array array,
+                        void *root, const float **kept)
+{
+    const int64_t slices = field->flowing.whole[2];
+    const uint64_t bytes = vf_field_slice_bytes(field, array);
+    char *values = vf_arena_add(context, root, (uint64_t)slices * bytes);
+    if (!values)
+        return VF_NO_MEMORY;
+#pragma omp parallel for num_threads(context->threads)
+    for (int64_t z = 0; z < slices; z++)
+        vf_field_slice(field, array, z, values + (uint64_t)z * bytes);
+    *kept = (const float *)values;
+    return VF_OK;
 }
 
 void vf_field_slice(const vf_field *field, vf_field_array array, int64_t z, void *slice)

@@ -21,6 +21,7 @@ typedef struct {
     int axis;
     double velocity, pressure; /* factors */
     vf_contents contents;
+    double datum; /* added to the pressure */
 } vf_field_scale;
 
 /* One cell of what vf_slices_read() gave. */
@@ -47,6 +48,10 @@ uint64_t vf_field_slice_bytes(const vf_field *field, vf_field_array array);
 /* Fills in every voxel of slice z of this rank's slab. Outside the flow, the velocity is 0 and the
  * pressure NaN. */
 void vf_field_slice(const vf_field *field, vf_field_array array, int64_t z, void *slice);
+
+/* On one rank: a whole array, which lives as long as the arena `root`. */
+vf_status vf_field_keep(vf_context *context, const vf_field *field, vf_field_array array,
+                        void *root, const float **kept);
 
 /* `at` is in this rank's slab. The cell is NULL outside the flow. */
 const vf_field_cell *vf_field_cell_at(const vf_field *field, const int64_t at[3]);

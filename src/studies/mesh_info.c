@@ -22,7 +22,8 @@ static vf_status voxelise(vf_context *context, const vf_mesh *mesh, double *volu
     if (status == VF_OK)
         status = vf_surface_fill(context, surface, &extent, &inside);
     if (status == VF_OK)
-        *volume = (double)vf_mask_count(context, &inside) / pow(placement.linear[0][0], 3);
+        status = vf_surface_volume(context, surface, &extent, &inside, volume);
+    *volume /= pow(placement.linear[0][0], 3);
     vf_mask_free(&inside);
     vf_surface_free(surface);
     return status;

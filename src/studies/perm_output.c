@@ -104,19 +104,10 @@ vf_status vf_perm_output_find(vf_perm_output *output, int axis, const vf_perm_ru
 
 static vf_status keep(vf_perm_output *output, int axis, const vf_field *field)
 {
-    const int64_t slices = field->flowing.whole[2];
-    for (int array = VF_ARRAY_VELOCITY; array <= VF_ARRAY_PRESSURE; array++) {
-        const uint64_t bytes = vf_field_slice_bytes(field, (vf_field_array)array);
-        char *values = vf_arena_add(output->context, output->result, (uint64_t)slices * bytes);
-        if (!values)
-            return VF_NO_MEMORY;
-#pragma omp parallel for num_threads(output->context->threads)
-        for (int64_t z = 0; z < slices; z++)
-            vf_field_slice(field, (vf_field_array)array, z, values + (uint64_t)z * bytes);
-        (array == VF_ARRAY_VELOCITY ? output->velocity : output->pressure)[axis] =
-            (const float *)values;
-    }
-    return VF_OK;
+    VF_TRY(vf_field_keep(output->context, field, VF_ARRAY_VELOCITY, output->result,
+                         &output->velocity[axis]));
+    return vf_field_keep(output->context, field, VF_ARRAY_PRESSURE, output->result,
+                         &output->pressure[axis]);
 }
 
 static vf_status write_field_files(const vf_perm_output *output, int axis, const vf_field *field,
@@ -195,7 +186,7 @@ vf_status vf_perm_output_take(vf_perm_output *output, int axis, const vf_perm_ru
     const double cell = flow.voxel_size / (double)options->refine, force = solver->flow.force[axis];
     const vf_field_scale scale = {
         axis, solver->flow.viscosity / force * cell * cell * flow.gradient / flow.viscosity,
-        flow.gradient * cell / force, VF_CONTENTS_POPULATIONS};
+        flow.gradient * cell / force, .contents = VF_CONTENTS_POPULATIONS};
     VF_TRY(vf_solver_advance(solver, solver->steps % 2));
     vf_field field;
     vf_status status = vf_field_take(solver, output->pores, scale, &field);

@@ -2,6 +2,7 @@
 #include "fuzz/targets.h"
 
 #include "cli/cli.h"
+#include "fuzz/case.h"
 #include "fuzz/common.h"
 #include "image/sequence.h"
 #include "image/tiff_description.h"
@@ -341,6 +342,7 @@ const fuzz_target fuzz_targets[] = {
     {"sequence", run_sequence, seed_sequence},
     {"values", run_values, seed_values},
     {"checkpoint", run_checkpoint, seed_checkpoint},
+    {"case", fuzz_run_case, fuzz_seed_case},
     {"stl", run_stl, seed_stl},
     {"obj", run_obj, seed_obj},
     {0},

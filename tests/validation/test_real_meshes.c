@@ -29,13 +29,13 @@ static void volumes_are_met(void **state)
     }
 }
 
-/* They span 6, so a side is 21⅓ cells and holds the centres of 21: 4.6% too little volume. */
-static void aligned_cubes_hold_whole_cells(void **state)
+/* They span 6, so a side is 21⅓ cells and holds the centres of only 21. */
+static void aligned_cubes_keep_their_faces(void **state)
 {
     const outcome run = look_at("two_objects_mixed_case_names.stl");
     assert_int_equal(number_at(run, "parts"), 2);
     assert_near(number_at(run, "volume"), 2, 1e-12);
-    assert_near(number_at(run, "voxelised_volume"), 2 * pow(21 * 6.0 / 128, 3), 1e-12);
+    assert_near(number_at(run, "voxelised_volume"), 2, 0.002);
 }
 
 static void mixed_winding_is_mended(void **state)
@@ -54,7 +54,7 @@ int main(void)
         return SKIPPED;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(volumes_are_met),
-                                       cmocka_unit_test(aligned_cubes_hold_whole_cells),
+                                       cmocka_unit_test(aligned_cubes_keep_their_faces),
                                        cmocka_unit_test(mixed_winding_is_mended)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

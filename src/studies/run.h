@@ -1,0 +1,75 @@
+/* A general flow, from its case to its result. Every rank calls everything here. */
+#ifndef VF_STUDIES_RUN_H
+#define VF_STUDIES_RUN_H
+
+#include "flow/history.h"
+#include "flow/views.h"
+
+typedef struct vf_study vf_study;
+
+/* What a wind tunnel adds to a result: once the cells are known, and again at the end. */
+typedef struct {
+    vf_status (*summarise)(vf_study *study, void *user);
+    void *user;
+} vf_run_hook;
+
+struct vf_study {
+    vf_context *context;
+    vf_run_options options;
+    vf_run_hook hook;
+    double started;
+    vf_device device;
+    vf_case *problem;
+    vf_simulation sim;
+    vf_history history;
+    vf_camera camera;
+    vf_run_result *result;
+
+    /* In steps, and all even; 0 for never: */
+    int64_t end, sample_every, frame_every, field_every;
+    int64_t sampled_at, averaged_steps;
+    size_t steady_since; /* a row, or 0 */
+
+    double checkpointed_at;
+    bool has_checkpoint;
+    char write_failure[VF_MESSAGE_SIZE]; /* of the latest checkpoint, or a field or a frame */
+};
+
+/* The study must not be moved. The first copies the options. The second runs
+ * what the study then names, if `status` is VF_OK, and frees the study. */
+vf_status vf_run_begin(vf_context *context, const vf_run_options *options, vf_study *study);
+vf_status vf_run_finish(vf_study *study, vf_status status, vf_run_result **result);
+
+/* ---- run_result.c ---- */
+
+/* Tells the listener, and keeps the warning in the result. */
+VF_PRINTF(2) vf_status vf_run_warn(vf_study *study, const char *format, ...);
+/* What is known once the case is planned, once it is voxelised, and once it has run. */
+vf_status vf_run_describe_plan(vf_study *study);
+vf_status vf_run_describe_cells(vf_study *study);
+vf_status vf_run_describe_flow(vf_study *study);
+
+/* ---- run_loop.c ---- */
+
+/* Steps to the end, and sets the result's outcome. A study that is interrupted or diverges fails
+ * with that, on every rank alike. */
+vf_status vf_run_loop(vf_study *study, const vf_patience *patience);
+
+/* ---- run_output.c ---- */
+
+vf_status vf_run_output_prepare(vf_study *study);
+/* The frame and the field that are due at this step, if any. */
+vf_status vf_run_output_series(vf_study *study);
+vf_status vf_run_output_conclude(vf_study *study);
+/* Times a writer, and agrees on its status. A disk's failure is kept for the end, and the run goes
+ * on. */
+vf_status vf_run_output_write(vf_study *study, vf_status (*write)(vf_study *study));
+
+/* ---- run_journal.c ---- */
+
+vf_status vf_run_journal_check(vf_study *study);
+vf_status vf_run_journal_resume(vf_study *study);
+/* Just after a sample. */
+vf_status vf_run_journal_write(vf_study *study);
+
+#endif

@@ -1,0 +1,297 @@
+/* The checkpoints of a general flow: a header, the history, and a snapshot of each kind of values.
+ * docs/checkpoints.md has the format. */
+#include "base/random.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "solver/checkpoint.h"
+#include "solver/record.h"
+#include "solver/snapshot.h"
+#include "studies/run.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <zlib.h>
+
+typedef struct {
+    int64_t steps, averaged_steps, rows, history_checksum;
+    double peak_mach;
+    vf_snapshot snapshots[VF_CONTENTS_COUNT];
+    int precisions[VF_CONTENTS_COUNT];
+} entry;
+
+#define SNAPSHOT_MEMBERS(name, contents)                                                           \
+    VF_MEMBER(name "_bytes", entry, snapshots[contents].bytes),                                    \
+        VF_MEMBER(name "_blocks", entry, snapshots[contents].blocks),                              \
+        VF_MEMBER(name "_value_bytes", entry, precisions[contents])
+
+static const vf_member members[] = {VF_MEMBER("steps", entry, steps),
+                                    VF_MEMBER("averaged_steps", entry, averaged_steps),
+                                    VF_MEMBER("rows", entry, rows),
+                                    VF_MEMBER("history_checksum", entry, history_checksum),
+                                    VF_MEMBER("peak_mach", entry, peak_mach),
+                                    SNAPSHOT_MEMBERS("populations", VF_CONTENTS_POPULATIONS),
+                                    SNAPSHOT_MEMBERS("means", VF_CONTENTS_MEANS),
+                                    SNAPSHOT_MEMBERS("absorber", VF_CONTENTS_ABSORBER_MEANS),
+                                    {0}};
+
+/* ---- What tells one case from another ---- */
+
+#define TEXT_BYTES 16384
+
+static void append_numbers(char *text, const double *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        vf_text_append(text, TEXT_BYTES, "%s%s", *text ? " " : "",
+                       vf_text_number(values[i], 7).text);
+}
+
+/* Formulas are known by their values at a point where no usual one vanishes. */
+static void append_velocity(char *text, const vf_grid *grid, const vf_formula velocity[3])
+{
+    double point[3];
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = grid->origin[axis] + (0.3719 + 0.0713 * axis) * vf_grid_length(grid, axis);
+    for (int axis = 0; axis < 3; axis++)
+        append_numbers(text, (double[]){vf_formula_at(&velocity[axis], point)}, 1);
+}
+
+static json_t *with_text(json_t *identity, const char *key, char *text)
+{
+    identity = vf_json_with(identity, key, json_string(text));
+    *text = '\0';
+    return identity;
+}
+
+static json_t *with_boundaries(json_t *identity, const vf_simulation *sim, char *text)
+{
+    const vf_case *problem = sim->problem;
+    for (int face = 0; face < VF_FACES; face++) {
+        const vf_case_face *f = vf_case_face_at(problem, face);
+        append_numbers(text,
+                       (double[]){f->kind, f->parabolic, f->ramp, f->pressure,
+                                  vf_simulation_absorbing(sim, face)},
+                       5);
+        append_velocity(text, &sim->bodies.grid, f->velocity);
+    }
+    identity = with_text(identity, "faces", text);
+    for (const vf_body *body = sim->bodies.list; body < sim->bodies.list + sim->bodies.count;
+         body++) {
+        vf_text_append(text, TEXT_BYTES, " %s", body->given->name);
+        append_numbers(text, (double[]){body->given->is_staircase, body->given->omits_forces}, 2);
+        append_numbers(text, body->low, 3);
+        append_numbers(text, body->high, 3);
+        append_numbers(text, body->pivot, 3);
+        append_velocity(text, &sim->bodies.grid, body->given->velocity);
+    }
+    identity = with_text(identity, "bodies", text);
+    for (size_t i = 0; i < problem->probe_count; i++) {
+        vf_text_append(text, TEXT_BYTES, " %s", problem->probes[i].name);
+        append_numbers(text, problem->probes[i].from, 3);
+    }
+    return with_text(identity, "probes", text);
+}
+
+/* The end, the output and the precision may change between two runs. */
+static vf_status identify(vf_study *study, json_t **identity)
+{
+    const vf_simulation *sim = &study->sim;
+    const vf_scales *scales = &sim->scales;
+    uint64_t fingerprint = 0;
+    VF_TRY(vf_part_fingerprint(study->context, &sim->fluid, &fingerprint));
+    char text[TEXT_BYTES] = "";
+    vf_text_append(text, sizeof text, "%s", vf_text_size(sim->fluid.whole).text);
+    append_numbers(text, &sim->bodies.grid.cell, 1);
+    *identity = with_text(json_object(), "domain", text);
+    append_numbers(text, (double[]){sim->problem->fluid.viscosity, sim->problem->fluid.density}, 2);
+    append_numbers(text, sim->problem->fluid.acceleration, 3);
+    *identity = with_boundaries(with_text(*identity, "fluid", text), sim, text);
+    vf_text_append(text, sizeof text, "%016" PRIx64, fingerprint);
+    *identity = with_text(*identity, "solid cells", text);
+    append_numbers(text, (double[]){scales->speed, scales->area}, 2);
+    *identity = with_text(*identity, "reference", text);
+    append_numbers(
+        text,
+        (double[]){scales->second, scales->collision, scales->flow.smagorinsky, scales->flow.magic},
+        4);
+    *identity = with_text(*identity, "solver", text);
+    return *identity ? VF_OK
+                     : VF_FAIL(study->context, VF_NO_MEMORY, "not enough memory for a checkpoint");
+}
+
+static vf_status require_same_case(vf_study *study, const json_t *saved)
+{
+    json_t *identity = NULL, *value;
+    const char *key;
+    vf_status status = identify(study, &identity);
+    json_object_foreach(identity, key, value) if (status == VF_OK &&
+                                                  !json_equal(value, json_object_get(saved, key)))
+        status =
+            VF_FAIL(study->context, VF_BAD_INPUT, "%s is of another case: it differs in its %s",
+                    study->options.resume_path, key);
+    json_decref(identity);
+    return status;
+}
+
+/* ---- The file ---- */
+
+static uint64_t history_bytes(const vf_study *study, const entry *e)
+{
+    return (uint64_t)e->rows * study->history.width * sizeof(double);
+}
+
+/* The history follows the header, and the snapshots follow it with no gaps. Returns the end. */
+static int64_t place_snapshots(const vf_study *study, const vf_checkpoint *checkpoint, entry *e)
+{
+    int64_t end = checkpoint->header_end + (int64_t)history_bytes(study, e);
+    for (int i = 0; i < VF_CONTENTS_COUNT; end += e->snapshots[i++].bytes)
+        e->snapshots[i].offset = end;
+    return end;
+}
+
+static vf_status write_draft(vf_study *study, vf_checkpoint *draft)
+{
+    vf_context *context = study->context;
+    vf_solver *solver = &study->sim.solver;
+    entry e = {solver->steps, study->averaged_steps, (int64_t)study->history.count,
+               .peak_mach = study->result->peak_mach};
+    e.history_checksum =
+        (int64_t)crc32_z(0, (const Bytef *)study->history.rows, history_bytes(study, &e));
+    double absorbs = solver->boundaries.absorb.end > 0;
+    VF_TRY(vf_comm_max(context, &absorbs, 1));
+    const bool has[VF_CONTENTS_COUNT] = {true, study->averaged_steps > 0, absorbs > 0};
+    for (int i = 0; i < VF_CONTENTS_COUNT; i++) {
+        e.snapshots[i].contents = (vf_contents)i;
+        VF_TRY(has[i] ? vf_snapshot_measure(solver, &e.snapshots[i]) : VF_OK);
+        e.precisions[i] = (int)vf_precision_bytes(e.snapshots[i].precision);
+    }
+    json_t *identity = NULL;
+    VF_TRY(identify(study, &identity));
+    json_t *header = json_pack("{ss ss so so sf}", "study", "run", "voxflow", vf_version(), "case",
+                               identity, "progress", vf_record_write(members, &e), "average_from",
+                               fmax(study->problem->time.average_from, 0));
+    VF_TRY(vf_checkpoint_create(context, study->options.checkpoint_path, header, draft));
+    place_snapshots(study, draft, &e);
+    if (vf_context_rank(context) == 0)
+        VF_TRY(vf_shared_file_write(context, &draft->file, (uint64_t)draft->header_end,
+                                    study->history.rows, history_bytes(study, &e)));
+    for (int i = 0; i < VF_CONTENTS_COUNT; i++)
+        VF_TRY(has[i] ? vf_snapshot_write(solver, &draft->file, &e.snapshots[i]) : VF_OK);
+    return vf_shared_file_commit(context, &draft->file);
+}
+
+static vf_status write_checkpoint(vf_study *study)
+{
+    vf_checkpoint draft = {0};
+    const vf_status status = write_draft(study, &draft);
+    vf_checkpoint_close(&draft);
+    study->has_checkpoint |= status == VF_OK;
+    return status;
+}
+
+vf_status vf_run_journal_write(vf_study *study)
+{
+    VF_TRY(study->options.checkpoint_path ? vf_run_output_write(study, write_checkpoint) : VF_OK);
+    study->checkpointed_at = vf_seconds();
+    return VF_OK;
+}
+
+static vf_status open_entry(vf_study *study, vf_checkpoint *checkpoint, entry *e)
+{
+    const char *path = study->options.resume_path;
+    VF_TRY(vf_checkpoint_open(study->context, path, checkpoint));
+    const char *kind = json_string_value(json_object_get(checkpoint->header, "study"));
+    if (!kind || strcmp(kind, "run") != 0 ||
+        !vf_record_read(members, json_object_get(checkpoint->header, "progress"), e))
+        return VF_FAIL(study->context, VF_BAD_INPUT,
+                       "%s is not a checkpoint of `voxflow run` or `tunnel`", path);
+    for (int i = 0; i < VF_CONTENTS_COUNT; i++) {
+        e->snapshots[i].contents = (vf_contents)i;
+        e->snapshots[i].precision = e->precisions[i] == 8   ? VF_PRECISION_F64
+                                    : e->precisions[i] == 2 ? VF_PRECISION_F16
+                                                            : VF_PRECISION_F32;
+    }
+    return VF_OK;
+}
+
+vf_status vf_run_journal_check(vf_study *study)
+{
+    const vf_run_options *options = &study->options;
+    if (options->preview)
+        return VF_OK;
+    if (options->resume_path) {
+        vf_checkpoint checkpoint;
+        const vf_status status = open_entry(study, &checkpoint, &(entry){0});
+        vf_checkpoint_close(&checkpoint);
+        VF_TRY(status);
+    }
+    bool exists = false;
+    VF_TRY(options->checkpoint_path
+               ? vf_checkpoint_check_path(study->context, options->checkpoint_path, &exists)
+               : VF_OK);
+    if (exists && !options->resume_path)
+        vf_warn(study->context,
+                "starting afresh, and %s will be replaced; --resume would go on from it",
+                options->checkpoint_path);
+    return VF_OK;
+}
+
+static vf_status load_history(vf_study *study, const vf_checkpoint *checkpoint, entry *e)
+{
+    vf_history *history = &study->history;
+    const vf_shared_file *file = &checkpoint->file;
+    if (e->rows < 1 || (uint64_t)e->rows > file->bytes || e->steps % 2 ||
+        e->snapshots[0].blocks == 0 ||
+        (uint64_t)place_snapshots(study, checkpoint, e) != file->bytes)
+        return VF_FAIL(study->context, VF_BAD_INPUT,
+                       "%s is damaged: its %s bytes are not what its header tells", file->path,
+                       vf_text_count(file->bytes).text);
+    VF_TRY(vf_history_reserve(history, (size_t)e->rows));
+    VF_TRY(vf_shared_file_read(study->context, file, (uint64_t)checkpoint->header_end,
+                               history->rows, history_bytes(study, e)));
+    if ((int64_t)crc32_z(0, (const Bytef *)history->rows, history_bytes(study, e)) !=
+        e->history_checksum)
+        return VF_FAIL(study->context, VF_BAD_INPUT,
+                       "%s is damaged: the checksum of its history is wrong", file->path);
+    history->count = (size_t)e->rows;
+    return VF_OK;
+}
+
+static vf_status resume(vf_study *study, vf_checkpoint *checkpoint)
+{
+    vf_solver *solver = &study->sim.solver;
+    const double from = study->problem->time.average_from;
+    entry e = {0};
+    VF_TRY(open_entry(study, checkpoint, &e));
+    VF_TRY(require_same_case(study, json_object_get(checkpoint->header, "case")));
+    VF_TRY(load_history(study, checkpoint, &e));
+    const bool keeps_means =
+        study->problem->output.mean_field && study->options.out_folder && e.averaged_steps > 0 &&
+        json_number_value(json_object_get(checkpoint->header, "average_from")) == from;
+    for (int i = 0; i < VF_CONTENTS_COUNT; i++)
+        if (e.snapshots[i].blocks && (i != VF_CONTENTS_MEANS || keeps_means)) {
+            VF_TRY(vf_snapshot_verify(study->context, &checkpoint->file, &e.snapshots[i]));
+            VF_TRY(vf_snapshot_load(solver, &checkpoint->file, &e.snapshots[i]));
+        }
+    const double now = (double)e.steps * study->sim.scales.second;
+    if (study->problem->output.mean_field && study->options.out_folder && !keeps_means &&
+        from < now)
+        VF_TRY(vf_run_warn(
+            study, "the checkpoint has no mean field from %g s, so it is averaged from %g s", from,
+            now));
+    solver->steps = study->sampled_at = e.steps;
+    study->averaged_steps = keeps_means ? e.averaged_steps : 0;
+    study->result->peak_mach = e.peak_mach;
+    if (study->problem->time.steady > 0)
+        study->steady_since = vf_history_steady_since(&study->history, study->problem->time.steady);
+    vf_note(study->context, "resuming at %.4g s", now);
+    return VF_OK;
+}
+
+vf_status vf_run_journal_resume(vf_study *study)
+{
+    vf_checkpoint checkpoint = {0};
+    const vf_status status = resume(study, &checkpoint);
+    vf_checkpoint_close(&checkpoint);
+    return status;
+}

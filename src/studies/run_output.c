@@ -1,0 +1,214 @@
+/* The folder of a general flow: frames and fields as it runs, and the rest at its end. */
+#include "base/system.h"
+#include "base/units.h"
+#include "output/field_files.h"
+#include "output/flow_report.h"
+#include "output/mesh_views.h"
+#include "studies/run.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool is_writer(const vf_study *study)
+{
+    return vf_context_rank(study->context) == 0;
+}
+
+static vf_status write_case(vf_context *context, FILE *stream, void *text)
+{
+    (void)context;
+    fputs(text, stream);
+    return VF_OK;
+}
+
+vf_status vf_run_output_prepare(vf_study *study)
+{
+    vf_context *context = study->context;
+    const char *folder = study->options.out_folder;
+    if (folder && is_writer(study)) {
+        const bool solves = !study->options.preview;
+        VF_TRY(vf_folder_make(context, folder));
+        VF_TRY(solves && study->frame_every
+                   ? vf_folder_make(context, vf_path_of(folder, "frames").text)
+                   : VF_OK);
+        VF_TRY(solves && study->field_every
+                   ? vf_folder_make(context, vf_path_of(folder, "fields").text)
+                   : VF_OK);
+        if (!study->options.case_path)
+            VF_TRY(vf_file_write(context, vf_path_of(folder, "case.yaml").text, write_case,
+                                 (void *)study->problem->text));
+    }
+    VF_TRY(vf_comm_roll_call(context));
+    if (folder && access(folder, W_OK) != 0)
+        return VF_FAIL(context, VF_DISK_FAILURE,
+                       "cannot write to %s; every rank must see the same folder", folder);
+    return VF_OK;
+}
+
+vf_status vf_run_output_write(vf_study *study, vf_status (*write)(vf_study *study))
+{
+    vf_context *context = study->context;
+    VF_TRY(vf_device_wait(&study->device));
+    VF_TRY(vf_comm_roll_call(context));
+    const double started = vf_seconds();
+    const vf_status status = vf_context_agree(context, write(study));
+    study->result->write_seconds += vf_seconds() - started;
+    if (status != VF_DISK_FAILURE)
+        return status;
+    if (!study->write_failure[0])
+        vf_warn(context, "%s; the run goes on", context->message);
+    memcpy(study->write_failure, context->message, sizeof study->write_failure);
+    return VF_OK;
+}
+
+/* ---- Fields ---- */
+
+static vf_status take_field(vf_study *study, vf_contents contents, vf_field *field)
+{
+    const vf_scales *scales = &study->sim.scales;
+    const vf_field_scale scale = {-1, scales->velocity, scales->pressure, contents, scales->datum};
+    return vf_field_take(&study->sim.solver, &study->sim.fluid, scale, field);
+}
+
+static vf_status write_field(vf_study *study, vf_contents contents, const char *path)
+{
+    const vf_grid *grid = &study->sim.bodies.grid;
+    char remark[100];
+    snprintf(remark, sizeof remark, "voxflow %s: m, m/s and Pa, %s step %lld", vf_version(),
+             contents == VF_CONTENTS_MEANS ? "averaged up to" : "at",
+             (long long)study->sim.solver.steps);
+    const vf_vtk_frame frame = {
+        {grid->origin[0], grid->origin[1], grid->origin[2]}, grid->cell, remark};
+    vf_field field;
+    vf_status status = take_field(study, contents, &field);
+    if (status == VF_OK)
+        status = vf_vtk_write(study->context, path, &field, &frame);
+    vf_field_free(&field);
+    return status;
+}
+
+#define FIELD_NAME "fields/flow_%05lld.vti"
+
+/* ParaView's list of a series. It names the files that are there, also from before a resumption. */
+static vf_status write_collection(vf_context *context, FILE *stream, void *user)
+{
+    (void)context;
+    const vf_study *study = user;
+    const locale_t callers = uselocale(vf_plain_locale());
+    fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n",
+          stream);
+    for (long long number = 0; number * study->field_every <= study->sim.solver.steps; number++)
+        if (access(vf_path_of(study->options.out_folder, FIELD_NAME, number).text, F_OK) == 0)
+            fprintf(stream, "<DataSet timestep=\"%.10g\" file=\"" FIELD_NAME "\"/>\n",
+                    (double)(number * study->field_every) * study->sim.scales.second, number);
+    fputs("</Collection>\n</VTKFile>\n", stream);
+    uselocale(callers);
+    return VF_OK;
+}
+
+static vf_status write_next_field(vf_study *study)
+{
+    const char *folder = study->options.out_folder;
+    const long long number = study->sim.solver.steps / study->field_every;
+    VF_TRY(
+        write_field(study, VF_CONTENTS_POPULATIONS, vf_path_of(folder, FIELD_NAME, number).text));
+    return is_writer(study) ? vf_file_write(study->context, vf_path_of(folder, "flow.pvd").text,
+                                            write_collection, study)
+                            : VF_OK;
+}
+
+static vf_status write_last_fields(vf_study *study)
+{
+    const char *folder = study->options.out_folder;
+    if (study->problem->output.fields)
+        VF_TRY(write_field(study, VF_CONTENTS_POPULATIONS, vf_path_of(folder, "flow.vti").text));
+    if (!study->problem->output.mean_field)
+        return VF_OK;
+    if (study->averaged_steps == 0)
+        return vf_run_warn(study,
+                           "the run stopped before time.average_from, so there is no mean field");
+    return write_field(study, VF_CONTENTS_MEANS, vf_path_of(folder, "mean.vti").text);
+}
+
+static vf_status keep_fields(vf_study *study)
+{
+    vf_run_result *result = study->result;
+    vf_field field;
+    vf_status status = take_field(study, VF_CONTENTS_POPULATIONS, &field);
+    if (status == VF_OK)
+        status =
+            vf_field_keep(study->context, &field, VF_ARRAY_VELOCITY, result, &result->velocity);
+    if (status == VF_OK)
+        status =
+            vf_field_keep(study->context, &field, VF_ARRAY_PRESSURE, result, &result->pressure);
+    vf_field_free(&field);
+    return status;
+}
+
+/* ---- Pictures and the report ---- */
+
+static vf_status write_next_frames(vf_study *study)
+{
+    VF_TRY(vf_camera_read(&study->camera));
+    for (vf_pictured quantity = 0; quantity <= VF_PICTURED_VORTICITY && is_writer(study);
+         quantity++) {
+        const vf_colour_bar colours = vf_colours_of_case(&study->sim, quantity);
+        const vf_path path = vf_path_of(study->options.out_folder, "frames/%s_%05lld.png",
+                                        vf_pictured_name(quantity),
+                                        (long long)(study->sim.solver.steps / study->frame_every));
+        vf_camera_develop(&study->camera, quantity);
+        VF_TRY(vf_flow_picture_write(study->context, path.text, &study->camera, &colours));
+    }
+    return VF_OK;
+}
+
+vf_status vf_run_output_series(vf_study *study)
+{
+    const int64_t now = study->sim.solver.steps;
+    if (study->frame_every && now % study->frame_every == 0)
+        VF_TRY(vf_run_output_write(study, write_next_frames));
+    return study->field_every && now % study->field_every == 0
+               ? vf_run_output_write(study, write_next_field)
+               : VF_OK;
+}
+
+static vf_status write_report(vf_study *study)
+{
+    vf_context *context = study->context;
+    const vf_body *first = study->sim.bodies.count ? study->sim.bodies.list : NULL;
+    vf_flow_report report = {study->options.out_folder, study->result,
+                             first && first->given->kind == VF_BODY_MESH,
+                             isfinite(study->result->average_from), .view = study->camera.view};
+    VF_TRY(report.has_flow_pictures ? vf_camera_read(&study->camera) : VF_OK);
+    if (!is_writer(study))
+        return VF_OK;
+    VF_TRY(vf_flow_tables_write(context, report.folder, study->result));
+    for (vf_pictured quantity = 0; quantity < VF_PICTURED_COUNT && report.has_flow_pictures;
+         quantity++) {
+        vf_camera_develop(&study->camera, quantity);
+        VF_TRY(vf_colours_of_picture(context, &study->camera, quantity, &report.colours[quantity]));
+        VF_TRY(vf_flow_picture_write(
+            context, vf_path_of(report.folder, "%s.png", vf_pictured_name(quantity)).text,
+            &study->camera, &report.colours[quantity]));
+    }
+    if (first && report.has_mesh_views)
+        VF_TRY(vf_mesh_views_write(context, vf_path_of(report.folder, "views.png").text,
+                                   &first->mesh, &first->placement));
+    VF_TRY(vf_cell_pictures_write(context, report.folder, study->result));
+    return vf_flow_report_write(context, &report);
+}
+
+/* An interrupted run has little time left, so it leaves the large fields to its resumption. */
+vf_status vf_run_output_conclude(vf_study *study)
+{
+    vf_run_result *result = study->result;
+    const bool is_whole =
+        strcmp(result->outcome, "ended") == 0 || strcmp(result->outcome, "steady") == 0;
+    if (is_whole && study->options.keep_fields)
+        VF_TRY(keep_fields(study));
+    if (is_whole && study->options.out_folder)
+        VF_TRY(vf_run_output_write(study, write_last_fields));
+    result->total_seconds = vf_seconds() - study->started;
+    return study->options.out_folder ? vf_run_output_write(study, write_report) : VF_OK;
+}
