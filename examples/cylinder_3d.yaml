@@ -1,6 +1,6 @@
 # Case 3D-1Z of Schäfer and Turek (1996): steady flow past a cylinder across a square duct, at Re 20.
 name: Cylinder in a duct, Re 20
-domain: {size: [2.5 m, 0.41 m, 0.41 m], cell: 2.5 mm}
+domain: {size: [2.5 m, 0.41 m, 0.41 m], cells: 750}
 fluid: {viscosity: 1e-3 m2/s}
 faces:
   x-: {type: inlet, velocity: [0.2 m/s, 0, 0], profile: parabolic, ramp: 1 s}

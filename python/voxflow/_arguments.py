@@ -139,3 +139,17 @@ def opened(context: Context, image: Image, raw: _library.OpenOptions) -> Iterato
         yield handle
     finally:
         library.vf_image_free(handle)
+
+
+def choose_device(
+    context: Context, backend: str, device: int | str | None, threads: int | None
+) -> None:
+    if isinstance(device, str):
+        choice("device", device, ("host",))
+        index = _library.DEVICE_HOST
+    else:
+        index = _library.DEVICE_DEFAULT if device is None else whole("device", device, 0, 999)
+    context.check(library.vf_context_set_backend(context.handle, backend.encode(), index))
+    context.check(
+        library.vf_context_set_threads(context.handle, whole("threads", threads, 1, 1024))
+    )

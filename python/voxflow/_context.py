@@ -91,11 +91,11 @@ class Context:
         if status:
             raise self.error(status)
 
-    def issue_warnings(self) -> None:
-        """On behalf of the caller's caller."""
+    def issue_warnings(self, depth: int = 0) -> None:
+        """On behalf of the caller's caller, or of one so many calls further up."""
         self._line.clear()
         for text in self._warnings:
-            warnings.warn(text, VoxflowWarning, stacklevel=3)
+            warnings.warn(text, VoxflowWarning, stacklevel=3 + depth)
 
 
 def _wait_through_interruptions(pool: ThreadPoolExecutor) -> None:

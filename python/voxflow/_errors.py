@@ -1,16 +1,16 @@
 """The library's statuses as exceptions."""
 
-from voxflow._results import Permeability
+from voxflow._results import Flow, Permeability
 
 
 class VoxflowError(Exception):
     """The base of all of voxflow's errors. `result` is what was found before it, if anything."""
 
-    result: Permeability | None = None
+    result: Permeability | Flow | None = None
 
 
 class InputError(VoxflowError, ValueError):
-    """The image or an option cannot be used."""
+    """A file or an option cannot be used."""
 
 
 class NotConvergedError(VoxflowError, RuntimeError):

@@ -15,7 +15,9 @@ DEVICE_DEFAULT, DEVICE_HOST = -1, -2
 VOXEL_TYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "f4", "f8", "u8", "i8")
 ENDS = ("mirror", "periodic")
 SIDES = ("wall", "slip", "periodic")
-PRECISIONS = (None, "f32", "f64")
+PRECISIONS = (None, "f32", "f64", "f16")
+UPS = ("z", "y")
+GROUNDS = ("none", "fixed", "moving")
 SOLVERS = ("accelerated", "plain")
 
 
@@ -82,6 +84,43 @@ class PermOptions(c.Structure):
     )
 
 
+class RunOptions(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("case_path", c.c_char_p),
+        ("case_text", c.c_char_p),
+        ("settings", c.POINTER(c.c_char_p)),
+        ("setting_count", c.c_size_t),
+        ("precision", c.c_int),
+        ("out_folder", c.c_char_p),
+        ("preview", c.c_bool),
+        ("keep_fields", c.c_bool),
+        ("checkpoint_path", c.c_char_p),
+        ("checkpoint_seconds", c.c_double),
+        ("resume_path", c.c_char_p),
+    )
+
+
+class TunnelOptions(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("mesh_path", c.c_char_p),
+        ("reynolds", c.c_double),
+        ("speed", c.c_double),
+        ("length", c.c_double),
+        ("viscosity", c.c_double),
+        ("density", c.c_double),
+        ("cells", c.c_int64),
+        ("attack", c.c_double),
+        ("yaw", c.c_double),
+        ("up", c.c_int),
+        ("ground", c.c_int),
+        ("clearance", c.c_double),
+        ("reference_area", c.c_double),
+        ("flow_throughs", c.c_double),
+    )
+
+
 def _load() -> c.CDLL:
     loaded = c.CDLL(str(Path(__file__).parent / "lib" / "libvoxflow.so"))
     pointer, text, status = c.c_void_p, c.c_char_p, c.c_int
@@ -104,6 +143,16 @@ def _load() -> c.CDLL:
         "vf_info": (status, pointer, pointer, pointer, pointer),
         "vf_info_result_json": (pointer, pointer),
         "vf_info_result_free": (None, pointer),
+        "vf_path_is_mesh": (c.c_bool, text),
+        "vf_mesh_info": (status, pointer, text, text, pointer),
+        "vf_mesh_info_result_json": (pointer, pointer),
+        "vf_mesh_info_result_free": (None, pointer),
+        "vf_run": (status, pointer, pointer, pointer),
+        "vf_tunnel": (status, pointer, pointer, pointer, pointer),
+        "vf_run_result_history": (pointer, pointer),
+        "vf_run_result_field": (pointer, pointer, c.c_bool),
+        "vf_run_result_json": (pointer, pointer),
+        "vf_run_result_free": (None, pointer),
         "vf_json_free": (None, pointer),
     }
     for name, (result, *arguments) in signatures.items():

@@ -3,6 +3,7 @@
 import ctypes
 import dataclasses
 import weakref
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,31 +52,85 @@ class Permeability:
     json: dict[str, Any] = field(repr=False)
 
 
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """A general flow, in SI units. `json` has everything that `voxflow run --json` prints.
+
+    `history` has an array for each series, such as "time" or "wing.fx", and `series` their
+    statistics. The last `velocity` and `pressure` are indexed as an Axis's are, with one slice in a
+    flat case. `cd` and `cl` come from a tunnel.
+    """
+
+    outcome: str
+    size: tuple[int, int, int]
+    time: float
+    steps: int
+    reynolds: float
+    cd: float | None
+    cl: float | None
+    warnings: tuple[str, ...]
+    series: dict[str, dict[str, Any]] = field(repr=False)
+    history: dict[str, NDArray[np.float64]] = field(repr=False)
+    profiles: dict[str, dict[str, NDArray[np.float64]]] = field(repr=False)
+    velocity: NDArray[np.float32] | None = field(repr=False)
+    pressure: NDArray[np.float32] | None = field(repr=False)
+    json: dict[str, Any] = field(repr=False)
+
+
 class _Owner:
     """Frees the library's result once no array views it."""
 
-    def __init__(self, handle: Handle) -> None:
-        self.handle = handle
-        weakref.finalize(self, library.vf_perm_result_free, handle).atexit = False
+    def __init__(self, handle: Handle, free: Callable[[Handle], None]) -> None:
+        weakref.finalize(self, free, handle).atexit = False
 
-    def view(self, axis: int, shape: tuple[int, ...]) -> NDArray[np.float32] | None:
-        address = library.vf_perm_result_field(self.handle, axis, len(shape) == 4)
+    def view(self, address: int | None, shape: tuple[int, ...], kind: Any = ctypes.c_float) -> Any:
         if address is None:
             return None
-        values: Any = (ctypes.c_float * int(np.prod(shape))).from_address(address)
+        values = (kind * int(np.prod(shape))).from_address(address)
         values.owner = self
-        return np.frombuffer(values, np.float32).reshape(shape)
+        return np.frombuffer(values, kind).reshape(shape)
+
+
+def take_flow(handle: Handle) -> Flow:
+    owner = _Owner(handle, library.vf_run_result_free)
+    document = read_json(library.vf_run_result_json, handle)
+    shape, series = tuple(reversed(document["size"])), document["series"]
+    rows = owner.view(
+        library.vf_run_result_history(handle), (document["rows"], len(series)), ctypes.c_double
+    )
+    return Flow(
+        outcome=document["outcome"],
+        size=tuple(document["size"]),
+        time=document["time"],
+        steps=document["steps"],
+        reynolds=document["reynolds"],
+        cd=document.get("cd"),
+        cl=document.get("cl"),
+        warnings=tuple(document["warnings"]),
+        series=series,
+        history={name: rows[:, column] for column, name in enumerate(series)},
+        profiles={
+            name: {key: np.array(values, dtype=np.float64) for key, values in columns.items()}
+            for name, columns in document["profiles"].items()
+        },
+        velocity=owner.view(library.vf_run_result_field(handle, True), (*shape, 3)),
+        pressure=owner.view(library.vf_run_result_field(handle, False), shape),
+        json=document,
+    )
 
 
 def take_permeability(handle: Handle) -> Permeability:
-    owner = _Owner(handle)
+    owner = _Owner(handle, library.vf_perm_result_free)
     document = read_json(library.vf_perm_result_json, handle)
     shape = tuple(reversed(document["fields"]["size"])) if document["fields"] else (0, 0, 0)
     axes = {}
     for name, numbers in document["axes"].items():
         values = {key.name: numbers.get(key.name) for key in dataclasses.fields(Axis)}
-        values["velocity"] = owner.view("xyz".index(name), (*shape, 3))
-        values["pressure"] = owner.view("xyz".index(name), shape)
+        axis = "xyz".index(name)
+        values["velocity"] = owner.view(
+            library.vf_perm_result_field(handle, axis, True), (*shape, 3)
+        )
+        values["pressure"] = owner.view(library.vf_perm_result_field(handle, axis, False), shape)
         axes[name] = Axis(**values)
     tensor = document["tensor_voxel2"]
     return Permeability(

@@ -1,6 +1,7 @@
-"""The package's functions."""
+"""Permeability, and a look at a file."""
 
 import ctypes as c
+import os
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any, Literal
@@ -8,22 +9,9 @@ from typing import Any, Literal
 from voxflow import _arguments as given
 from voxflow import _library
 from voxflow._context import Context, Progress
+from voxflow._errors import InputError
 from voxflow._library import library
 from voxflow._results import Permeability, take_permeability
-
-
-def _choose_device(
-    context: Context, backend: str, device: int | str | None, threads: int | None
-) -> None:
-    if isinstance(device, str):
-        given.choice("device", device, ("host",))
-        index = _library.DEVICE_HOST
-    else:
-        index = _library.DEVICE_DEFAULT if device is None else given.whole("device", device, 0, 999)
-    context.check(library.vf_context_set_backend(context.handle, backend.encode(), index))
-    context.check(
-        library.vf_context_set_threads(context.handle, given.whole("threads", threads, 1, 1024))
-    )
 
 
 def permeability(
@@ -83,7 +71,7 @@ def permeability(
     ranges = given.pore_ranges(pore)
     handle = _library.Handle()
     with closing(Context(progress)) as context:
-        _choose_device(context, backend, device, threads)
+        given.choose_device(context, backend, device, threads)
         options = _library.PermOptions(
             struct_size=c.sizeof(_library.PermOptions),
             pore=ranges,
@@ -121,6 +109,20 @@ def permeability(
         return result
 
 
+def _mesh_info(
+    path: given.FilePath, out: given.FilePath | None, progress: Progress
+) -> dict[str, Any]:
+    handle = _library.Handle()
+    with closing(Context(progress)) as context:
+        try:
+            paths = given.path_of(path), given.path_of(out)
+            context.check(context.run(library.vf_mesh_info, *paths, c.byref(handle)))
+            context.issue_warnings(depth=1)
+            return _library.read_json(library.vf_mesh_info_result_json, handle)
+        finally:
+            library.vf_mesh_info_result_free(handle)
+
+
 def info(
     image: given.Image,
     pore: given.Pore | None = None,
@@ -131,7 +133,14 @@ def info(
     offset: int = 0,
     progress: Progress = None,
 ) -> dict[str, Any]:
-    """Returns what `voxflow info --json` prints. The arguments are as for `permeability`."""
+    """Returns what `voxflow info --json` prints of an image or a mesh.
+
+    The arguments are as for `permeability`.
+    """
+    if isinstance(image, str | os.PathLike) and library.vf_path_is_mesh(given.path_of(image)):
+        if pore is not None or size or dtype or offset:
+            raise InputError("pore, size, dtype and offset are for images, not meshes")
+        return _mesh_info(image, out, progress)
     ranges = given.pore_ranges(pore)
     options = _library.InfoOptions(
         c.sizeof(_library.InfoOptions), ranges, len(ranges), given.path_of(out)

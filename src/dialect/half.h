@@ -21,7 +21,7 @@ layout(std430, binding = 0) buffer vf_halves { float16_t at[]; } halves[VF_MAX_B
 
 #if defined(__CUDACC__)
 #ifndef VF_HINT
-#define VF_HINT ".L2::128B"
+#define VF_HINT ".L2::256B"
 #endif
 VF_FN float vf_half_load(const unsigned short *from)
 {

@@ -53,10 +53,10 @@ VF_FN void vf_kernel_pressure(vf_args args, uint item)
     for (int axis = 0; axis < 3; axis++)
         inward[axis] = VF_NUMBER(args, VF_NUMBER_VECTOR + axis);
     vf_open_face_complete(f, inward, VF_NUMBER(args, VF_NUMBER_SHARE));
+    VF_WRITE(args, 0, cell, f[0]);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        if (vf_along(q, inward) < 0)
-            VF_WRITE(args, vf_buffer_of(q), slot[q], f[vf_opposite(q)]);
+        VF_WRITE(args, vf_buffer_of(q), slot[q], f[vf_opposite(q)]);
 }
 
 /* Draws a cell's density and velocity toward their running means, so a steady flow is unchanged.

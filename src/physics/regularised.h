@@ -55,23 +55,18 @@ VF_FN real vf_stress_kept(vf_stress s, vf_fluid fluid)
     return 1 - 2 / (time + VF_SQRT(time * time + fluid.eddy_factor * VF_SQRT(squared)));
 }
 
-VF_FN void vf_collide_regularised(VF_INOUT real f[VF_Q], vf_fluid fluid, VF_OUT real u[3])
+/* Builds the populations after a step of force, with a share of the stress `s`. */
+VF_FN void vf_populations_build(vf_moments m, const real u[3], const real force[3], vf_stress s,
+                                real kept, VF_OUT real f[VF_Q])
 {
     const scalar half_of = vf_ratio(1, 2), third = vf_ratio(1, 3), quarter = vf_ratio(1, 4);
-    const vf_moments m = vf_moments_of(f);
-    VF_UNROLL
-    for (int k = 0; k < 3; k++)
-        u[k] = m.momentum[k] + half_of * fluid.force[k];
-    const vf_stress s = vf_stress_of(f, u, fluid.force);
-    const real kept = vf_stress_kept(s, fluid);
-
     /* What is left for each axis's two faces, in their sum and difference, once the edges have
      * taken their share of the momentum and its flux. */
     real flux[3], momentum[3], face_sum[3], face_difference[3];
     VF_UNROLL
     for (int k = 0; k < 3; k++) {
-        flux[k] = u[k] * (u[k] + fluid.force[k]) + kept * s.normal[k];
-        momentum[k] = m.momentum[k] + fluid.force[k];
+        flux[k] = u[k] * (u[k] + force[k]) + kept * s.normal[k];
+        momentum[k] = m.momentum[k] + force[k];
         face_sum[k] = third * m.excess_density + flux[k];
         face_difference[k] = momentum[k];
     }
@@ -81,8 +76,7 @@ VF_FN void vf_collide_regularised(VF_INOUT real f[VF_Q], vf_fluid fluid, VF_OUT 
         const int q = vf_plane_direction(k), a = k == 0 ? 1 : 0, b = k == 2 ? 1 : 2;
         const real shear = kept * s.shear[k];
         /* The moments Σ f c_a c_b, Σ f c_a c_b², Σ f c_a² c_b and Σ f c_a² c_b². */
-        const real ab =
-            u[a] * u[b] + shear + half_of * (u[a] * fluid.force[b] + u[b] * fluid.force[a]);
+        const real ab = u[a] * u[b] + shear + half_of * (u[a] * force[b] + u[b] * force[a]);
         const real abb = third * momentum[a] + u[a] * flux[b] + 2 * u[b] * shear;
         const real aab = third * momentum[b] + u[b] * flux[a] + 2 * u[a] * shear;
         const real aabb = third * (third * m.excess_density + flux[a] + flux[b]);
@@ -102,6 +96,16 @@ VF_FN void vf_collide_regularised(VF_INOUT real f[VF_Q], vf_fluid fluid, VF_OUT 
         f[2 * k + 2] = half_of * (face_sum[k] - face_difference[k]);
         f[0] -= face_sum[k];
     }
+}
+
+VF_FN void vf_collide_regularised(VF_INOUT real f[VF_Q], vf_fluid fluid, VF_OUT real u[3])
+{
+    const vf_moments m = vf_moments_of(f);
+    VF_UNROLL
+    for (int k = 0; k < 3; k++)
+        u[k] = m.momentum[k] + vf_ratio(1, 2) * fluid.force[k];
+    const vf_stress s = vf_stress_of(f, u, fluid.force);
+    vf_populations_build(m, u, fluid.force, s, vf_stress_kept(s, fluid), f);
 }
 
 #endif
