@@ -236,7 +236,7 @@ def sphere(found: Findings) -> None:
 
 
 def turbulence(found: Findings) -> None:
-    """The dissipation is the loss of kinetic energy over half a second, which evens out sound."""
+    """The dissipation is the loss of kinetic energy over 0.3 s, which evens out sound."""
     history, table, reach = found.history("turbulence"), reference("taylor_green_re1600"), 3
     time, energy = history["time"], history["kinetic_energy"]
     rows = range(reach, len(time) - reach)

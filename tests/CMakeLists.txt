@@ -2,7 +2,7 @@
 # objects; the rest see only the public API and the program.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_compile_definitions(TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+add_compile_definitions(TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 add_compile_options(-Wno-unused-parameter) # cmocka passes every test a state
 
 add_library(test_support STATIC support/files.c support/program.c support/sample.c support/shapes.c)
@@ -44,7 +44,8 @@ target_link_libraries(test_parsers PRIVATE fuzz_targets)
 add_tests(product voxflow)
 target_link_libraries(test_mesh_info PRIVATE PNG::PNG)
 add_tests(validation voxflow)
-set_tests_properties(test_backends test_real_samples test_honest_stop PROPERTIES COST 10) # start first
+set_tests_properties(test_flow_cases test_backends test_real_samples test_honest_stop
+                     PROPERTIES COST 10) # start first
 
 # The settings are Open MPI's: more ranks than cores, also as root, on shared memory, and no second
 # of delay after a rank fails. MPI keeps memory to the end, which is not ours to call a leak.

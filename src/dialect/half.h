@@ -20,14 +20,18 @@ layout(std430, binding = 0) buffer vf_halves { float16_t at[]; } halves[VF_MAX_B
 #define VF_HALVES(args, b) ((unsigned short *)(args)->buffer[b])
 
 #if defined(__CUDACC__)
-#ifndef VF_HINT
-#define VF_HINT ".L2::256B"
+/* A warp's halves fill only half a line, so it asks for its neighbours' too. */
+#if __CUDA_ARCH__ >= 800
+#define VF_HALF_LOAD "ld.global.L2::256B.b16"
+#else
+#define VF_HALF_LOAD "ld.global.L2::128B.b16"
 #endif
+
 VF_FN float vf_half_load(const unsigned short *from)
 {
     unsigned short bits;
     float value;
-    asm volatile("ld.global" VF_HINT ".b16 %0, [%1];" : "=h"(bits) : "l"(from));
+    asm volatile(VF_HALF_LOAD " %0, [%1];" : "=h"(bits) : "l"(from));
     asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
     return value;
 }

@@ -67,7 +67,8 @@ VF_FN void vf_kernel_absorb(vf_args args, uint item)
     const scalar strength = VF_LOAD(args, VF_BUFFER_WEIGHTS, item);
     scalar f[VF_Q], departure[VF_STATE_VALUES], drift[3];
     vf_own_read(args, cell, f);
-    vf_state_of(f, vf_fluid_of(args).force, departure);
+    const vf_fluid fluid = vf_fluid_of(args);
+    vf_state_of(f, fluid.force, departure);
     vf_mean_follow(args, item, departure);
     VF_UNROLL
     for (int axis = 0; axis < 3; axis++)

@@ -8,7 +8,8 @@ VF_FN void vf_state_read(vf_args args, uint cell, VF_OUT real state[VF_STATE_VAL
 {
     real f[VF_Q];
     vf_own_read(args, cell, f);
-    vf_state_of(f, vf_fluid_of(args).force, state);
+    const vf_fluid fluid = vf_fluid_of(args);
+    vf_state_of(f, fluid.force, state);
 }
 
 /* Turns a state into its departure from a running mean, and moves the mean a share of that way. */

@@ -48,6 +48,20 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
 #define vf_prefetch_linked(args, cell)
 #endif
 
+/* With halves, the wait for a group's bases is a large part of an odd step. */
+#if defined(VF_F16) && defined(__CUDACC__)
+#define VF_BASES_AHEAD 200000U /* cells: about as many as a large GPU has under way */
+
+VF_FN void vf_prefetch_bases(vf_args args, uint cell)
+{
+    const uint word = (cell + VF_BASES_AHEAD) / VF_GROUP * VF_BASE_WORDS + cell % VF_GROUP / 2U;
+    if (cell + VF_BASES_AHEAD < VF_INTEGER(args, VF_INTEGER_CELLS))
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(VF_UINTS(args, VF_BUFFER_BASES) + word));
+}
+#else
+#define vf_prefetch_bases(args, cell)
+#endif
+
 /* For an odd step, whose links at walls lead to a few of the cells' own slots. */
 #ifdef VF_GPU_PREFETCH
 VF_FN void vf_prefetch_walls(vf_args args, uint cell)

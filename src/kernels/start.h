@@ -18,7 +18,8 @@ VF_FN void vf_kernel_start(vf_args args, uint cell)
     VF_UNROLL
     for (int axis = 0; axis < 3; axis++)
         velocity[axis] = VF_NUMBER(args, VF_NUMBER_VECTOR + axis);
-    vf_populations_start(VF_EMPTY_SUM, velocity, vf_fluid_of(args).force, f);
+    const vf_fluid fluid = vf_fluid_of(args);
+    vf_populations_start(VF_EMPTY_SUM, velocity, fluid.force, f);
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         f[q] += VF_NUMBER(args, VF_NUMBER_SHARE) * vf_weight(q) * vf_noise(cell, q);

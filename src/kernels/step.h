@@ -49,6 +49,19 @@ VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], int model)
     return report;
 }
 
+/* With halves, a GPU's speed depends on how many threads fit in its registers. So a step works out
+ * its slots again after the collision, from a cell number that the compiler cannot recognise. */
+#if defined(VF_F16) && !defined(VF_VECTOR_BYTES)
+#define VF_FORGETS_SLOTS true
+#else
+#define VF_FORGETS_SLOTS false
+#endif
+
+VF_FN uint vf_same_cell(vf_args args, uint cell)
+{
+    return VF_FORGETS_SLOTS ? cell + (VF_INTEGER(args, VF_INTEGER_FLAGS) >> 31) : cell;
+}
+
 VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, real density)
 {
     vf_prefetch_own(args, cell);
@@ -57,6 +70,7 @@ VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, rea
     for (int q = 0; q < VF_Q; q++)
         f[q] = VF_READ(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell)) + vf_weight(q) * density;
     const vf_cell_report report = vf_collide(args, f, model);
+    cell = vf_same_cell(args, cell);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_WRITE(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell), f[vf_opposite(q)]);
@@ -99,7 +113,11 @@ VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
+    vf_prefetch_bases(args, cell);
     const vf_cell_report report = vf_collide(args, f, model);
+    cell = vf_same_cell(args, cell);
+    if (VF_FORGETS_SLOTS)
+        vf_links_unpack(args, vf_links_load(args, cell), cell, slot);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_WRITE_EACH(args, vf_buffer_of(q), slot[q], f[q]);

@@ -22,6 +22,8 @@ enum { MIN_USUAL_CELLS = 12, MAX_USUAL_CELLS = 512, MIN_CELLS = 4 };
 /* Where the drag of a sphere has been checked; docs/tunnel.md. */
 #define LOWEST_VALIDATED 100
 #define HIGHEST_VALIDATED 300
+/* Of the drag. A smaller swing of the force is sound between the walls. */
+#define LEAST_SHEDDING 0.02
 #define LARGE_BLOCKAGE 0.03
 #define LARGE_UNCERTAINTY 0.02
 
@@ -215,9 +217,10 @@ static vf_status summarise(vf_study *study, void *user)
         s.cd = c[0]->mean, s.cd_uncertainty = c[0]->uncertainty, s.drag = force[0]->mean;
         s.cl = lift->mean, s.cl_uncertainty = lift->uncertainty, s.lift = force[t->up]->mean;
         s.cs = side->mean, s.cs_uncertainty = side->uncertainty;
-        s.strouhal =
-            (lift->most - lift->least > side->most - side->least ? lift : side)->frequency *
-            r->reference_length / r->reference_speed;
+        const vf_run_series *swinging =
+            lift->most - lift->least > side->most - side->least ? lift : side;
+        if (swinging->most - swinging->least > LEAST_SHEDDING * s.cd)
+            s.strouhal = swinging->frequency * r->reference_length / r->reference_speed;
     }
     r->tunnel = vf_arena_copy(study->context, r, &s, sizeof s);
     if (!r->tunnel)

@@ -1,5 +1,5 @@
 /* The program under mpirun. */
-#include "support/support.h"
+#include "support/flows.h"
 
 #define MPIRUN "timeout 60 " MPIEXEC
 #define PERM "voxflow perm pack.raw --size 30x26x22 --pore 0 --json --backend cpu "
@@ -64,6 +64,41 @@ static void a_signal_to_one_rank_checkpoints_all(void **state)
     assert_int_equal(stopped.status, 3);
     assert_int_equal(occurrences(stopped.err, "interrupted; --resume c"), 1);
     assert_int_equal(shell(PERM "--resume c").status, 0);
+}
+
+/* The cuts pass through a sphere, a plate and an absorbing layer, and beside every kind of face.
+ * The first part ends on a sample, since its end would otherwise add one. */
+static void a_general_flow_is_the_same_on_any_ranks(void **state)
+{
+    case_write(
+        "domain: {size: [20, 14, 12], cell: 1}\nfluid: {viscosity: 0.05}\n"
+        "faces: {x-: {type: inlet, velocity: [0.05, 0, 0.01], ramp: 10}, y-: wall, y+: slip,\n"
+        "  x+: {type: outlet, absorbing: 12}, z: periodic}\n"
+        "bodies: [{sphere: {centre: [9, 7, 5], diameter: 7}, velocity: [0, 0.01, 0]},\n"
+        "  {box: {from: [14, 2, -1], to: [14.1, 15, 9], rotate: [0, 0, 20]}}]\n"
+        "time: {end: 100, sample: 10, average_from: 20}\nprobes: {p: [10, 11, 6]}\n"
+        "output: {mean_field: true, frames: 50}\n");
+    static const char *const names[] = {"kinetic_energy", "sphere.fx", "sphere.mz",
+                                        "box.fy",         "p.ux",      "p.p"};
+    const char *run = "voxflow run case.yaml --precision f64 " ON_ONE_CORE;
+    double alone[COUNT(names)];
+    outcome flow = shell("%s --out one", run);
+    for (size_t i = 0; i < COUNT(names); i++)
+        alone[i] = series_at(flow, names[i], "mean");
+    assert_int_equal(
+        shell(MPIRUN " -n 5 %s --out many --set time.end=47 --checkpoint flow", run).status, 0);
+    flow = shell(MPIRUN " -n 3 %s --out many --resume flow", run);
+    for (size_t i = 0; i < COUNT(names); i++)
+        assert_near(series_at(flow, names[i], "mean"), alone[i], 1e-10);
+    assert_int_equal(
+        shell("for f in mean.vti frames/speed_00001.png; do cmp one/$f many/$f || exit; done")
+            .status,
+        0);
+    check_one_message(shell(MPIRUN " -n 3 %s --set 'initial.pressure=log(18 - x)'", run), 2,
+                      "not finite");
+    flow = shell(MPIRUN " -n 3 %s --set 'initial.pressure=9 * exp(-(x - 17)^2)'", run);
+    assert_int_equal(flow.status, 3);
+    assert_int_equal(occurrences(flow.err, "the flow diverged"), 1);
 }
 
 static void an_error_ends_every_rank_with_one_message(void **state)
@@ -134,6 +169,7 @@ int main(void)
         cmocka_unit_test(a_run_resumes_on_other_ranks_and_back_ends),
         cmocka_unit_test(a_felt_takes_no_more_steps_on_many_ranks),
         cmocka_unit_test(a_signal_to_one_rank_checkpoints_all),
+        cmocka_unit_test(a_general_flow_is_the_same_on_any_ranks),
         cmocka_unit_test(an_error_ends_every_rank_with_one_message),
         cmocka_unit_test(ranks_without_mpi_stop_rather_than_run_copies),
         cmocka_unit_test(a_list_goes_on_past_a_file_that_one_rank_lacks),
