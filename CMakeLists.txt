@@ -77,6 +77,7 @@ include(cmake/modules.cmake)
 include(cmake/cuda.cmake)
 include(cmake/opencl.cmake)
 include(cmake/openacc.cmake)
+include(cmake/vulkan.cmake)
 include(cmake/mpi.cmake)
 include(cmake/install.cmake)
 

@@ -568,14 +568,15 @@ typedef struct {
     const char *name;
     bool is_gpu;
     uint64_t memory_bytes;
-    bool shares_host_memory;
+    bool shares_host_memory; /* a GPU that does is integrated */
     bool has_f64;
     /* A figure that the device does not tell is 0. */
     int compute_units;
     const char *unit_name; /* "SMs", "EUs", "cores" or "compute units" */
-    int simd_width;        /* f32 lanes of a vector, a warp or a wavefront */
+    int simd_width;        /* f32 lanes of a vector, or a GPU's subgroup (warp) */
     double clock_mhz;
     const char *only_on_request; /* NULL, or why it is not its back end's default device */
+    bool has_f16;
 } vf_device_entry;
 
 typedef struct {

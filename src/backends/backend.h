@@ -8,7 +8,7 @@
 #include "kernels/list.h"
 
 /* Raise this whenever a module built before the change must not be loaded after it. */
-#define VF_BACKEND_VERSION 3
+#define VF_BACKEND_VERSION 4
 #define VF_MAX_DEVICES 32
 #define VF_MAX_SETTINGS 24
 
@@ -32,7 +32,7 @@ typedef struct {
     char location[16];         /* on the PCI bus, which tells apart devices of one name */
     char only_on_request[160]; /* if not empty, why this device is never its back end's default */
     bool is_gpu, is_host;
-    bool has_f64;
+    bool has_f64, has_f16;
     bool shares_host_memory;
     vf_buffer_kind buffers;
     uint64_t memory_bytes, max_buffer_bytes;
@@ -46,7 +46,7 @@ typedef struct {
 
 /* How a launch is cut up. It changes the speed and never the result. All zero is the default. */
 typedef struct {
-    uint32_t block;  /* CUDA's block size, OpenCL's work-group size, OpenACC's vector length */
+    uint32_t block;  /* the size of a block or a work group, or OpenACC's vector length */
     uint32_t repeat; /* work items for each thread, which sets OpenACC's number of gangs */
 } vf_launch_setting;
 
@@ -55,6 +55,7 @@ typedef struct {
     vf_precision precision;
     uint32_t first, end; /* the work items; not empty */
     bool backward;       /* a hint: visit the range from its end */
+    uint32_t item_work;  /* about as long as so many cell updates, if more than one */
     vf_launch_setting setting;
     vf_arguments arguments; /* with this back end's buffers; NULL where the kernel uses none */
 } vf_launch;
@@ -82,7 +83,8 @@ typedef struct {
     vf_status (*read)(vf_context *context, void *self, vf_queue queue, void *buffer,
                       uint64_t offset, uint64_t bytes, void *to);
 
-    /* Comes before the first launch of a kernel in a precision, and may be repeated. */
+    /* Comes before the first launch of a kernel in a precision, and may be repeated. May be NULL.
+     */
     vf_status (*prepare)(vf_context *context, void *self, vf_kernel kernel, vf_precision precision);
     /* Counts the settings that suit a prepared kernel, the default first. NULL if it has none. */
     int (*settings)(void *self, vf_kernel kernel, vf_precision precision,

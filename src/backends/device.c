@@ -56,19 +56,34 @@ static vf_status open_on(vf_context *context, int backend_number, vf_device *dev
     return vf_device_open(context, &listing, index, device);
 }
 
-/* The first back end with a GPU that works, else the processor. */
+static vf_status open_to_solve(vf_context *context, const vf_backend_listing *listing, int index,
+                               vf_precision precision, vf_device *device)
+{
+    VF_TRY(vf_device_open(context, listing, index, device));
+    return vf_device_prepare(device, VF_KERNEL_START, precision);
+}
+
+/* The first back end with a discrete GPU that works, else with an integrated one, else the
+ * processor. Drivers that run on the processor are slower than our own code for it. */
 static vf_status open_fastest(vf_context *context, vf_precision precision, vf_device *device)
 {
     const int cpu = vf_registry_find("cpu");
-    for (int number = 0; number < cpu && context->device != VF_DEVICE_HOST; number++) {
+    unsigned waiting = context->device == VF_DEVICE_HOST ? 0 : (1U << cpu) - 1;
+    for (int turn = 0; turn < 2 * cpu; turn++) {
+        const int number = turn % cpu;
         vf_backend_listing listing;
-        if (vf_registry_list(context, number, &listing) != VF_OK || !listing.devices[0].is_gpu)
+        if (!(waiting >> number & 1))
+            continue;
+        const bool has_gpu =
+            vf_registry_list(context, number, &listing) == VF_OK && listing.devices[0].is_gpu;
+        if (has_gpu && listing.devices[0].shares_host_memory && turn < cpu)
+            continue;
+        waiting &= ~(1U << number);
+        if (!has_gpu)
             continue;
         int index = 0;
         VF_TRY(vf_device_choose(context, &listing, &index));
-        vf_status status = vf_device_open(context, &listing, index, device);
-        if (status == VF_OK)
-            status = vf_device_prepare(device, VF_KERNEL_START, precision);
+        const vf_status status = open_to_solve(context, &listing, index, precision, device);
         if (status == VF_OK || status == VF_CANCELLED)
             return status;
         vf_device_close(device);
@@ -230,13 +245,22 @@ vf_status vf_device_write_values(vf_device *device, void *buffer, vf_precision p
     return vf_device_write(device, buffer, 0, count * vf_precision_bytes(precision), values);
 }
 
+vf_status vf_device_check_precision(const vf_device *device, vf_precision precision)
+{
+    const bool f64 = precision == VF_PRECISION_F64;
+    if (f64 ? device->info.has_f64 : precision != VF_PRECISION_F16 || device->info.has_f16)
+        return VF_OK;
+    return VF_FAIL(device->context, VF_DEVICE_FAILURE,
+                   "%s has no %s; use --precision f32 or --backend cpu", device->info.name,
+                   f64 ? "f64 arithmetic" : "f16 storage");
+}
+
 vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision)
 {
-    if (precision == VF_PRECISION_F64 && !device->info.has_f64)
-        return VF_FAIL(device->context, VF_DEVICE_FAILURE,
-                       "%s has no f64 arithmetic; use --precision f32 or --backend cpu",
-                       device->info.name);
-    return device->backend->prepare(device->context, device->self, kernel, precision);
+    const vf_backend *backend = device->backend;
+    VF_TRY(vf_device_check_precision(device, precision));
+    return backend->prepare ? backend->prepare(device->context, device->self, kernel, precision)
+                            : VF_OK;
 }
 
 int vf_device_settings(vf_device *device, vf_kernel kernel, vf_precision precision,

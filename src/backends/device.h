@@ -51,6 +51,8 @@ vf_status vf_device_read(vf_device *device, void *buffer, uint64_t offset, uint6
 vf_status vf_device_launch(vf_device *device, const vf_launch *launch);
 vf_status vf_device_wait(vf_device *device);
 
+/* Fails, saying so, if the device lacks the precision. */
+vf_status vf_device_check_precision(const vf_device *device, vf_precision precision);
 vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision);
 int vf_device_settings(vf_device *device, vf_kernel kernel, vf_precision precision,
                        vf_launch_setting settings[VF_MAX_SETTINGS]);

@@ -16,6 +16,7 @@ static const struct {
     {"cuda", NULL, "the CUDA toolkit", "NVIDIA's driver"},
     {"opencl", NULL, "the OpenCL headers and loader", "an OpenCL loader"},
     {"openacc", NULL, "a compiler for OpenACC", "the compiler's OpenACC library"},
+    {"vulkan", NULL, "the Vulkan headers and glslang", "a Vulkan loader"},
     {"cpu", &vf_cpu_backend, NULL, NULL},
     {"reference", &vf_reference_backend, NULL, NULL},
 };

@@ -7,15 +7,19 @@
 static void print_device(const vf_device_entry *entry)
 {
     printf("%-10s %-9d %s\n%21s", entry->backend, entry->index, entry->name, "");
+    printf("%s, ", !entry->is_gpu              ? "processor"
+                   : entry->shares_host_memory ? "integrated GPU"
+                                               : "discrete GPU");
     if (entry->compute_units)
         printf("%d %.*s, ", entry->compute_units,
                (int)strlen(entry->unit_name) - (entry->compute_units == 1), entry->unit_name);
     if (entry->simd_width)
-        printf("%s width %d, ", entry->is_gpu ? "warp" : "SIMD", entry->simd_width);
+        printf("%s width %d, ", entry->is_gpu ? "subgroup" : "SIMD", entry->simd_width);
     if (entry->clock_mhz > 0)
         printf("%.2f GHz, ", 1e-3 * entry->clock_mhz);
-    printf("%.1f GB%s, %s\n", 1e-9 * (double)entry->memory_bytes,
-           entry->shares_host_memory ? " of host memory" : "", entry->has_f64 ? "f64" : "no f64");
+    printf("%.1f GB%s, %s%s\n", 1e-9 * (double)entry->memory_bytes,
+           entry->shares_host_memory ? " of host memory" : "", entry->has_f64 ? "f64" : "no f64",
+           entry->has_f16 ? "" : ", no f16");
     if (entry->only_on_request)
         printf("%21sonly on request: %s\n", "", entry->only_on_request);
 }

@@ -12,9 +12,9 @@
 
 /* clang-format off */
 layout(push_constant) uniform vf_launch {
-    scalar number[VF_MAX_NUMBERS];
+    uint first, end, repeat, backward; /* a vf_range */
     uint integer[VF_MAX_INTEGERS];
-    uint first, end;
+    scalar number[VF_MAX_NUMBERS];
 } launch;
 
 /* Three views of the same array of buffers. */
@@ -23,6 +23,7 @@ layout(std430, binding = 0) buffer vf_uints { uint at[]; } uints[VF_MAX_BUFFERS]
 layout(std430, binding = 0) buffer vf_quads { uvec4 at[]; } quads[VF_MAX_BUFFERS];
 
 #define VF_UNROLL [[unroll]]
+#define VF_ROLLED [[dont_unroll]]
 /* clang-format on */
 
 #define VF_FN

@@ -1,5 +1,4 @@
-/* How a GPU's thread finds its work items: CUDA, OpenCL and OpenACC all cut a launch up this way.
- */
+/* How a GPU's thread finds its work items. Every GPU back end cuts a launch up this way. */
 #ifndef VF_KERNELS_BLOCK_H
 #define VF_KERNELS_BLOCK_H
 
@@ -9,7 +8,7 @@
     {                                                                                              \
         const uint share = (range).repeat * (threads);                                             \
         const uint start =                                                                         \
-            (range).first + ((range).backward ? (blocks)-1 - (block) : (block)) * share;           \
+            (range).first + ((range).backward != 0U ? (blocks)-1U - (block) : (block)) * share;    \
         const uint stop = (range).end - start < share ? (range).end : start + share;               \
         VF_ROLLED                                                                                  \
         for (uint item = start + (thread); item < stop; item += (threads))                         \

@@ -27,7 +27,10 @@ char *vf_devices_result_json(const vf_devices_result *result)
             row = vf_json_with(row, "gpu", json_boolean(entry->is_gpu));
             row = vf_json_with(row, "memory_bytes", json_integer((json_int_t)entry->memory_bytes));
             row = vf_json_with(row, "shares_host_memory", json_boolean(entry->shares_host_memory));
+            row = vf_json_with(row, "integrated",
+                               json_boolean(entry->is_gpu && entry->shares_host_memory));
             row = vf_json_with(row, "f64", json_boolean(entry->has_f64));
+            row = vf_json_with(row, "f16", json_boolean(entry->has_f16));
             row = vf_json_with(row, "compute_units", count_or_null(entry->compute_units));
             row = vf_json_with(row, "unit_name", vf_json_text(entry->unit_name));
             row = vf_json_with(row, "simd_width", count_or_null(entry->simd_width));

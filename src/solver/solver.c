@@ -102,6 +102,14 @@ static vf_launch launch_over(const vf_solver *solver, vf_kernel kernel, uint32_t
                        .arguments = solver->arguments};
 }
 
+/* For a kernel whose few items share all the cells between them. */
+static vf_launch launch_of_sums(const vf_solver *solver, vf_kernel kernel, uint32_t items)
+{
+    vf_launch launch = launch_over(solver, kernel, items);
+    launch.item_work = solver->domain->padded_cells / VF_MAX(items, 1);
+    return launch;
+}
+
 vf_launch vf_solver_side_launch(const vf_solver *solver, vf_kernel kernel, uint32_t items)
 {
     vf_launch launch = launch_over(solver, kernel, items);
@@ -212,7 +220,7 @@ vf_status vf_solver_advance(vf_solver *solver, int64_t steps)
 vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
 {
     const uint64_t items = solver->arguments.integer[VF_INTEGER_ITEMS];
-    const vf_launch step = launch_over(
+    const vf_launch step = launch_of_sums(
         solver, solver->steps % 2 ? VF_KERNEL_SURVEY_ODD : VF_KERNEL_SURVEY_EVEN, (uint32_t)items);
     VF_TRY(vf_comm_roll_call(solver->device->context));
     VF_TRY(take_step(solver, &step, NULL, VF_OK));
@@ -235,7 +243,7 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
 vf_status vf_solver_tally(vf_solver *solver, double *sum, double *largest)
 {
     const uint64_t items = solver->arguments.integer[VF_INTEGER_ITEMS];
-    const vf_launch tally = launch_over(solver, VF_KERNEL_TALLY, (uint32_t)items);
+    const vf_launch tally = launch_of_sums(solver, VF_KERNEL_TALLY, (uint32_t)items);
     VF_TRY(vf_device_launch(solver->device, &tally));
     VF_TRY(vf_device_read_values(solver->device, tally.arguments.buffer[VF_BUFFER_TOTALS],
                                  vf_precision_of_scalars(solver->precision), 0, 2 * items,

@@ -63,8 +63,10 @@ vf_status vf_bandwidth_measure(vf_device *device, double seconds, double *gigaby
 {
     uint64_t room = 0;
     VF_TRY(vf_device_available(device, &room));
+    const uint64_t limit = device->info.max_buffer_bytes;
+    const uint64_t most = limit ? VF_MIN(room / 4, limit) : room / 4;
     unsigned values_log = device->info.is_gpu ? GPU_BUFFER_LOG : HOST_BUFFER_LOG;
-    while (values_log > BLOCK_LOG && (sizeof(float) << values_log) > room / 4)
+    while (values_log > BLOCK_LOG && (sizeof(float) << values_log) > most)
         values_log--;
 
     void *buffer = NULL;

@@ -254,7 +254,7 @@ static vf_status run_precision(benchmark *bench, vf_precision precision)
     for (int i = 0; i < bench->lineup.count; i++) {
         vf_device *device = &bench->lineup.devices[i];
         bench->gigaflops[i] = 0;
-        if (precision != VF_PRECISION_F64 || device->info.has_f64)
+        if (vf_device_check_precision(device, precision) == VF_OK)
             VF_TRY(vf_arithmetic_measure(device, VF_KERNEL_FMA, vf_precision_of_scalars(precision),
                                          bench->options.seconds / 8, &bench->gigaflops[i]));
     }

@@ -44,7 +44,7 @@ static vf_status measure_arithmetic(const peak_study *study)
     };
     double rates[VF_COUNT(tests)] = {0};
     for (size_t i = 0; i < VF_COUNT(tests); i++) {
-        if (tests[i].precision == VF_PRECISION_F64 && !info->has_f64) {
+        if (vf_device_check_precision(study->device, tests[i].precision) != VF_OK) {
             vf_note(study->device->context, "left out: %s has no f64 arithmetic", info->name);
             continue;
         }

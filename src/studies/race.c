@@ -21,8 +21,8 @@ static vf_status start_racers(vf_lineup *lineup, const vf_part *pores, const vf_
     VF_TRY(vf_part_count(context, pores, &cells));
     for (int i = 0; i < lineup->count; i++) {
         vf_device *device = &lineup->devices[i];
-        if (precision == VF_PRECISION_F64 && !device->info.has_f64 && lineup->count > 1) {
-            vf_note(context, "left out: %s has no f64 arithmetic", device->info.name);
+        if (lineup->count > 1 && vf_device_check_precision(device, precision) != VF_OK) {
+            vf_note(context, "left out: %s", context->message);
             continue;
         }
         const vf_job job = {precision, .is_open = cells == vf_voxel_count(pores->whole)};

@@ -15,7 +15,7 @@ static vf_status run_checks(vf_device *device, vf_selftest_result *result)
         for (const vf_conformance_check *check = vf_conformance_checks; check->name; check++) {
             const double limit =
                 (double[]){0, check->limit_f32, check->limit_f64, check->limit_f16}[precision];
-            if (isnan(limit) || (precision == VF_PRECISION_F64 && !device->info.has_f64))
+            if (isnan(limit) || vf_device_check_precision(device, precision) != VF_OK)
                 continue;
             vf_selftest_entry entry = {.backend = device->backend_name,
                                        .device = name,

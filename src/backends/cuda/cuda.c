@@ -64,7 +64,8 @@ static vf_status describe(vf_context *context, int index, vf_device_info *device
     vf_device_info *info = &devices[index];
     CUdevice device;
     size_t bytes = 0;
-    *info = (vf_device_info){.is_gpu = true, .has_f64 = true, .buffers = VF_BUFFERS_CUDA};
+    *info = (vf_device_info){
+        .is_gpu = true, .has_f64 = true, .has_f16 = true, .buffers = VF_BUFFERS_CUDA};
     VF_TRY(check(context, cuDeviceGet(&device, index), "find the GPU"));
     VF_TRY(check(context, cuDeviceGetName(info->name, sizeof info->name, device), "name the GPU"));
     VF_TRY(check(context, cuDeviceTotalMem(&bytes, device), "size the GPU's memory"));

@@ -16,6 +16,7 @@ vf_device_info vf_host_describe(const char *how, int cores, int simd_width)
 {
     vf_device_info info = {.is_host = true,
                            .has_f64 = true,
+                           .has_f16 = true,
                            .shares_host_memory = true,
                            .buffers = VF_BUFFERS_HOST,
                            .memory_bytes = vf_memory_total(),
@@ -118,12 +119,6 @@ vf_status vf_host_read(vf_context *context, void *self, vf_queue queue, void *bu
 {
     (void)context, (void)queue;
     copy(self, to, (const char *)buffer + offset, bytes);
-    return VF_OK;
-}
-
-vf_status vf_host_prepare(vf_context *context, void *self, vf_kernel kernel, vf_precision precision)
-{
-    (void)context, (void)self, (void)kernel, (void)precision;
     return VF_OK;
 }
 

@@ -44,15 +44,13 @@ vf_status vf_host_write(vf_context *context, void *self, vf_queue queue, void *b
                         uint64_t offset, uint64_t bytes, const void *from);
 vf_status vf_host_read(vf_context *context, void *self, vf_queue queue, void *buffer,
                        uint64_t offset, uint64_t bytes, void *to);
-vf_status vf_host_prepare(vf_context *context, void *self, vf_kernel kernel,
-                          vf_precision precision);
 vf_status vf_host_order(vf_context *context, void *self, vf_queue first, vf_queue then);
 vf_status vf_host_wait(vf_context *context, void *self, vf_queue queue);
 
 #define VF_HOST_OPERATIONS                                                                         \
     .version = VF_BACKEND_VERSION, .open = vf_host_open, .close = vf_host_close,                   \
     .available = vf_host_available, .allocate = vf_host_allocate, .release = vf_host_release,      \
-    .write = vf_host_write, .read = vf_host_read, .prepare = vf_host_prepare,                      \
-    .order = vf_host_order, .wait = vf_host_wait, .pin = vf_host_pin, .unpin = vf_host_unpin
+    .write = vf_host_write, .read = vf_host_read, .order = vf_host_order, .wait = vf_host_wait,    \
+    .pin = vf_host_pin, .unpin = vf_host_unpin
 
 #endif

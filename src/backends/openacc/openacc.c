@@ -55,6 +55,7 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
         devices[i] = (vf_device_info){
             .is_gpu = true,
             .has_f64 = true,
+            .has_f16 = true,
             .buffers = VF_BUFFERS_CUDA,
             .memory_bytes = acc_get_property(i, acc_device_nvidia, acc_property_memory)};
         snprintf(devices[i].name, sizeof devices[i].name, "%s", name ? name : "NVIDIA GPU");
@@ -238,7 +239,6 @@ const vf_backend vf_module_backend = {
     .unpin = unpin,
     .write = write_buffer,
     .read = read_buffer,
-    .prepare = vf_host_prepare, /* the kernels were compiled with the module */
     .settings = list_settings,
     .launch = launch,
     .order = order,

@@ -71,6 +71,7 @@ vf_device_info vf_opencl_describe(cl_device_id device)
     vf_device_info info = {.is_gpu = type & CL_DEVICE_TYPE_GPU,
                            .is_host = type & CL_DEVICE_TYPE_CPU,
                            .has_f64 = property(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+                           .has_f16 = true,
                            .shares_host_memory = property(device, CL_DEVICE_HOST_UNIFIED_MEMORY),
                            .memory_bytes = property(device, CL_DEVICE_GLOBAL_MEM_SIZE),
                            .max_buffer_bytes = property(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),

@@ -4,15 +4,18 @@
 #extension GL_EXT_control_flow_attributes : require
 #ifdef VF_F16
 #extension GL_EXT_shader_16bit_storage : require
+#extension GL_EXT_spirv_intrinsics : require
+/* RoundingModeRTE for 16 bits. Left to itself a device may truncate, which would drain the flow. */
+spirv_execution_mode(capabilities = [4467], 4462, 16);
 #endif
 #define VF_GLSL
+#include "kernels/block.h"
 #include "kernels/kernels.h"
 
 layout(local_size_x_id = 0) in;
 
 void main()
 {
-    const uint item = launch.first + gl_GlobalInvocationID.x;
-    if (item < launch.end)
-        VF_ENTRY(0, item);
+    VF_RUN_THREAD(VF_ENTRY, 0, launch, gl_WorkGroupID.x, gl_NumWorkGroups.x,
+                  gl_LocalInvocationID.x, gl_WorkGroupSize.x)
 }

@@ -1,0 +1,37 @@
+# The vulkan back end. glslang makes SPIR-V of each kernel in each precision, and the module embeds it.
+
+module_option(VULKAN)
+if(NOT VOXFLOW_VULKAN)
+  return()
+endif()
+pkg_check_modules(VULKAN QUIET IMPORTED_TARGET vulkan>=1.2)
+find_program(GLSLANG NAMES glslang glslangValidator)
+if(NOT VULKAN_FOUND OR NOT GLSLANG)
+  module_tools_missing(VULKAN "the Vulkan development package or glslang")
+  return()
+endif()
+
+set(source ${PROJECT_SOURCE_DIR}/src/backends/vulkan)
+set(folder ${PROJECT_BINARY_DIR}/shaders)
+file(MAKE_DIRECTORY ${folder})
+file(GLOB vulkan_sources CONFIGURE_DEPENDS ${source}/*.c)
+add_backend_module(vulkan ${vulkan_sources})
+target_link_libraries(vf_vulkan PRIVATE PkgConfig::VULKAN)
+target_compile_definitions(vf_vulkan PRIVATE VF_SHADER_FOLDER="${folder}")
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/kernels/list.h)
+foreach(precision F32 F64 F16)
+  set(flags -I${PROJECT_SOURCE_DIR}/src -DVF_${precision})
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -E -P ${flags} -x c ${source}/names.in
+                  OUTPUT_VARIABLE names)
+  string(REGEX MATCHALL "vf_kernel_[a-z0-9_]+" kernels "${names}")
+  foreach(kernel ${kernels})
+    set(shader ${folder}/${kernel}_${precision}.spv)
+    add_custom_command(
+      OUTPUT ${shader}
+      COMMAND ${GLSLANG} --quiet -g0 --target-env vulkan1.2 ${flags} -DVF_ENTRY=${kernel} -o ${shader}
+              ${source}/kernel.comp
+      DEPENDS ${source}/kernel.comp ${shared_kernel_source})
+    set_property(SOURCE ${source}/shaders.c APPEND PROPERTY OBJECT_DEPENDS ${shader})
+  endforeach()
+endforeach()

@@ -1,0 +1,37 @@
+/* Finds and describes the Vulkan devices that can run the kernels. */
+#ifndef VF_BACKENDS_VULKAN_DISCOVERY_H
+#define VF_BACKENDS_VULKAN_DISCOVERY_H
+
+#include "backends/backend.h"
+
+#include <vulkan/vulkan.h>
+
+#define VF_VULKAN_MAPPED                                                                           \
+    (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+
+typedef struct {
+    VkPhysicalDevice handle;
+    vf_device_info info;
+    VkPhysicalDeviceLimits limits;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkMemoryPropertyFlags buffer_memory; /* mapped where the host shares it */
+    uint32_t queue_family;
+    bool is_nvidia, tells_budget;
+} vf_vulkan_chip;
+
+/* Turns a result into a status, and a message that says what could not be done. */
+vf_status vf_vulkan_check(vf_context *context, VkResult result, const char *doing);
+
+/* Discrete GPUs come first, then integrated ones, then software. Finding none is a failure. The
+ * caller destroys the instance, after a failure too. */
+vf_status vf_vulkan_find(vf_context *context, VkInstance *instance,
+                         vf_vulkan_chip chips[VF_MAX_DEVICES], int *count);
+
+/* Of the `allowed` types with these flags, one on the largest heap, cached if it can be; or −1. */
+int vf_vulkan_memory_type(const vf_vulkan_chip *chip, uint32_t allowed,
+                          VkMemoryPropertyFlags flags);
+
+/* What is left of the buffers' heap. `taken` stands in where the driver does not tell. */
+uint64_t vf_vulkan_free_bytes(const vf_vulkan_chip *chip, uint64_t taken);
+
+#endif

@@ -1,0 +1,204 @@
+/* The kernels as compute pipelines, and their dispatch. */
+#include "backends/vulkan/shaders.h"
+
+#include "base/embed.h"
+
+#include <string.h>
+
+#define EMBED(kernel, precision)                                                                   \
+    VF_EMBED(kernel##_##precision, VF_SHADER_FOLDER "/" #kernel "_" #precision ".spv");
+#define EMBED_WIDE(id, kernel) EMBED(kernel, F32) EMBED(kernel, F64)
+#define EMBED_HALF(id, kernel) EMBED(kernel, F16)
+VF_EVERY_KERNEL(EMBED_WIDE)
+VF_COMMON_KERNELS(EMBED_HALF)
+
+#define ENTRY(id, kernel, precision)                                                               \
+    [VF_PRECISION_##precision][id] = {kernel##_##precision, kernel##_##precision##_end},
+#define ENTRY_WIDE(id, kernel) ENTRY(id, kernel, F32) ENTRY(id, kernel, F64)
+#define ENTRY_HALF(id, kernel) ENTRY(id, kernel, F16)
+static const struct {
+    const char *start, *end;
+} spirv[VF_PRECISIONS][VF_KERNEL_COUNT] = {VF_EVERY_KERNEL(ENTRY_WIDE)
+                                               VF_COMMON_KERNELS(ENTRY_HALF)};
+
+/* The push constants, as dialect/glsl.h declares them. */
+typedef struct {
+    vf_range range;
+    uint32_t integer[VF_MAX_INTEGERS];
+    union {
+        float f32[VF_MAX_NUMBERS];
+        double f64[VF_MAX_NUMBERS];
+    } number;
+} constants;
+
+vf_status vf_vulkan_shaders_create(vf_context *context, vf_vulkan_shaders *shaders)
+{
+    VkDevice device = shaders->stream->device;
+    const VkDescriptorSetLayoutBinding buffers = {.descriptorType =
+                                                      VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                                  .descriptorCount = VF_MAX_BUFFERS,
+                                                  .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+    const VkDescriptorSetLayoutCreateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = 1,
+        .pBindings = &buffers};
+    const VkPushConstantRange pushed = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(constants)};
+    const VkPipelineLayoutCreateInfo layout = {.sType =
+                                                   VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                               .setLayoutCount = 1,
+                                               .pSetLayouts = &shaders->set_layout,
+                                               .pushConstantRangeCount = 1,
+                                               .pPushConstantRanges = &pushed};
+    const VkDescriptorPoolSize size = {buffers.descriptorType, VF_VULKAN_SETS * VF_MAX_BUFFERS};
+    const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                             .maxSets = VF_VULKAN_SETS,
+                                             .poolSizeCount = 1,
+                                             .pPoolSizes = &size};
+    VkResult result = vkCreateDescriptorSetLayout(device, &set, NULL, &shaders->set_layout);
+    if (result == VK_SUCCESS)
+        result = vkCreatePipelineLayout(device, &layout, NULL, &shaders->layout);
+    if (result == VK_SUCCESS)
+        result = vkCreateDescriptorPool(device, &pool, NULL, &shaders->pool);
+    return vf_vulkan_check(context, result, "lay out the kernels' arguments");
+}
+
+void vf_vulkan_shaders_destroy(vf_vulkan_shaders *shaders)
+{
+    VkDevice device = shaders->stream->device;
+    if (!device)
+        return;
+    for (int precision = 0; precision < VF_PRECISIONS; precision++)
+        for (int kernel = 0; kernel < VF_KERNEL_COUNT; kernel++)
+            for (int i = 0; i < VF_MAX_SETTINGS; i++)
+                vkDestroyPipeline(device, shaders->pipelines[precision][kernel][i].handle, NULL);
+    vkDestroyDescriptorPool(device, shaders->pool, NULL);
+    vkDestroyPipelineLayout(device, shaders->layout, NULL);
+    vkDestroyDescriptorSetLayout(device, shaders->set_layout, NULL);
+}
+
+void vf_vulkan_shaders_forget_buffers(vf_vulkan_shaders *shaders)
+{
+    vkResetDescriptorPool(shaders->stream->device, shaders->pool, 0);
+    shaders->set_count = 0;
+}
+
+static VkResult compile(const vf_vulkan_shaders *shaders, const vf_launch *launch,
+                        vf_vulkan_pipeline *pipeline)
+{
+    VkDevice device = shaders->stream->device;
+    const char *start = spirv[launch->precision][launch->kernel].start;
+    const VkShaderModuleCreateInfo code = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = (size_t)(spirv[launch->precision][launch->kernel].end - start),
+        .pCode = (const uint32_t *)start};
+    const VkSpecializationInfo group = {1, &(VkSpecializationMapEntry){0, 0, sizeof(uint32_t)},
+                                        sizeof(uint32_t), &pipeline->group};
+    VkComputePipelineCreateInfo wish = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main",
+                  .pSpecializationInfo = &group},
+        .layout = shaders->layout};
+    VkResult result = vkCreateShaderModule(device, &code, NULL, &wish.stage.module);
+    if (result != VK_SUCCESS)
+        return result;
+    result = vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &wish, NULL, &pipeline->handle);
+    vkDestroyShaderModule(device, wish.stage.module, NULL);
+    return result;
+}
+
+static vf_status find_pipeline(vf_context *context, vf_vulkan_shaders *shaders,
+                               const vf_launch *launch, uint32_t group, VkPipeline *found)
+{
+    vf_vulkan_pipeline *pipeline = shaders->pipelines[launch->precision][launch->kernel];
+    while (pipeline->handle && pipeline->group != group) /* there are fewer sizes than settings */
+        pipeline++;
+    pipeline->group = group;
+    if (!pipeline->handle)
+        VF_TRY(vf_vulkan_check(context, compile(shaders, launch, pipeline), "compile a kernel"));
+    *found = pipeline->handle;
+    return VF_OK;
+}
+
+static vf_status find_set(vf_context *context, vf_vulkan_shaders *shaders,
+                          const vf_arguments *arguments, VkDescriptorSet *found)
+{
+    for (int i = 0; i < shaders->set_count; i++)
+        if (memcmp(shaders->sets[i].buffers, arguments->buffer, sizeof arguments->buffer) == 0) {
+            *found = shaders->sets[i].handle;
+            return VF_OK;
+        }
+    if (shaders->set_count == VF_VULKAN_SETS) {
+        VF_TRY(vf_vulkan_stream_drain(context, shaders->stream));
+        vf_vulkan_shaders_forget_buffers(shaders);
+    }
+    const VkDescriptorSetAllocateInfo wish = {.sType =
+                                                  VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                              .descriptorPool = shaders->pool,
+                                              .descriptorSetCount = 1,
+                                              .pSetLayouts = &shaders->set_layout};
+    VF_TRY(vf_vulkan_check(context, vkAllocateDescriptorSets(shaders->stream->device, &wish, found),
+                           "pass a kernel its buffers"));
+    VkDescriptorBufferInfo buffers[VF_MAX_BUFFERS];
+    for (int b = 0; b < VF_MAX_BUFFERS; b++) {
+        const vf_vulkan_buffer *buffer =
+            arguments->buffer[b] ? arguments->buffer[b] : shaders->unused;
+        buffers[b] = (VkDescriptorBufferInfo){buffer->handle, 0, VK_WHOLE_SIZE};
+    }
+    const VkWriteDescriptorSet contents = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                           .dstSet = *found,
+                                           .descriptorCount = VF_MAX_BUFFERS,
+                                           .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                           .pBufferInfo = buffers};
+    vkUpdateDescriptorSets(shaders->stream->device, 1, &contents, 0, NULL);
+    memcpy(shaders->sets[shaders->set_count].buffers, arguments->buffer, sizeof arguments->buffer);
+    shaders->sets[shaders->set_count++].handle = *found;
+    return VF_OK;
+}
+
+static constants constants_of(const vf_launch *launch)
+{
+    const vf_arguments *given = &launch->arguments;
+    constants pushed = {.range = vf_launch_range(launch)};
+    memcpy(pushed.integer, given->integer, sizeof given->integer);
+    if (launch->precision == VF_PRECISION_F64)
+        memcpy(pushed.number.f64, given->number_f64, sizeof given->number_f64);
+    else
+        memcpy(pushed.number.f32, given->number_f32, sizeof given->number_f32);
+    return pushed;
+}
+
+/* A launch is cut into equal pieces, which each fit one dispatch and one batch. */
+vf_status vf_vulkan_shaders_launch(vf_context *context, vf_vulkan_shaders *shaders, vf_queue queue,
+                                   const vf_launch *launch)
+{
+    const uint32_t group = launch->setting.block ? launch->setting.block : VF_VULKAN_USUAL_GROUP;
+    VkPipeline pipeline;
+    VkDescriptorSet set;
+    VF_TRY(find_pipeline(context, shaders, launch, group, &pipeline));
+    VF_TRY(find_set(context, shaders, &launch->arguments, &set));
+
+    constants pushed = constants_of(launch);
+    const uint64_t share = (uint64_t)group * pushed.range.repeat;
+    const uint64_t block_work = share * VF_MAX(launch->item_work, 1);
+    const uint64_t most = VF_MIN(VF_MAX(shaders->stream->max_work / block_work, 1),
+                                 shaders->chip->limits.maxComputeWorkGroupCount[0]);
+    const uint64_t blocks = vf_launch_blocks(launch, group), pieces = (blocks + most - 1) / most;
+    for (uint64_t i = 0; i < pieces; i++) {
+        const uint64_t piece = launch->backward ? pieces - 1 - i : i;
+        const uint64_t first = blocks * piece / pieces, end = blocks * (piece + 1) / pieces;
+        pushed.range.first = (uint32_t)(launch->first + first * share);
+        pushed.range.end = (uint32_t)VF_MIN(launch->first + end * share, launch->end);
+        VkCommandBuffer commands;
+        VF_TRY(vf_vulkan_stream_append(context, shaders->stream, queue, (end - first) * block_work,
+                                       &commands));
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, shaders->layout, 0, 1,
+                                &set, 0, NULL);
+        vkCmdPushConstants(commands, shaders->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof pushed,
+                           &pushed);
+        vkCmdDispatch(commands, (uint32_t)(end - first), 1, 1);
+    }
+    return VF_OK;
+}

@@ -1,0 +1,41 @@
+/* The kernels as compute pipelines, and their dispatch. */
+#ifndef VF_BACKENDS_VULKAN_SHADERS_H
+#define VF_BACKENDS_VULKAN_SHADERS_H
+
+#include "backends/vulkan/buffers.h"
+
+#define VF_VULKAN_USUAL_GROUP 128
+#define VF_VULKAN_SETS 32
+
+typedef struct {
+    uint32_t group; /* its work-group size */
+    VkPipeline handle;
+} vf_vulkan_pipeline;
+
+typedef struct {
+    const vf_vulkan_chip *chip;
+    vf_vulkan_stream *stream;
+    const vf_vulkan_buffer *unused; /* bound where a kernel has no buffer */
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkDescriptorPool pool;
+    /* A driver compiles for one size of work group, so these are made when first launched. */
+    vf_vulkan_pipeline pipelines[VF_PRECISIONS][VF_KERNEL_COUNT][VF_MAX_SETTINGS];
+    struct {
+        void *buffers[VF_MAX_BUFFERS];
+        VkDescriptorSet handle;
+    } sets[VF_VULKAN_SETS];
+    int set_count;
+} vf_vulkan_shaders;
+
+/* `shaders` has its first three members set. The caller destroys it, after a failure too. */
+vf_status vf_vulkan_shaders_create(vf_context *context, vf_vulkan_shaders *shaders);
+void vf_vulkan_shaders_destroy(vf_vulkan_shaders *shaders);
+
+/* Comes before a buffer is destroyed, with no work under way. */
+void vf_vulkan_shaders_forget_buffers(vf_vulkan_shaders *shaders);
+
+vf_status vf_vulkan_shaders_launch(vf_context *context, vf_vulkan_shaders *shaders, vf_queue queue,
+                                   const vf_launch *launch);
+
+#endif
