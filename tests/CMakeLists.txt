@@ -26,6 +26,8 @@ target_link_libraries(fuzz_driver PRIVATE test_support)
 
 # Threads that spin would starve the tests that run beside them.
 set(environment OMP_WAIT_POLICY=passive XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+set(validation VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+    VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
 
 function(add_tests kind library)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}/test_*.c)
@@ -44,7 +46,7 @@ target_link_libraries(test_parsers PRIVATE fuzz_targets)
 add_tests(product voxflow)
 target_link_libraries(test_mesh_info PRIVATE PNG::PNG)
 add_tests(validation voxflow)
-set_tests_properties(test_flow_cases test_backends test_real_samples test_honest_stop
+set_tests_properties(test_flow_cases test_backends test_vulkan test_real_samples test_honest_stop
                      PROPERTIES COST 10) # start first
 
 # The settings are Open MPI's: more ranks than cores, also as root, on shared memory, and no second
@@ -77,6 +79,15 @@ if(TARGET vf_opencl)
   add_library(modest_opencl MODULE support/modest_opencl.c)
   target_link_libraries(modest_opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
   target_compile_definitions(test_backends PRIVATE MODEST_OPENCL="$<TARGET_FILE:modest_opencl>")
+endif()
+# The same for lavapipe, which also passes for a GPU.
+if(TARGET vf_vulkan)
+  add_library(modest_vulkan MODULE support/modest_vulkan.c)
+  target_link_libraries(modest_vulkan PRIVATE PkgConfig::VULKAN ${CMAKE_DL_LIBS})
+  foreach(test test_backends test_vulkan)
+    target_compile_definitions(${test} PRIVATE MODEST_VULKAN="$<TARGET_FILE:modest_vulkan>")
+    set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT ${validation})
+  endforeach()
 endif()
 if(TARGET vf_openacc)
   target_compile_definitions(test_backends PRIVATE HAS_OPENACC)

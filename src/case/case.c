@@ -271,6 +271,10 @@ static vf_status read_output(vf_reader *reader, vf_node *node, const vf_key *key
         {"at", vf_read_number, &c->output.position, VF_LENGTH, .barred = if_flat(reader)},
         {0}};
     VF_TRY(vf_keys_read(reader, node, keys));
+    if (isinf(c->output.frames))
+        return VF_REJECT(
+            reader->tree, vf_node_find(node, "frames"),
+            "output.frames takes the time between two; the last state is always drawn");
     if (c->output.mean_field && isnan(c->time.average_from))
         return VF_REJECT(
             reader->tree, vf_node_find(node, "mean_field"),
@@ -356,6 +360,10 @@ static vf_status read_case(vf_tree *tree, const vf_run_options *options, vf_case
         return VF_NO_MEMORY;
     memcpy(folder, tree->source, folder_length);
 
+    const char *suffix = strrchr(file, '.');
+    if (suffix && (strcasecmp(suffix, ".stl") == 0 || strcasecmp(suffix, ".obj") == 0))
+        return VF_FAIL(tree->context, VF_BAD_INPUT,
+                       "%s is a mesh, not a case; `voxflow tunnel` makes a case around one", path);
     size_t size = path ? 0 : strlen(text);
     if (path)
         VF_TRY(load(tree, &text, &size));

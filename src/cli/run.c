@@ -19,11 +19,13 @@ static void print_series(const vf_run_result *result)
         if (s->is_void)
             continue;
         printf("%-*s", width, s->name);
-        cli_print_number(13, "%.6g", s->last);
-        cli_print_number(13, "%.6g", s->mean);
+        /* A pressure of about an atmosphere differs only in its last digits. */
+        const char *format = strcmp(s->unit, "Pa") == 0 && s->least > 1e4 ? "%.11g" : "%.6g";
+        cli_print_number(13, format, s->last);
+        cli_print_number(13, format, s->mean);
         cli_print_number(9, "%.2g", s->uncertainty);
-        cli_print_number(13, "%.6g", s->least);
-        cli_print_number(13, "%.6g", s->most);
+        cli_print_number(13, format, s->least);
+        cli_print_number(13, format, s->most);
         cli_print_number(9, "%.5g", s->frequency);
         printf("%s%s\n", *s->unit ? "  " : "", s->unit);
     }

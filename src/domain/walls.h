@@ -16,6 +16,12 @@ typedef struct {
     float speed; /* the wall's velocity times the link */
 } vf_wall_link;
 
+/* The mass that a moving wall half-way along the link adds in a step. */
+static inline double vf_wall_link_push(const vf_wall_link *link)
+{
+    return -(double)link->speed / (link->q <= VF_LAST_FACE_DIRECTION ? 3 : 6);
+}
+
 typedef struct {
     vf_wall_link *list;
     uint64_t count;

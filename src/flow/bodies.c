@@ -45,7 +45,11 @@ static vf_status open_box(const vf_bodies *bodies, vf_body *body)
 static vf_status open_image(vf_context *context, vf_body *body)
 {
     const vf_case_body *given = body->given;
-    VF_TRY(vf_image_open(context, given->path, &given->file, &body->image));
+    const vf_status status = vf_image_open(context, given->path, &given->file, &body->image);
+    if (status != VF_OK && strstr(context->message, " --"))
+        return VF_FAIL(context, status, "%s (in a case, the image's keys are `size` and `type`)",
+                       context->message);
+    VF_TRY(status);
     VF_TRY(vf_selection_make(context, body->image, given->pore, given->pore_count, NULL,
                              &body->selection));
     body->voxel_size = given->voxel_size ? given->voxel_size : body->image->voxel.metres;

@@ -43,11 +43,11 @@ static inline const double *vf_history_row(const vf_history *history, size_t row
 /* ---- statistics.c ---- */
 
 /* The first row of a last stretch over which nothing has changed by `tolerance`, or 0. The stretch
- * is a tenth of the run, and no less than the reference length takes to pass. */
+ * is a tenth of the run, and no less than flow or viscosity takes to cross the reference length. */
 size_t vf_history_steady_since(const vf_history *history, double tolerance);
 /* The first row after the start's transient, at most half-way. */
 size_t vf_history_transient_end(const vf_history *history);
-/* Fills in the numbers of a series from the rows from `first` on. */
+/* Fills in the numbers of a series from the rows from `first` on, which is not 0. */
 void vf_history_summarise(const vf_history *history, size_t column, size_t first,
                           vf_run_series *series);
 

@@ -9,6 +9,8 @@
 #define USUAL_TOP_SPEED 0.08
 /* A relaxation time of 1. Slow flow takes a shorter step rather than a higher one. */
 #define MAX_USUAL_VISCOSITY (1.0 / 6)
+/* The lattice density that a difference of pressure may make. Let go, it is a speed of 0.12. */
+#define MAX_USUAL_DENSITY 0.2
 /* Cell Reynolds numbers above which `auto` regularises, and adds an eddy viscosity. */
 #define TRT_LIMIT 12
 #define RESOLVED_LIMIT 40
@@ -153,6 +155,26 @@ static void choose_collision(const vf_case *problem, vf_scales *scales)
                                                         : fmin(VF_USUAL_MAGIC, even_time);
 }
 
+/* The time step, given the speeds and the datum. */
+static double usual_second(const vf_bodies *bodies, const vf_scales *scales)
+{
+    const vf_case *problem = bodies->problem;
+    const double cell = bodies->grid.cell;
+    double head =
+        0; /* the largest difference of pressure that the case imposes, over the density */
+    for (int face = 0; face < VF_FACES; face++) {
+        const vf_case_face *given = vf_case_face_at(problem, face);
+        if (given->kind == VF_BOUNDARY_PRESSURE)
+            head = fmax(head, (given->pressure - scales->datum) / problem->fluid.density);
+        if (given->kind != VF_BOUNDARY_PERIODIC)
+            head = fmax(head, fabs(problem->fluid.acceleration[face / 2]) *
+                                  vf_grid_length(&bodies->grid, face / 2));
+    }
+    return fmin(fmin(USUAL_TOP_SPEED * cell / scales->top_speed,
+                     MAX_USUAL_VISCOSITY * cell * cell / problem->fluid.viscosity),
+                cell * sqrt(MAX_USUAL_DENSITY / (3 * head)));
+}
+
 vf_status vf_scales_choose(const vf_bodies *bodies, vf_scales *scales)
 {
     const vf_case *problem = bodies->problem;
@@ -160,10 +182,14 @@ vf_status vf_scales_choose(const vf_bodies *bodies, vf_scales *scales)
     *scales = (vf_scales){.datum = INFINITY};
     VF_TRY(find_speeds(bodies, scales));
     VF_TRY(find_size(bodies, scales));
+    for (int face = 0; face < VF_FACES; face++)
+        if (vf_case_face_at(problem, face)->kind == VF_BOUNDARY_PRESSURE)
+            scales->datum = fmin(scales->datum, vf_case_face_at(problem, face)->pressure);
+    if (isinf(scales->datum))
+        scales->datum = problem->initial.pressure.steps ? 0 : problem->initial.pressure.constant;
     scales->second = problem->solver.lattice_speed
                          ? problem->solver.lattice_speed * cell / scales->speed
-                         : fmin(USUAL_TOP_SPEED * cell / scales->top_speed,
-                                MAX_USUAL_VISCOSITY * cell * cell / viscosity);
+                         : usual_second(bodies, scales);
     if (!(problem->time.end / scales->second < MAX_STEPS))
         return VF_CASE_FAIL(bodies->context, problem, 0,
                             "time.end is %.3g steps of %.3g s; check the units of the case",
@@ -171,11 +197,6 @@ vf_status vf_scales_choose(const vf_bodies *bodies, vf_scales *scales)
     scales->velocity = cell / scales->second;
     scales->pressure = problem->fluid.density * scales->velocity * scales->velocity;
     scales->force = scales->pressure * (bodies->grid.is_flat ? cell : cell * cell);
-    for (int face = 0; face < VF_FACES; face++)
-        if (vf_case_face_at(problem, face)->kind == VF_BOUNDARY_PRESSURE)
-            scales->datum = fmin(scales->datum, vf_case_face_at(problem, face)->pressure);
-    if (isinf(scales->datum))
-        scales->datum = problem->initial.pressure.steps ? 0 : problem->initial.pressure.constant;
     scales->flow.viscosity = viscosity * scales->second / (cell * cell);
     for (int axis = 0; axis < 3; axis++) {
         scales->flow.force[axis] =

@@ -131,7 +131,8 @@ vf_status vf_simulation_start(vf_simulation *sim, vf_device *device, vf_precisio
     vf_domain_free_tables(&sim->domain);
     VF_TRY(vf_solver_start(&sim->solver, &sim->scales.flow));
     VF_TRY(set_initial_field(sim));
-    return vf_simulation_add_boundaries(sim);
+    VF_TRY(vf_simulation_add_boundaries(sim));
+    return vf_simulation_weigh(sim);
 }
 
 /* Trouble spreads alike in all directions, so it began near the middle of its longest row. */

@@ -16,6 +16,9 @@ typedef struct {
     vf_domain domain;
     vf_walls walls; /* sorted; those that the solver serves */
     vf_solver solver;
+    /* On the lattice: ρ − 1 summed at time 0, and what the walls and inlets add in a step. */
+    double first_mass, inflow;
+    bool leaks; /* it is closed, but for the error of curved or moving walls */
 } vf_simulation;
 
 /* The three stages, in order; every rank calls them. The simulation must not be moved, and the
@@ -32,6 +35,12 @@ void vf_simulation_free(vf_simulation *sim);
 /* The parts of vf_simulation_start(). The first needs the domain's tables. */
 vf_status vf_simulation_find_walls(vf_simulation *sim);
 vf_status vf_simulation_add_boundaries(vf_simulation *sim);
+vf_status vf_simulation_weigh(vf_simulation *sim);
+
+/* Given the tally's mass: spreads what has leaked over all cells, lest the pressure drift; */
+vf_status vf_simulation_level(vf_simulation *sim, double mass);
+/* and tells whether most of what has entered is still there. */
+bool vf_simulation_is_filling(const vf_simulation *sim, double mass);
 
 /* The thickness of a face's absorbing layer, in metres. */
 double vf_simulation_absorbing(const vf_simulation *sim, int face);

@@ -61,7 +61,10 @@ size_t vf_history_steady_since(const vf_history *history, double tolerance)
 {
     const vf_simulation *sim = history->sim;
     const double *last = vf_history_row(history, history->count - 1), now = last[VF_COLUMN_TIME];
-    const double since = now - fmax(now / 10, sim->scales.length / sim->scales.top_speed);
+    const double length = sim->scales.length;
+    const double passage =
+        fmin(length / sim->scales.top_speed, length * length / sim->problem->fluid.viscosity);
+    const double since = now - fmax(now / 10, passage);
     for (int face = 0; face < VF_FACES; face++)
         if (since <= vf_case_face_at(sim->problem, face)->ramp)
             return 0;
@@ -165,6 +168,14 @@ void vf_history_summarise(const vf_history *history, size_t column, size_t first
         series->most = fmax(series->most, value_at(history, row, column));
     }
     series->mean = mean_of(history, column, first, history->count);
-    series->uncertainty = uncertainty_of(history, column, first, series->mean);
     series->frequency = frequency_of(history, column, first, series);
+    if (isfinite(series->frequency)) { /* a part of a cycle would bias the mean */
+        const double end = value_at(history, history->count - 1, VF_COLUMN_TIME);
+        const double span = end - value_at(history, first - 1, VF_COLUMN_TIME);
+        const double start = end - floor(span * series->frequency) / series->frequency;
+        const double half_row = span / (double)(history->count - first) / 2;
+        first = VF_MAX(first, row_at(history, start + half_row));
+        series->mean = mean_of(history, column, first, history->count);
+    }
+    series->uncertainty = uncertainty_of(history, column, first, series->mean);
 }

@@ -117,6 +117,9 @@ vf_status vf_bodies_voxelise(vf_bodies *bodies, vf_part *fluid)
         vf_part solid = {0};
         status = take_from_fluid(bodies, &bodies->list[i], &solid, fluid);
         vf_part_free(&solid);
+        if (status == VF_BAD_INPUT)
+            status = VF_CASE_FAIL(bodies->context, bodies->problem, bodies->list[i].given->line,
+                                  "%s: %s", bodies->list[i].given->name, bodies->context->message);
     }
     return status;
 }

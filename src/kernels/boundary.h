@@ -35,6 +35,8 @@ VF_FN void vf_kernel_walls(vf_args args, uint item)
     VF_STORE(args, VF_BUFFER_TOTALS, item, before + (met + back));
 }
 
+/* The lattice conserves a momentum that changes sign from cell to cell and from step to step, and
+ * any jolt leaves some. To drain it, every second step takes the mean of two steps' speeds. */
 VF_FN void vf_kernel_pressure(vf_args args, uint item)
 {
     const uint cell = VF_LOAD_INDEX(args, VF_BUFFER_LIST, item);
@@ -52,7 +54,13 @@ VF_FN void vf_kernel_pressure(vf_args args, uint item)
     VF_UNROLL
     for (int axis = 0; axis < 3; axis++)
         inward[axis] = VF_NUMBER(args, VF_NUMBER_VECTOR + axis);
-    vf_open_face_complete(f, inward, VF_NUMBER(args, VF_NUMBER_SHARE));
+    const scalar density = VF_NUMBER(args, VF_NUMBER_SHARE);
+    scalar speed = vf_open_face_speed(f, inward, density);
+    if (vf_flag(args, VF_FLAG_AFTER_EVEN))
+        VF_STORE(args, VF_BUFFER_TOTALS, item, speed);
+    else
+        speed = vf_ratio(1, 2) * (speed + VF_LOAD(args, VF_BUFFER_TOTALS, item));
+    vf_open_face_complete(f, inward, density, speed);
     VF_WRITE(args, 0, cell, f[0]);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
@@ -77,6 +85,12 @@ VF_FN void vf_kernel_absorb(vf_args args, uint item)
     for (int q = 0; q < VF_Q; q++)
         f[q] -= strength * vf_weight(q) * (departure[VF_STATE_DENSITY] + vf_along(q, drift));
     vf_own_write(args, cell, f);
+}
+
+/* Adds a little density to a cell's rest population, at either parity. */
+VF_FN void vf_kernel_level(vf_args args, uint cell)
+{
+    VF_WRITE(args, 0, cell, VF_READ(args, 0, cell) + VF_NUMBER(args, VF_NUMBER_SHARE));
 }
 
 #endif

@@ -116,7 +116,7 @@ VF_FN bool vf_flag(vf_args args, uint flag)
 #define VF_NUMBER_EDDY_FACTOR 5
 /* Kernels that do not collide have these instead. */
 #define VF_NUMBER_VECTOR 3 /* a starting velocity, or the inward normal of a face */
-#define VF_NUMBER_SHARE 6  /* of the noise, a wall's push or a mean's step; or a face's ρ − 1 */
+#define VF_NUMBER_SHARE 6  /* of the noise, a wall's push or a mean's step; or a density */
 
 /* ---- Models ---- */
 #define VF_STOKES 0        /* two relaxation times, and no inertia */

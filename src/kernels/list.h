@@ -27,6 +27,7 @@
     X(VF_KERNEL_WALLS, vf_kernel_walls)                                                            \
     X(VF_KERNEL_PRESSURE, vf_kernel_pressure)                                                      \
     X(VF_KERNEL_ABSORB, vf_kernel_absorb)                                                          \
+    X(VF_KERNEL_LEVEL, vf_kernel_level)                                                            \
     X(VF_KERNEL_PROBE, vf_kernel_probe)
 
 /* ---- In f32 and f64: Stokes flow and the peak rates have no use for f16 ---- */

@@ -50,11 +50,11 @@ VF_FN vf_stretch vf_stretch_of(vf_args args, uint item)
     return stretch;
 }
 
-/* The sum and the largest of the squared speeds. */
+/* The sum and the largest of the squared speeds, and the sum of ρ − 1. */
 VF_FN void vf_kernel_tally(vf_args args, uint item)
 {
     const vf_stretch stretch = vf_stretch_of(args, item);
-    real sum = VF_EMPTY_SUM, largest = VF_EMPTY_SUM;
+    real sum = VF_EMPTY_SUM, largest = VF_EMPTY_SUM, mass = VF_EMPTY_SUM;
     for (uint cell = stretch.first; cell < stretch.end; cell += VF_GROUP) {
         real state[VF_STATE_VALUES];
         vf_prefetch_own(args, cell);
@@ -62,9 +62,11 @@ VF_FN void vf_kernel_tally(vf_args args, uint item)
         const real squared = state[0] * state[0] + state[1] * state[1] + state[2] * state[2];
         sum += squared;
         largest = VF_LARGER(largest, squared);
+        mass += state[VF_STATE_DENSITY];
     }
     VF_STORE(args, VF_BUFFER_TOTALS, item, sum);
     VF_STORE(args, VF_BUFFER_TOTALS, VF_INTEGER(args, VF_INTEGER_ITEMS) + item, largest);
+    VF_STORE(args, VF_BUFFER_TOTALS, 2U * VF_INTEGER(args, VF_INTEGER_ITEMS) + item, mass);
 }
 
 #ifndef VF_VECTOR_BYTES

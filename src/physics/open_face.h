@@ -4,16 +4,24 @@
 
 #include "physics/regularised.h"
 
-/* Gives a cell this density and a velocity along `inward`, a unit vector along an axis. The five
- * populations that enter are unknown, and get their opposites' departure from equilibrium. The cell
- * is then regularised. Without that, or with flow along the face, it is unstable at a low
- * viscosity. */
-VF_FN void vf_open_face_complete(VF_INOUT real f[VF_Q], const real inward[3], real excess_density)
+/* The speed along `inward`, a unit vector along an axis, that gives a cell this density. The five
+ * populations that enter are unknown, and do not count. */
+VF_FN real vf_open_face_speed(const real f[VF_Q], const real inward[3], real excess_density)
 {
-    real speed = excess_density, no_force[3];
+    real speed = excess_density;
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         speed -= (1 - vf_along(q, inward)) * f[q];
+    return speed;
+}
+
+/* Gives a cell this density and speed. The populations that enter get their opposites' departure
+ * from equilibrium. The cell is then regularised. Without that, or with flow along the face, it is
+ * unstable at a low viscosity. */
+VF_FN void vf_open_face_complete(VF_INOUT real f[VF_Q], const real inward[3], real excess_density,
+                                 real speed)
+{
+    real no_force[3];
     vf_moments m;
     m.excess_density = excess_density;
     VF_UNROLL

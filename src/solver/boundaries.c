@@ -32,8 +32,7 @@ static void encode_link(const vf_wall_link *link, uint32_t stride, uint64_t coun
                       vf_buffer_bit(back), share == 0.5 ? VF_BEHIND_NOTHING : link->behind_kind};
     weights[0] = arriving;
     weights[count] = departing;
-    weights[2 * count] =
-        -(1 - departing) * link->speed / (link->q <= VF_LAST_FACE_DIRECTION ? 3 : 6);
+    weights[2 * count] = (1 - departing) * vf_wall_link_push(link);
 }
 
 static vf_status write_walls(vf_solver *solver, const vf_walls *walls, vf_quad *quads,
@@ -105,8 +104,9 @@ vf_status vf_boundaries_add_pressure(vf_solver *solver, int face, double density
     double inward[3] = {0};
     inward[face / 2] = face % 2 ? -1 : 1;
     vf_arguments_set_vector(&added->launch.arguments, VF_NUMBER_VECTOR, inward);
-    return vf_solver_allocate(solver, count * sizeof *cells, cells,
-                              &added->launch.arguments.buffer[VF_BUFFER_LIST]);
+    void **buffers = added->launch.arguments.buffer;
+    VF_TRY(add_scalars(solver, NULL, count, &buffers[VF_BUFFER_TOTALS]));
+    return vf_solver_allocate(solver, count * sizeof *cells, cells, &buffers[VF_BUFFER_LIST]);
 }
 
 vf_status vf_boundaries_add_absorber(vf_solver *solver, const uint32_t *cells, double *rates,

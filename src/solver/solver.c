@@ -124,22 +124,27 @@ void vf_solver_release_side(vf_solver *solver, const vf_launch *launch)
         vf_device_release(solver->device, launch->arguments.buffer[b]);
 }
 
-/* The padding stays at rest, so that it adds nothing to any sum. */
-static vf_status fill(vf_solver *solver)
+/* Leaves out the padding, which stays at rest so that it adds nothing to any sum. */
+static vf_status launch_on_fluid(vf_solver *solver, vf_launch launch)
 {
     const vf_cells *cells = &solver->domain->numbers;
+    for (int range = 0; range < VF_RANGES; range++) {
+        launch.first = cells->first[range];
+        launch.end = launch.first + cells->ranges[range].count;
+        VF_TRY(vf_device_launch(solver->device, &launch));
+    }
+    return VF_OK;
+}
+
+static vf_status fill(vf_solver *solver)
+{
     const double *velocity = solver->flow.velocity;
     vf_launch start = launch_over(solver, VF_KERNEL_START, solver->domain->padded_cells);
     vf_arguments_set_number(&start.arguments, VF_NUMBER_SHARE, solver->flow.noise);
     vf_arguments_set_vector(&start.arguments, VF_NUMBER_VECTOR, (double[3]){0});
     VF_TRY(vf_device_launch(solver->device, &start));
     vf_arguments_set_vector(&start.arguments, VF_NUMBER_VECTOR, velocity);
-    for (int range = 0; range < VF_RANGES && (velocity[0] || velocity[1] || velocity[2]); range++) {
-        start.first = cells->first[range];
-        start.end = start.first + cells->ranges[range].count;
-        VF_TRY(vf_device_launch(solver->device, &start));
-    }
-    return VF_OK;
+    return velocity[0] || velocity[1] || velocity[2] ? launch_on_fluid(solver, start) : VF_OK;
 }
 
 vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
@@ -240,23 +245,31 @@ vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals)
     return VF_OK;
 }
 
-vf_status vf_solver_tally(vf_solver *solver, double *sum, double *largest)
+vf_status vf_solver_add_density(vf_solver *solver, double density)
+{
+    vf_launch level = launch_over(solver, VF_KERNEL_LEVEL, 0);
+    vf_arguments_set_number(&level.arguments, VF_NUMBER_SHARE, density);
+    return launch_on_fluid(solver, level);
+}
+
+vf_status vf_solver_tally(vf_solver *solver, vf_tally *tally)
 {
     const uint64_t items = solver->arguments.integer[VF_INTEGER_ITEMS];
-    const vf_launch tally = launch_of_sums(solver, VF_KERNEL_TALLY, (uint32_t)items);
-    VF_TRY(vf_device_launch(solver->device, &tally));
-    VF_TRY(vf_device_read_values(solver->device, tally.arguments.buffer[VF_BUFFER_TOTALS],
-                                 vf_precision_of_scalars(solver->precision), 0, 2 * items,
+    const vf_launch launch = launch_of_sums(solver, VF_KERNEL_TALLY, (uint32_t)items);
+    const double *parts = solver->partial_sums;
+    VF_TRY(vf_device_launch(solver->device, &launch));
+    VF_TRY(vf_device_read_values(solver->device, launch.arguments.buffer[VF_BUFFER_TOTALS],
+                                 vf_precision_of_scalars(solver->precision), 0, 3 * items,
                                  solver->partial_sums));
-    *sum = *largest = 0;
+    double sums[2] = {0}, largest = 0;
     for (uint64_t item = 0; item < items; item++) {
-        *sum += solver->partial_sums[item];
-        *largest = solver->partial_sums[items + item] > *largest
-                       ? solver->partial_sums[items + item]
-                       : *largest;
+        sums[0] += parts[item];
+        largest = VF_MAX(parts[items + item], largest);
+        sums[1] += parts[2 * items + item];
     }
-    VF_TRY(vf_comm_sum(solver->device->context, sum, 1));
-    return vf_comm_max(solver->device->context, largest, 1);
+    VF_TRY(vf_comm_sum(solver->device->context, sums, 2));
+    *tally = (vf_tally){sums[0], largest, sums[1]};
+    return vf_comm_max(solver->device->context, &tally->largest, 1);
 }
 
 vf_status vf_solver_attach_means(vf_solver *solver)

@@ -71,9 +71,16 @@ vf_status vf_solver_advance(vf_solver *solver, int64_t steps);
 /* Takes one step of Stokes flow and returns the totals during it. */
 vf_status vf_solver_survey(vf_solver *solver, vf_totals *totals);
 
-/* After an even number of steps: the sum and the largest of the cells' squared speeds. The sum is
- * not finite if any of them is not. */
-vf_status vf_solver_tally(vf_solver *solver, double *sum, double *largest);
+typedef struct {
+    double sum, largest; /* of the cells' squared speeds; the sum is not finite if any is not */
+    double mass;         /* the sum of ρ − 1 */
+} vf_tally;
+
+/* Adds a little density to every cell. */
+vf_status vf_solver_add_density(vf_solver *solver, double density);
+
+/* After an even number of steps. */
+vf_status vf_solver_tally(vf_solver *solver, vf_tally *tally);
 
 /* Each cell's running mean state. The second moves it a share of the way to the present one, after
  * an even number of steps. */

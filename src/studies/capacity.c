@@ -27,6 +27,8 @@ vf_needs vf_capacity_needs(const int64_t size[3], double cells, vf_job job)
 {
     const double masks =
         HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] * (double)size[2];
+    if (job.is_preview)
+        return (vf_needs){0, masks, masks};
     const double coarse = job.accelerated ? HOST_BYTES_PER_ACCELERATED_CELL * cells : 0;
     const double means = job.keeps_means * cells * VF_STATE_VALUES *
                          (double)vf_precision_bytes(vf_precision_of_scalars(job.precision));
@@ -88,7 +90,7 @@ static vf_status check(vf_device *device, const int64_t size[3], double pores, v
     if (memory.needed > margin * memory.available)
         return VF_FAIL(device->context, VF_NO_MEMORY,
                        "%s%s with about %.3g fluid cells needs %s in %s%s, but %s has %s free%s; a "
-                       "sample of %s would fit, or this one on %.0f times the memory%s",
+                       "size of %s would fit, or this one on %.0f times the memory%s",
                        vf_text_size(size).text, job.refine > 1 ? ", refined," : "", cells,
                        vf_text_bytes(memory.needed).text, vf_precision_name(precision), each,
                        memory.where, vf_text_bytes(memory.available).text,
@@ -96,9 +98,9 @@ static vf_status check(vf_device *device, const int64_t size[3], double pores, v
                        size_that_fits(size, memory.available / memory.needed).text,
                        ceil(memory.needed / memory.available),
                        precision == VF_PRECISION_F64 ? ", and f32 takes half as much" : "");
-    if (cells / ranks > margin * VF_MAX_CELLS)
+    if (!job.is_preview && cells / ranks > margin * VF_MAX_CELLS)
         return VF_FAIL(device->context, VF_NO_MEMORY,
-                       "%s has about %.3g fluid cells, but one device takes %s; a sample of %s "
+                       "%s has about %.3g fluid cells, but one device takes %s; a size of %s "
                        "would fit, or this one on %.0f ranks",
                        vf_text_size(size).text, cells, vf_text_count(VF_MAX_CELLS).text,
                        size_that_fits(size, VF_MAX_CELLS / cells * ranks).text,

@@ -10,6 +10,7 @@ typedef struct {
     int64_t refine; /* of the voxels; 0 is the same as 1 */
     bool accelerated, takes_fields;
     bool is_open, keeps_means;
+    bool is_preview; /* it only voxelises */
 } vf_job;
 
 typedef struct {

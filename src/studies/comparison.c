@@ -133,10 +133,14 @@ static vf_status run_trial(trial *t, vf_device *device, vf_precision precision, 
     VF_TRY(start_trial(t, device, precision, box, model));
     VF_TRY(step_at_varied_settings(&t->solvers[0]));
     VF_TRY(vf_solver_advance(&t->solvers[1], t->solvers[0].steps));
-    double sum[2], largest[2];
-    for (int i = 0; i < 2; i++)
-        VF_TRY(vf_solver_tally(&t->solvers[i], &sum[i], &largest[i]));
-    *error = vf_error_worse(fabs(sum[0] / sum[1] - 1), fabs(largest[0] / largest[1] - 1));
+    vf_tally tallies[2];
+    for (int i = 0; i < 2; i++) {
+        VF_TRY(vf_solver_add_density(&t->solvers[i], 0.01));
+        VF_TRY(vf_solver_tally(&t->solvers[i], &tallies[i]));
+    }
+    *error = vf_error_worse(fabs(tallies[0].sum / tallies[1].sum - 1),
+                            fabs(tallies[0].largest / tallies[1].largest - 1));
+    *error = vf_error_worse(*error, fabs(tallies[0].mass / tallies[1].mass - 1));
     for (int parity = 0; parity < 2 && model == VF_STOKES; parity++) {
         vf_totals got, expected;
         VF_TRY(vf_solver_survey(&t->solvers[0], &got));

@@ -44,9 +44,10 @@ static vf_status check_agreement(vf_race *race)
     double first = 0;
     for (int i = 0; i < race->count; i++) {
         vf_solver *solver = &race->racers[i].solver;
-        double energy = 0, largest = 0;
+        vf_tally tally;
         VF_TRY(vf_solver_advance(solver, CHECK_STEPS));
-        VF_TRY(vf_solver_tally(solver, &energy, &largest));
+        VF_TRY(vf_solver_tally(solver, &tally));
+        const double energy = tally.sum;
         if (i == 0)
             first = energy;
         const double limit = solver->precision == VF_PRECISION_F64 ? 1e-11 : 1e-4;

@@ -64,17 +64,18 @@ static vf_status check_capacity(vf_study *study, double cells)
     const vf_case *problem = study->problem;
     const int64_t *size = study->sim.bodies.grid.size;
     const bool writes = study->options.out_folder;
-    const vf_job job = {study->result->precision,
-                        .takes_fields =
-                            study->options.keep_fields ||
-                            (writes && (problem->output.fields || problem->output.mean_field)),
-                        .is_open = cells > 0.9 * vf_voxel_count(size),
-                        .keeps_means = writes && problem->output.mean_field};
-    const vf_status status =
-        vf_capacity_check(&study->device, size, study->options.preview ? 0 : cells, job);
+    const vf_job job = {
+        study->result->precision,
+        .takes_fields = study->options.keep_fields ||
+                        (writes && (problem->output.fields || problem->output.mean_field)),
+        .is_open = cells > 0.9 * vf_voxel_count(size),
+        .keeps_means = writes && problem->output.mean_field, .is_preview = study->options.preview};
+    const vf_status status = vf_capacity_check(&study->device, size, cells, job);
     return status == VF_NO_MEMORY
                ? VF_FAIL(study->context, status, "%s; use fewer cells%s", study->context->message,
-                         job.precision == VF_PRECISION_F32 ? ", or --precision f16" : "")
+                         job.precision == VF_PRECISION_F32 && !job.is_preview
+                             ? ", or --precision f16"
+                             : "")
                : status;
 }
 

@@ -29,6 +29,7 @@ struct vf_study {
     int64_t end, sample_every, frame_every, field_every;
     int64_t sampled_at, averaged_steps;
     size_t steady_since; /* a row, or 0 */
+    bool is_filling;
 
     double checkpointed_at;
     bool has_checkpoint;

@@ -16,7 +16,7 @@ typedef struct {
     vf_solver *solver;
     int64_t first_step, checked_at;
     double started;
-    double sum, largest; /* of the squared speeds, at the latest check */
+    vf_tally tally; /* of the latest check */
 } loop;
 
 static int64_t sooner(int64_t stop, int64_t now, int64_t period)
@@ -42,11 +42,9 @@ static const char *advice(const vf_scales *scales)
         return "lower solver.lattice_speed";
     if (scales->collision != VF_COLLISION_REGULARISED)
         return "use more cells, or `solver: {collision: regularised, smagorinsky: 0.15}`; if the "
-               "flow is "
-               "faster than expected, raise reference.speed";
+               "flow is faster than expected, raise reference.speed";
     return "use more cells, a lower solver.lattice_speed or a higher solver.smagorinsky; if the "
-           "flow "
-           "is faster than expected, raise reference.speed";
+           "flow is faster than expected, raise reference.speed";
 }
 
 static vf_status check(loop *l)
@@ -54,9 +52,9 @@ static vf_status check(loop *l)
     vf_study *study = l->study;
     const int64_t before = l->checked_at;
     l->checked_at = l->solver->steps;
-    VF_TRY(vf_solver_tally(l->solver, &l->sum, &l->largest));
-    if (isfinite(l->sum) && l->largest < VF_RUNAWAY_SPEED * VF_RUNAWAY_SPEED) {
-        study->result->peak_mach = fmax(study->result->peak_mach, sqrt(3 * l->largest));
+    VF_TRY(vf_solver_tally(l->solver, &l->tally));
+    if (isfinite(l->tally.sum) && l->tally.largest < VF_RUNAWAY_SPEED * VF_RUNAWAY_SPEED) {
+        study->result->peak_mach = fmax(study->result->peak_mach, sqrt(3 * l->tally.largest));
         return VF_OK;
     }
     double point[3];
@@ -78,8 +76,9 @@ static vf_status sample(loop *l)
     const vf_case *problem = study->problem;
     const int64_t now = l->solver->steps, since = now - study->sampled_at;
     study->sampled_at = now;
-    VF_TRY(vf_history_sample(&study->history, l->sum, l->largest));
-    if (problem->time.steady > 0)
+    VF_TRY(vf_history_sample(&study->history, l->tally.sum, l->tally.largest));
+    study->is_filling = vf_simulation_is_filling(&study->sim, l->tally.mass);
+    if (problem->time.steady > 0 && !study->is_filling)
         study->steady_since = vf_history_steady_since(&study->history, problem->time.steady);
     if (!l->solver->means[0] ||
         (double)now * study->sim.scales.second <= problem->time.average_from)
@@ -132,8 +131,10 @@ static vf_status advance(loop *l, const vf_patience *patience)
     const int64_t now = l->solver->steps;
     const bool samples = now % study->sample_every == 0 || now == study->end ||
                          wishes[INTERRUPTED] || wishes[OVERDUE];
-    if (samples || now == l->checked_at + CHECK_STEPS)
+    if (samples || now == l->checked_at + CHECK_STEPS) {
         VF_TRY(check(l));
+        VF_TRY(vf_simulation_level(&study->sim, l->tally.mass));
+    }
     VF_TRY(samples ? sample(l) : VF_OK);
     VF_TRY(vf_run_output_series(study));
     if (now == study->end || study->steady_since)

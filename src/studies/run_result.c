@@ -52,20 +52,37 @@ static vf_status warn_of_lattice(vf_study *study)
         VF_TRY(vf_run_warn(
             study,
             "the Reynolds number is high for this grid: %.3g for one cell, with a relaxation time "
-            "of %.6g. The run may "
-            "diverge; use more cells, or the regularised collision with solver.smagorinsky",
+            "of %.6g. The run may diverge; use more cells, or the regularised collision with "
+            "solver.smagorinsky",
             reynolds, r->relaxation_time));
     else if (reynolds > UNRESOLVED_CELL_REYNOLDS)
         VF_TRY(vf_run_warn(study,
                            "the Reynolds number is %s for one cell, so the grid resolves no "
-                           "boundary layer. There is no wall model: "
-                           "take forces as qualitative",
+                           "boundary layer. There is no wall model: take forces as qualitative",
                            vf_text_number(reynolds, 3).text));
     if (r->precision == VF_PRECISION_F16 && (force[0] || force[1] || force[2]) &&
         hypot(hypot(force[0], force[1]), force[2]) < F16_FORCE * r->lattice_speed)
         VF_TRY(vf_run_warn(study, "the body force is below what f16 resolves, so the flow will "
                                   "stall short of its speed; use f32"));
     return VF_OK;
+}
+
+/* Users expect a body to come back in at the other end. One that is there already is its image. */
+static vf_status warn_of_cut_bodies(vf_study *study, int axis)
+{
+    const vf_bodies *bodies = &study->sim.bodies;
+    const vf_grid *grid = &bodies->grid;
+    const double margin = grid->cell / 2, end = grid->origin[axis] + vf_grid_length(grid, axis);
+    const vf_body *below = NULL, *above = NULL;
+    for (const vf_body *body = bodies->list; body < bodies->list + bodies->count; body++) {
+        below = body->low[axis] < grid->origin[axis] - margin ? body : below;
+        above = body->high[axis] > end + margin ? body : above;
+    }
+    if (study->problem->faces[axis][0].kind != VF_BOUNDARY_PERIODIC || !below == !above)
+        return VF_OK;
+    return vf_run_warn(
+        study, "%s is cut off at the periodic face %c%c; to wrap it, add it again one period away",
+        (below ? below : above)->given->name, 'x' + axis, below ? '-' : '+');
 }
 
 static vf_status warn_of_case(vf_study *study)
@@ -78,6 +95,11 @@ static vf_status warn_of_case(vf_study *study)
             VF_TRY(vf_run_warn(study,
                                "the domain is %g m along %c instead of %g m, to hold whole cells",
                                vf_grid_length(grid, axis), 'x' + axis, problem->domain.size[axis]));
+    for (int axis = 0; axis < 3 - grid->is_flat; axis++)
+        VF_TRY(warn_of_cut_bodies(study, axis));
+    if (study->sim.scales.area <= 0)
+        VF_TRY(vf_run_warn(study, "the first body has no area across x, so there are no force "
+                                  "coefficients; give reference.area"));
     int inlets = 0, pressures = 0;
     for (int face = 0; face < VF_FACES; face++) {
         inlets += vf_case_face_at(problem, face)->kind == VF_BOUNDARY_INLET;
@@ -205,8 +227,10 @@ static vf_status describe_series(vf_study *study, bool is_sound)
                                 column->is_void};
         if (first)
             vf_history_summarise(history, c, first, &series);
-        if (study->steady_since) /* what still moves is rounding */
+        if (study->steady_since) { /* what still moves is neither a cycle nor scatter */
             series.frequency = NAN;
+            series.uncertainty = series.most - series.least;
+        }
         VF_TRY(series.name && result->history
                    ? VF_LIST_ADD(study->context, result, series, series_count, series)
                    : VF_NO_MEMORY);
@@ -257,6 +281,11 @@ vf_status vf_run_describe_flow(vf_study *study)
             "the flow reached a Mach number of %.2g on the lattice, which costs accuracy; "
             "raise reference.speed, or lower solver.lattice_speed",
             r->peak_mach));
+    if (is_sound && study->is_filling && strcmp(r->outcome, "ended") == 0)
+        VF_TRY(vf_run_warn(
+            study,
+            "the inlets and walls move far more fluid than passes through, so the pressure is "
+            "still running away; check that a way is open from inlet to outlet, or run longer"));
     if (study->problem->time.steady > 0 && strcmp(r->outcome, "ended") == 0 &&
         !study->hook.summarise)
         VF_TRY(vf_run_warn(study, "the flow was not steady to %g by the end",

@@ -46,12 +46,18 @@ typedef struct {
 static vf_status check_options(vf_context *context, const vf_run_options *run,
                                const vf_tunnel_options *o)
 {
-    const double sizes[] = {o->reynolds, o->speed,     o->length,         o->viscosity,
-                            o->density,  o->clearance, o->reference_area, o->flow_throughs};
+    const struct {
+        const char *flag;
+        double value;
+    } sizes[] = {{"re", o->reynolds},         {"speed", o->speed},
+                 {"length", o->length},       {"viscosity", o->viscosity},
+                 {"density", o->density},     {"clearance", o->clearance},
+                 {"area", o->reference_area}, {"flow-throughs", o->flow_throughs}};
     for (size_t i = 0; i < VF_COUNT(sizes); i++)
-        if (!(sizes[i] >= 0 && sizes[i] < 1e30))
-            return VF_FAIL(context, VF_BAD_INPUT, "a size of the tunnel is %g; give one from 0",
-                           sizes[i]);
+        if (!(sizes[i].value >= 0 && sizes[i].value < 1e30))
+            return VF_FAIL(context, VF_BAD_INPUT,
+                           "--%s is %g; give a finite value that is not negative", sizes[i].flag,
+                           sizes[i].value);
     if (!o->mesh_path || run->case_path || run->case_text || (unsigned)o->up > VF_UP_Y ||
         (unsigned)o->ground > VF_GROUND_MOVING || !isfinite(o->attack + o->yaw))
         return VF_FAIL(context, VF_BAD_INPUT,
@@ -59,6 +65,9 @@ static vf_status check_options(vf_context *context, const vf_run_options *run,
     if (!o->reynolds == !o->speed)
         return VF_FAIL(context, VF_BAD_INPUT, "give either --re, or --speed with --length%s",
                        o->speed ? ", not both" : "");
+    if (o->reynolds && o->viscosity && !o->length)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "with --re, --viscosity needs --length to set the speed by");
     if (o->cells && o->cells < MIN_CELLS)
         return VF_FAIL(context, VF_BAD_INPUT, "--cells is %lld; give %d or more",
                        (long long)o->cells, MIN_CELLS);

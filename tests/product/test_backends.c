@@ -1,4 +1,5 @@
-/* The commands on each back end that can run without a GPU: OpenCL on PoCL, OpenACC on the host. */
+/* The commands on each back end that can run without a GPU: OpenCL on PoCL, OpenACC on the host,
+ * Vulkan on lavapipe. */
 #include "support/support.h"
 
 static const char *const backends[] = {
@@ -9,19 +10,32 @@ static const char *const backends[] = {
 #ifdef HAS_OPENACC
     "openacc",
 #endif
+#ifdef MODEST_VULKAN
+    "vulkan",
+#endif
 };
 
-static void each_passes_the_selftest_and_gives_the_same_k(void **state)
+/* Vulkan's validation layers are on, and would write to standard output. */
+static void the_selftest_passes_on_every_device(void **state)
+{
+    const outcome run = shell("voxflow selftest --json");
+    if (run.status != 0 || run.out[0] != '{')
+        fail_msg("%s%s", run.out, run.err);
+    assert_true(json_is_true(json_at(run, "passed")));
+    assert_contains(run.out, "\"reference\"");
+    assert_contains(run.out, "portable vectors");
+    for (size_t i = 0; i < COUNT(backends); i++)
+        assert_contains(run.out, backends[i]);
+}
+
+static void each_gives_the_same_k(void **state)
 {
     const char *sponge = file_of_sample(sample_random(14, 9, 8, 0.7, 2));
     const char *solve = "voxflow perm --json --axis x --sides slip --device host";
     const double k =
         number_at(shell("%s %s --backend reference", solve, sponge), "axes.x.k_voxel2");
     for (size_t i = 0; i < COUNT(backends); i++) {
-        outcome run = shell("voxflow selftest --json --backend %s --device host", backends[i]);
-        assert_true(json_is_true(json_at(run, "passed")));
-        assert_string_equal(json_string_value(json_at(run, "results.0.backend")), backends[i]);
-        run = shell("%s %s --backend %s", solve, sponge, backends[i]);
+        const outcome run = shell("%s %s --backend %s", solve, sponge, backends[i]);
         assert_string_equal(json_string_value(json_at(run, "backend")), backends[i]);
         assert_near(number_at(run, "axes.x.k_voxel2"), k, 1e-5);
     }
@@ -73,7 +87,8 @@ static void devices_are_described(void **state)
 {
     for (size_t i = 0; i < COUNT(backends); i++) {
         const outcome run = shell("voxflow devices --json --backend %s", backends[i]);
-        assert_true(number_at(run, "devices.0.compute_units") >= 1);
+        assert_true(strcmp(backends[i], "vulkan") == 0 || /* which does not tell */
+                    number_at(run, "devices.0.compute_units") >= 1);
         assert_true(number_at(run, "devices.0.simd_width") >= 1);
         assert_true(number_at(run, "devices.0.memory_bytes") > 1e8);
         assert_true(json_is_boolean(json_at(run, "devices.0.f64")));
@@ -143,13 +158,13 @@ static void a_modest_opencl_device_works_within_its_limits(void **state)
     assert_true(json_is_true(json_at(run, "passed")));
     assert_null(strstr(run.out, "f64"));
 
-    /* 2.4 MB of populations, in buffers of at most 300 kB. */
+    /* 2.4 MB of populations, in buffers of at most 1 MB. */
     const char *solve = "perm --json --axis x --max-steps 20 --device host";
     const char *sponge = file_of_sample(sample_random(36, 32, 30, 0.9, 1));
     const double k = number_at(shell("voxflow %s %s", solve, sponge), "axes.x.k_voxel2");
     assert_near(number_at(shell(MODEST "%s %s --backend opencl", solve, sponge), "axes.x.k_voxel2"),
                 k, 1e-5);
-    check_refusal(MODEST "bench --backend opencl --device host --case open --size 40", 4,
+    check_refusal(MODEST "bench --backend opencl --device host --case open --size 56", 4,
                   "would fit");
     file_of_sample(sample_slit(4, 4));
     check_refusal(
@@ -168,7 +183,8 @@ static void opencl_without_a_driver_says_so(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_passes_the_selftest_and_gives_the_same_k),
+        cmocka_unit_test(the_selftest_passes_on_every_device),
+        cmocka_unit_test(each_gives_the_same_k),
         cmocka_unit_test(peak_reports_every_test),
         cmocka_unit_test(all_means_every_tuned_back_end),
         cmocka_unit_test(devices_are_described),

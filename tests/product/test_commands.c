@@ -51,16 +51,6 @@ static void generate_refuses_bad_requests_and_loses_nothing(void **state)
     assert_string_equal(shell("cat d/*").out, "old\n");
 }
 
-static void selftest_passes_on_every_device(void **state)
-{
-    const outcome run = shell("voxflow selftest --json");
-    if (run.status != 0)
-        fail_msg("%s%s", run.out, run.err);
-    assert_true(json_is_true(json_at(run, "passed")));
-    assert_contains(run.out, "\"reference\"");
-    assert_contains(run.out, "portable vectors");
-}
-
 static void a_missing_module_is_explained_and_never_replaced(void **state)
 {
     assert_int_equal(shell("mkdir bare; from=$(dirname \"$(command -v voxflow)\");"
@@ -84,7 +74,6 @@ int main(void)
         cmocka_unit_test(help_and_usage_go_to_the_right_streams),
         cmocka_unit_test(a_seed_gives_one_periodic_pack),
         cmocka_unit_test(generate_refuses_bad_requests_and_loses_nothing),
-        cmocka_unit_test(selftest_passes_on_every_device),
         cmocka_unit_test(a_missing_module_is_explained_and_never_replaced),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

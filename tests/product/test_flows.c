@@ -38,6 +38,19 @@ static void a_turning_cylinder_feels_couettes_torque(void **state)
     assert_near(last_of(run, "outer.mz"), 4 * M_PI * 0.2 / 3, 0.01);
 }
 
+/* Interpolated walls leak, which in a closed vessel would raise the pressure without end. */
+static void the_pressure_in_a_closed_vessel_does_not_drift(void **state)
+{
+    const outcome run = run_case(
+        "domain: {size: [1, 1], origin: [-0.5, -0.5], cells: 32}\nfluid: {viscosity: 0.01}\n"
+        "bodies: [{cylinder: {centre: [0, 0], radius: 0.2}, velocity: [-y, x]},\n"
+        "  {cylinder: {centre: [0, 0], radius: 0.4}, inside: fluid}]\n"
+        "time: {end: 60, average_from: 20}\nprobes: {p: [0.3, 0]}\n",
+        "");
+    assert_true(series_at(run, "p.p", "max") - series_at(run, "p.p", "min") < 1e-5);
+    assert_true(fabs(last_of(run, "p.p")) < 2e-3); /* ρ U² is 0.04 */
+}
+
 /* u = Δp h² / (8 μ L) in the middle, whichever way the channel lies. */
 static void pressure_drives_a_channel(void **state)
 {
@@ -70,7 +83,7 @@ static void an_inlet_fills_a_channel_and_the_run_stops_when_steady(void **state)
 {
     outcome run = run_case(CHANNEL, "");
     assert_string_equal(text_at(run, "outcome"), "steady");
-    assert_true(number_at(run, "time") < 50);
+    assert_true(number_at(run, "time") < 50 && series_at(run, "b.ux", "uncertainty") < 3e-4);
     assert_near(last_of(run, "b.ux"), 0.3, 0.005);
     assert_near(last_of(run, "a.p") - last_of(run, "b.p"), 12 * 0.1 * 0.2 * 1.5, 0.01);
     /* Half a channel, and half-way up its ramp. */
@@ -79,6 +92,42 @@ static void an_inlet_fills_a_channel_and_the_run_stops_when_steady(void **state)
         "--set faces.y+=slip --set faces.x-.ramp=16 --set time.end=8 --set 'probes.a=[0.05, 1]'");
     assert_near(last_of(run, "a.ux"), 0.15, 0.02);
     assert_contains(run.err, "not steady");
+}
+
+static void a_jolt_leaves_no_ripple_at_a_pressure_face(void **state)
+{
+    outcome run = run_case(CHANNEL, "--set faces.y=periodic --set time.steady=null");
+    assert_near(last_of(run, "top_speed"), 0.2, 2e-4);
+    run = run_case(CHANNEL,
+                   "--set 'faces.x-={type: pressure, pressure: 0.72}' --set reference.speed=0.3");
+    assert_near(last_of(run, "top_speed"), 0.3, 0.01);
+}
+
+static void a_flow_with_no_way_out_is_never_steady(void **state)
+{
+    static const char *const traps[] = {
+        "--set 'bodies=[{box: {from: [2.5, -1], to: [2.7, 2]}, forces: false}]'",
+        "--set 'faces={y+: {type: wall, velocity: [0, 0.2]}}'"};
+    for (size_t i = 0; i < COUNT(traps); i++) {
+        const outcome run = run_case(CHANNEL, traps[i]);
+        assert_string_equal(text_at(run, "outcome"), "ended");
+        assert_contains(run.err, "the pressure is still running away");
+    }
+    assert_null(strstr(run_case(CHANNEL, "").err, "warning"));
+}
+
+/* A standing wave of sound has a mean of 0, and this run ends a quarter of a cycle past its third.
+ */
+static void a_mean_is_over_whole_cycles(void **state)
+{
+    const outcome run = run_case(
+        "domain: {size: [100, 1], cell: 1}\nfluid: {viscosity: 1e-3}\nreference: {speed: 0.08}\n"
+        "faces: {x: periodic, y: periodic}\ninitial: {pressure: 1e-3 * cos(pi * x / 50)}\n"
+        "solver: {collision: bgk}\ntime: {end: 564, sample: 2, average_from: 0}\nprobes: {p: [50, "
+        "0.5]}\n",
+        "");
+    assert_near(series_at(run, "p.p", "frequency"), sqrt(1.0 / 3) / 100, 1e-3);
+    assert_true(fabs(series_at(run, "p.p", "mean")) < 1e-5);
 }
 
 /* Half of a pulse runs to the outlet, and what comes back passes the probe again. */
@@ -162,6 +211,13 @@ static void risky_lattice_numbers_are_warned_of(void **state)
     run = run_case(CAVITY, "--preview --set fluid.viscosity=0.5");
     assert_near(number_at(run, "lattice.relaxation_time"), 1, 1e-12);
     assert_int_equal(json_array_size(json_at(run, "warnings")), 0);
+    /* The step keeps a large pressure to a lattice density of 0.2. */
+    run = run_case(CAVITY, "--preview --set 'faces={x-: {type: pressure, pressure: 600}, x+: "
+                           "outlet}' --set reference.speed=1");
+    assert_near(number_at(run, "lattice.time_step"), sqrt(0.2 / 1800) / 24, 1e-12);
+    run = run_case(CAVITY, "--preview --set faces.x=periodic --set 'bodies=[{cylinder: {centre: "
+                           "[0, 0.5], radius: 0.2}}]'");
+    assert_contains(run.err, "cylinder is cut off at the periodic face x-");
 }
 
 static void a_bad_case_is_refused_with_its_cause(void **state)
@@ -173,6 +229,7 @@ static void a_bad_case_is_refused_with_its_cause(void **state)
         {"bodies: [{cylinder: {centre: [9, 9], radius: 1}}]",
          "line 5: cylinder: it lies from 8 to 10 m"},
         {"bodies: [{cylinder: {centre: [0, 0], radius: 9}}]", "the bodies fill every cell"},
+        {"output: {frames: end}", "line 5: output.frames takes the time between two"},
         {"bodies: [{mesh: none.stl}]", "none.stl"},
         {"initial: {pressure: log(x - 0.5)}", "the initial field is not finite at"},
         {"initial: {velocity: [sqrt(-y), 0]}", "velocity is not finite"}};
@@ -259,7 +316,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moving_wall_shears_a_floor_between_cells),
         cmocka_unit_test(a_turning_cylinder_feels_couettes_torque),
+        cmocka_unit_test(the_pressure_in_a_closed_vessel_does_not_drift),
         cmocka_unit_test(pressure_drives_a_channel),
+        cmocka_unit_test(a_jolt_leaves_no_ripple_at_a_pressure_face),
+        cmocka_unit_test(a_flow_with_no_way_out_is_never_steady),
+        cmocka_unit_test(a_mean_is_over_whole_cycles),
         cmocka_unit_test(an_inlet_fills_a_channel_and_the_run_stops_when_steady),
         cmocka_unit_test(the_absorbing_layer_takes_most_of_an_echo),
         cmocka_unit_test(a_fin_thinner_than_a_cell_blocks_the_flow),

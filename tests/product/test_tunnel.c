@@ -5,7 +5,8 @@
 #define TUNNEL "voxflow tunnel " ON_ONE_CORE " "
 /* A short run in a small tunnel. */
 #define BRIEF                                                                                      \
-    "--re 100 --cells 6 --set time.end=250 --set 'domain.size=[300, 200, 200]' --set "             \
+    "--re 100 --cells 6 --set time.end=250 --set time.sample=10 --set 'domain.size=[300, 200, "    \
+    "200]' --set "                                                                                 \
     "'domain.origin=[-100, -100, -100]' "
 
 static void write_plate(const char *path, double x, double y, double z)
@@ -72,6 +73,9 @@ static void what_is_unclear_is_refused(void **state)
     check_refusal(TUNNEL "flat.stl --re 9 --speed 1m/s", 2, "not both");
     check_refusal(TUNNEL "flat.stl --speed 20m/s", 2, "is 100 units long along x");
     check_refusal(TUNNEL "flat.stl --speed 20 --length 1m", 2, "has no unit");
+    check_refusal(TUNNEL "flat.stl --re 9 --viscosity 1e-6m2/s", 2, "--viscosity needs --length");
+    check_refusal(TUNNEL "flat.stl --re 9 --ground fixed --clearance -1", 2, "--clearance is -1");
+    check_refusal("voxflow run flat.stl", 2, "is a mesh, not a case");
     check_refusal(TUNNEL "flat.stl --re 9 --clearance 1", 2, "needs --ground");
     check_refusal(TUNNEL "flat.stl --re 9 --cells 20000", 4, "use fewer cells");
     check_refusal(TUNNEL "gone.stl --re 9", 2, "gone.stl");

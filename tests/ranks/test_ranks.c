@@ -92,19 +92,19 @@ static void check_same_fields(vf_device devices[2], sample s, vf_box box, vf_pre
     const double rounding = precision == VF_PRECISION_F64 ? 1e-16 : 1e-8;
     cell *fields = calloc(2 * voxels, sizeof(cell));
     simulation runs[2];
-    double energy[2], largest[2];
+    vf_tally tallies[2];
     for (size_t by = 0; by < 2; by++) {
         simulation_start(&devices[by], s, box, precision, &runs[by]);
         assert_ok(vf_solver_advance(&runs[by].solver, 12));
-        assert_ok(vf_solver_tally(&runs[by].solver, &energy[by], &largest[by]));
+        assert_ok(vf_solver_tally(&runs[by].solver, &tallies[by]));
         read_dense(&runs[by].solver, fields + by * voxels);
     }
     assert_ok(vf_comm_sum(together, fields[0], voxels * VF_Q));
     for (size_t i = 0; i < voxels; i++)
         for (int q = 0; q < VF_Q; q++)
             assert_true(fabs(fields[i][q] - fields[voxels + i][q]) < rounding);
-    assert_true(fabs(energy[0] - energy[1]) < rounding * (double)voxels);
-    assert_true(fabs(largest[0] - largest[1]) < rounding);
+    assert_true(fabs(tallies[0].sum - tallies[1].sum) < rounding * (double)voxels);
+    assert_true(fabs(tallies[0].largest - tallies[1].largest) < rounding);
     assert_true(fabs(runs[0].domain.wall_area - runs[1].domain.wall_area) < 1e-9);
     simulation_free(&runs[0]);
     simulation_free(&runs[1]);

@@ -1,4 +1,4 @@
-/* Preloaded, this makes any OpenCL device report no f64 and buffers of at most 300 kB. */
+/* Preloaded, this makes any OpenCL device report no f64 and buffers of at most 1 MB. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -14,6 +14,6 @@ clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_val
     if (param_value && param_name == CL_DEVICE_DOUBLE_FP_CONFIG)
         *(cl_device_fp_config *)param_value = 0;
     if (param_value && param_name == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
-        *(cl_ulong *)param_value = 300000;
+        *(cl_ulong *)param_value = 1000000;
     return result;
 }

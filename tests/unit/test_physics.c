@@ -111,7 +111,7 @@ static void an_open_face_finds_the_flow_from_what_leaves(void **state)
         vf_populations_start(0.01, u, (double[3]){0}, f);
         for (int q = 0; q < VF_Q; q++)
             f[q] = vf_along(q, inward) > 0 ? 99 : f[q];
-        vf_open_face_complete(f, inward, 0.01);
+        vf_open_face_complete(f, inward, 0.01, vf_open_face_speed(f, inward, 0.01));
         assert_near(moment(f, NULL, 0), 1.01, 1e-13);
         assert_near(moment(f, &axis, 1), 0.07, 1e-12);
         assert_near(moment(f, (int[]){axis, axis}, 2), 1.01 / 3 + 0.07 * 0.07, 1e-12);
