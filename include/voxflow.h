@@ -463,7 +463,7 @@ typedef struct {
 typedef struct {
     const char *name;
     double low[3], high[3]; /* of its box, within the domain */
-    double solid_volume;    /* of its cells; an area in a flat case */
+    double solid_volume;    /* as voxelised; an area in a flat case */
 } vf_run_body;
 
 /* The last state along a line. */

@@ -12,14 +12,33 @@
 /* Below the first, a launch costs more than its work. The second fills any GPU many times over. */
 enum { MIN_ITEMS = 1 << 15, MAX_ITEMS = 1 << 24, ROUNDS = 3, MAX_BATCH = 50 };
 #define SAMPLE_SECONDS 1e-3
-/* It cuts the search short where kernels are slow, or each setting must be compiled. */
+/* They cut the search short where kernels are slow, or slow to compile. */
 #define BUDGET_SECONDS 0.25
+#define COMPILING_SECONDS 0.75
 /* A setting this much slower than the best is not timed again. */
 #define HOPELESS 1.05
+
+/* Some drivers compile for each setting, at its first launch. Leaves out those with no time left.
+ */
+static vf_status try_briefly(vf_device *device, vf_launch launch, const vf_launch_setting *settings,
+                             int *count)
+{
+    const double deadline = vf_seconds() + COMPILING_SECONDS;
+    launch.end = launch.first + MIN_ITEMS;
+    int ready = 0;
+    while (ready < *count && vf_seconds() < deadline) {
+        launch.setting = settings[ready++];
+        VF_TRY(vf_device_launch(device, &launch));
+        VF_TRY(vf_device_wait(device));
+    }
+    *count = ready;
+    return VF_OK;
+}
 
 static vf_status find_fastest(vf_device *device, vf_launch launch,
                               const vf_launch_setting *settings, int count, int *fastest)
 {
+    VF_TRY(try_briefly(device, launch, settings, &count));
     launch.end = launch.first + VF_MIN(launch.end - launch.first, MAX_ITEMS);
     launch.setting = settings[0];
     vf_timing timing = vf_timing_of_launch(device, &launch);

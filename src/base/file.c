@@ -4,7 +4,8 @@
 #include "base/units.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,21 @@ static vf_status write_and_close(vf_context *context, const char *path, FILE *st
     return status;
 }
 
+vf_status vf_file_publish(vf_context *context, const char *path, const char *draft,
+                          const char *target)
+{
+    if (rename(draft, target) != 0)
+        return vf_file_cannot_write(context, path);
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", target);
+    const int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) { /* without it, the old file is still whole */
+        fsync(folder);
+        close(folder);
+    }
+    return VF_OK;
+}
+
 vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer writer, void *user)
 {
     struct stat existing;
@@ -61,11 +77,23 @@ vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer wr
     if (!stream)
         return vf_file_cannot_write(context, path);
     vf_status status = write_and_close(context, path, stream, writer, user);
-    if (status == VF_OK && rename(draft, target) != 0)
-        status = vf_file_cannot_write(context, path);
+    if (status == VF_OK)
+        status = vf_file_publish(context, path, draft, target);
     if (status != VF_OK)
         unlink(draft);
     return status;
+}
+
+vf_status vf_file_open(vf_context *context, const char *path, int *descriptor, uint64_t *bytes)
+{
+    struct stat about;
+    *descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (*descriptor < 0 || fstat(*descriptor, &about) != 0)
+        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
+    if (!S_ISREG(about.st_mode))
+        return VF_FAIL(context, VF_BAD_INPUT, "%s is not an ordinary file", path);
+    *bytes = (uint64_t)about.st_size;
+    return VF_OK;
 }
 
 vf_status vf_file_read_at(vf_context *context, const char *path, int descriptor, uint64_t offset,

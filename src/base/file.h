@@ -24,6 +24,13 @@ vf_status vf_file_write(vf_context *context, const char *path, vf_file_writer wr
 /* Fails with the reason that errno gives. */
 vf_status vf_file_cannot_write(vf_context *context, const char *path);
 
+/* Renames a finished draft, and has the new name outlive a power cut. `path` is for the message. */
+vf_status vf_file_publish(vf_context *context, const char *path, const char *draft,
+                          const char *target);
+
+/* Opens an ordinary file to read. The caller closes a descriptor from 0 on, after a failure too. */
+vf_status vf_file_open(vf_context *context, const char *path, int *descriptor, uint64_t *bytes);
+
 /* Reads all the bytes or fails. `path` is for the message. */
 vf_status vf_file_read_at(vf_context *context, const char *path, int descriptor, uint64_t offset,
                           void *data, uint64_t bytes);

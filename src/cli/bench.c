@@ -6,14 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static void print_ratio(int width, double value)
-{
-    if (isfinite(value))
-        printf("%*.3f", width, value);
-    else
-        printf("%*s", width, "-");
-}
-
 static void print_entries(const vf_bench_result *result)
 {
     for (size_t i = 0; i < result->count; i++) {
@@ -27,7 +19,7 @@ static void print_entries(const vf_bench_result *result)
         printf("%-9s %9.1f %6.1f%% %13.1f %15.3f", entry->backend, entry->mflups,
                100 * (entry->mflups_high - entry->mflups_low) / entry->mflups, entry->ceiling_gbs,
                entry->share_of_limit);
-        print_ratio(9, entry->ratio_to_cuda);
+        cli_print_number(9, "%.3f", entry->ratio_to_cuda);
         printf("  %s\n", entry->device);
     }
 }
@@ -59,7 +51,7 @@ static void print_halos(const vf_bench_result *result)
         printf("%-9s", entry->backend);
         for (size_t part = 0; part < CLI_COUNT(parts); part++)
             printf("%9.1f ", 1e6 * parts[part]);
-        print_ratio(9, entry->mflups / halo->plain_mflups);
+        cli_print_number(9, "%.3f", entry->mflups / halo->plain_mflups);
         printf("  %s\n", halo->path);
     }
 }
@@ -96,7 +88,7 @@ static void print_size_sweep(const vf_bench_result *result)
         printf("%6" PRId64 "  %-10s %-9s %9.1f %10.1f", entry->size[0],
                vf_precision_name(entry->precision), entry->backend, entry->mflups,
                (double)entry->cells / entry->mflups);
-        print_ratio(9, entry->ratio_to_cuda);
+        cli_print_number(9, "%.3f", entry->ratio_to_cuda);
         putchar('\n');
     }
 }

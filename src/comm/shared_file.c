@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -16,14 +15,8 @@
 
 vf_status vf_shared_file_open(vf_context *context, const char *path, vf_shared_file *file)
 {
-    *file = (vf_shared_file){path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), 0, ""};
-    struct stat about;
-    if (file->descriptor < 0 || fstat(file->descriptor, &about) != 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
-    if (!S_ISREG(about.st_mode))
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is not an ordinary file", path);
-    file->bytes = (uint64_t)about.st_size;
-    return VF_OK;
+    *file = (vf_shared_file){path, -1, 0, ""};
+    return vf_file_open(context, path, &file->descriptor, &file->bytes);
 }
 
 /* The lock keeps two runs off one draft. Where the file system has no locks, that is up to the
@@ -70,14 +63,8 @@ static vf_status rename_draft(vf_context *context, vf_shared_file *file)
     char target[PATH_MAX];
     snprintf(target, sizeof target, "%.*s", (int)(strlen(file->draft) - strlen(DRAFT_SUFFIX)),
              file->draft);
-    if (rename(file->draft, target) != 0)
-        return vf_file_cannot_write(context, file->path);
+    VF_TRY(vf_file_publish(context, file->path, file->draft, target));
     file->draft[0] = '\0';
-    const int folder = open(dirname(target), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) { /* so that the new name outlives a power cut; the old file would do too */
-        fsync(folder);
-        close(folder);
-    }
     return VF_OK;
 }
 

@@ -4,11 +4,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -51,16 +48,12 @@ vf_status vf_source_open(vf_context *context, const char *path, uint64_t start, 
 {
     VF_TRY(VF_ALLOCATE(context, *source, 1, "an image"));
     vf_source *s = *source;
-    struct stat about;
-    s->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (s->descriptor < 0 || fstat(s->descriptor, &about) != 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
-    if (!S_ISREG(about.st_mode))
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is not an ordinary file", path);
+    uint64_t bytes = 0;
+    VF_TRY(vf_file_open(context, path, &s->descriptor, &bytes));
     if (!(s->path = strdup(path)))
         return VF_FAIL(context, VF_NO_MEMORY, "not enough memory for an image");
-    s->start = VF_MIN(start, (uint64_t)about.st_size);
-    s->stated_length = s->stored = (uint64_t)about.st_size - s->start;
+    s->start = VF_MIN(start, bytes);
+    s->stated_length = s->stored = bytes - s->start;
     return deflated ? begin_inflating(context, s) : VF_OK;
 }
 

@@ -109,6 +109,12 @@ VF_FN bool vf_flag(vf_args args, uint flag)
     return (VF_INTEGER(args, VF_INTEGER_FLAGS) & flag) != 0U;
 }
 
+/* A 0 that no compiler can know. */
+VF_FN uint vf_hidden_zero(vf_args args)
+{
+    return VF_INTEGER(args, VF_INTEGER_FLAGS) >> 31;
+}
+
 /* ---- Numbers ---- */
 #define VF_NUMBER_FORCE 0 /* three components */
 #define VF_NUMBER_RELAXATION_EVEN 3

@@ -1,5 +1,5 @@
-/* Asks a CPU for the memory of cells to come: a step follows more streams than its hardware
- * prefetcher does. GPUs hide the wait with other threads, so for most of them these are empty. */
+/* Asks early for memory that a step will need. A CPU has more streams to follow than its hardware
+ * prefetcher does. GPUs hide most waits with other threads, so for them most of these are empty. */
 #ifndef VF_KERNELS_PREFETCH_H
 #define VF_KERNELS_PREFETCH_H
 
@@ -48,8 +48,8 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
 #define vf_prefetch_linked(args, cell)
 #endif
 
-/* With halves, the wait for a group's bases is a large part of an odd step. */
-#if defined(VF_F16) && defined(__CUDACC__)
+/* A thread of an odd step can ask for nothing else until its group's bases have come. */
+#ifdef __CUDACC__
 #define VF_BASES_AHEAD 200000U /* cells: about as many as a large GPU has under way */
 
 VF_FN void vf_prefetch_bases(vf_args args, uint cell)
@@ -72,6 +72,24 @@ VF_FN void vf_prefetch_walls(vf_args args, uint cell)
 }
 #else
 #define vf_prefetch_walls vf_prefetch_own
+#endif
+
+/* GLSL has no prefetch, so where walls are many it reads those slots: each thread one direction of
+ * each pair. The result is 0, but the reads stay only if it is used. */
+#ifdef VF_GLSL
+VF_FN uint vf_touch_walls(vf_args args, uint cell)
+{
+    const uint slot = cell + cell % 2U * VF_INTEGER(args, VF_INTEGER_STRIDE);
+    uint bits = 0U;
+    if (!vf_flag(args, VF_FLAG_SPARSE_CODES)) {
+        VF_UNROLL
+        for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
+            bits |= floatBitsToUint(float(VF_READ(args, b, slot)));
+    }
+    return bits & vf_hidden_zero(args);
+}
+#else
+#define vf_touch_walls(args, cell) 0U
 #endif
 
 #endif

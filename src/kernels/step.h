@@ -59,7 +59,7 @@ VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], int model)
 
 VF_FN uint vf_same_cell(vf_args args, uint cell)
 {
-    return VF_FORGETS_SLOTS ? cell + (VF_INTEGER(args, VF_INTEGER_FLAGS) >> 31) : cell;
+    return VF_FORGETS_SLOTS ? cell + vf_hidden_zero(args) : cell;
 }
 
 VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, real density)
@@ -101,6 +101,7 @@ VF_FN vf_cell_report vf_step_consecutive(vf_args args, uint cell, vf_links links
 
 VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
 {
+    const uint touched = vf_touch_walls(args, cell);
     const vf_links links = vf_links_load(args, cell);
     vf_prefetch_linked(args, cell);
     if (vf_links_are_consecutive(links))
@@ -115,7 +116,7 @@ VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
         f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
     vf_prefetch_bases(args, cell);
     const vf_cell_report report = vf_collide(args, f, model);
-    cell = vf_same_cell(args, cell);
+    cell = vf_same_cell(args, cell) + touched;
     if (VF_FORGETS_SLOTS)
         vf_links_unpack(args, vf_links_load(args, cell), cell, slot);
     VF_UNROLL

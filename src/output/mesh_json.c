@@ -1,7 +1,7 @@
 /* The JSON of a look at a mesh. docs/meshes.md lists the keys. */
-#include "output/mesh_json.h"
+#include "output/json.h"
 
-json_t *vf_json_defects(const vf_mesh_defects *defects)
+static json_t *defects_of(const vf_mesh_defects *defects)
 {
     return json_pack("{sI sI sI sI sI}", "open_edges", (json_int_t)defects->open_edges,
                      "crowded_edges", (json_int_t)defects->crowded_edges, "flipped_faces",
@@ -27,5 +27,5 @@ char *vf_mesh_info_result_json(const vf_mesh_info_result *result)
     out = vf_json_with(out, "voxelised_volume", vf_json_number(result->voxelised_volume));
     out = vf_json_with(out, "area", vf_json_number(result->area));
     out = vf_json_with(out, "frontal_area", vf_json_number(result->frontal_area));
-    return vf_json_finish(vf_json_with(out, "defects", vf_json_defects(result->defects)));
+    return vf_json_finish(vf_json_with(out, "defects", defects_of(result->defects)));
 }

@@ -175,7 +175,8 @@ void vf_field_free(vf_field *field)
     field->cells = NULL;
 }
 
-size_t vf_field_voxel_bytes(vf_field_array array)
+/* Three floats, a float, or a byte. */
+static size_t voxel_bytes(vf_field_array array)
 {
     return array == VF_ARRAY_VELOCITY   ? 3 * sizeof(float)
            : array == VF_ARRAY_PRESSURE ? sizeof(float)
@@ -184,8 +185,7 @@ size_t vf_field_voxel_bytes(vf_field_array array)
 
 uint64_t vf_field_slice_bytes(const vf_field *field, vf_field_array array)
 {
-    return (uint64_t)(field->flowing.whole[0] * field->flowing.whole[1]) *
-           vf_field_voxel_bytes(array);
+    return (uint64_t)(field->flowing.whole[0] * field->flowing.whole[1]) * voxel_bytes(array);
 }
 
 const vf_field_cell *vf_field_cell_at(const vf_field *field, const int64_t at[3])
@@ -225,7 +225,7 @@ vf_status vf_field_keep(vf_context *context, const vf_field *field, vf_field_arr
 void vf_field_slice(const vf_field *field, vf_field_array array, int64_t z, void *slice)
 {
     const vf_mask *mask = &field->flowing.mask;
-    const size_t width = vf_field_voxel_bytes(array);
+    const size_t width = voxel_bytes(array);
     /* A NaN of all ones compresses as well as zeros do. */
     memset(slice, array == VF_ARRAY_PRESSURE ? 0xff : 0, vf_field_slice_bytes(field, array));
     const vf_field_cell *cell =

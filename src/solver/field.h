@@ -42,8 +42,6 @@ typedef enum {
 } vf_field_array;
 typedef enum { VF_PHASE_SOLID, VF_PHASE_FLOWING, VF_PHASE_CLOSED } vf_phase;
 
-/* Of each voxel: three floats, a float, and a byte. */
-size_t vf_field_voxel_bytes(vf_field_array array);
 uint64_t vf_field_slice_bytes(const vf_field *field, vf_field_array array);
 /* Fills in every voxel of slice z of this rank's slab. Outside the flow, the velocity is 0 and the
  * pressure NaN. */

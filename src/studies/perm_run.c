@@ -24,7 +24,8 @@ typedef struct {
     vf_correction correction;
 } workspace;
 
-vf_perm_run vf_perm_run_blank(void)
+/* One that has not begun. */
+static vf_perm_run blank_run(void)
 {
     return (vf_perm_run){.k = {NAN, NAN, NAN},
                          .k_field = NAN,
@@ -213,7 +214,7 @@ vf_status vf_perm_run_solve(vf_perm_runner *runner, const vf_part *flowing, int 
         return VF_OK;
     }
     if (run->snapshot.blocks == 0)
-        *run = vf_perm_run_blank();
+        *run = blank_run();
     if (run->steps >= options->max_steps)
         return VF_OK;
     VF_TRY(attempt(w, flowing));
@@ -223,7 +224,7 @@ vf_status vf_perm_run_solve(vf_perm_runner *runner, const vf_part *flowing, int 
     vf_note(context, "%c: starting again in f64, since the flow is too slow for f32", 'x' + axis);
     options->precision = VF_PRECISION_F64;
     runner->plan->may_change_precision = false;
-    run->steady = vf_perm_run_blank().steady;
+    run->steady = blank_run().steady;
     run->damper = vf_damper_start();
     run->snapshot_step = 0;
     return attempt(w, flowing);

@@ -20,7 +20,4 @@ typedef struct {
 vf_status vf_perm_run_solve(vf_perm_runner *runner, const vf_part *flowing, int axis, bool finer,
                             const vf_perm_run **solved);
 
-/* Of a run that has not begun. */
-vf_perm_run vf_perm_run_blank(void);
-
 #endif
