@@ -18,7 +18,10 @@ VORTEX = {
     "domain": {"size": np.array([2, 2]) * math.pi, "origin": [-1, 0], "cells": 32},
     "fluid": {"viscosity": 0.1, "density": 2},
     "faces": {"x": "periodic", "y": "periodic"},
-    "initial": {"velocity": ["sin(x)*cos(y)", "-cos(x)*sin(y)"], "pressure": "(cos(2*x) + cos(2*y)) / 2"},
+    "initial": {
+        "velocity": ["sin(x)*cos(y)", "-cos(x)*sin(y)"],
+        "pressure": "(cos(2*x) + cos(2*y)) / 2",
+    },
     "solver": {"lattice_speed": 0.01 * 32 / (2 * math.pi)},
     "reference": {"speed": 1},
     "time": {"end": 2, "average_from": 1, "sample": 0.02},
@@ -85,7 +88,25 @@ def test_the_tunnel_agrees_with_the_command_on_every_option():
     expected = Run("tunnel", "cube.obj", "--json", "--backend", "cpu", *words.split()).json
     with pytest.warns(voxflow.VoxflowWarning, match="outside the validated range"):
         flow = voxflow.tunnel(
-            "cube.obj", speed=2, length=3, viscosity=0.1, density=4, cells=4, aoa=5, yaw=6, up="y",
-            ground="fixed", clearance=0.7, area=8, flow_throughs=0.1, precision="f16", **CPU)
-    assert (flow.cd, flow.cl, flow.json["case"]) == (expected["cd"], expected["cl"], expected["case"])
+            "cube.obj",
+            speed=2,
+            length=3,
+            viscosity=0.1,
+            density=4,
+            cells=4,
+            aoa=5,
+            yaw=6,
+            up="y",
+            ground="fixed",
+            clearance=0.7,
+            area=8,
+            flow_throughs=0.1,
+            precision="f16",
+            **CPU,
+        )
+    assert (flow.cd, flow.cl, flow.json["case"]) == (
+        expected["cd"],
+        expected["cl"],
+        expected["case"],
+    )
     assert flow.cd > 0

@@ -81,6 +81,39 @@ VF_FN vf_index vf_lanes_gather_index(const uint *from, vf_index at)
 #define vf_lanes_gather(from, at) _mm512_i32gather_ps((__m512i)VF_SIGNED(at), VF_MIDDLE(from), 4)
 #define vf_lanes_scatter(to, at, x)                                                                \
     _mm512_i32scatter_ps(VF_MIDDLE(to), (__m512i)VF_SIGNED(at), x, 4)
+
+/* The same for lanes that form a few runs of consecutive values, with a masked access for each. */
+#define VF_HAS_RUNS
+
+/* The lanes in step with the first of `left`, and where lane 0 would be in that run. */
+VF_FN __mmask16 vf_lanes_run(vf_index at, uint left, ptrdiff_t *start)
+{
+    const int lane = __builtin_ctz(left);
+    *start = (ptrdiff_t)at[lane] - lane;
+    return _mm512_cmpeq_epi32_mask((__m512i)at, (__m512i)((uint)*start + vf_lane_numbers()));
+}
+
+VF_FN real vf_runs_gather(const scalar *from, vf_index at)
+{
+    __m512 value = {0};
+    for (uint left = 0xffffU; left;) {
+        ptrdiff_t start;
+        const __mmask16 run = vf_lanes_run(at, left, &start);
+        value = _mm512_mask_loadu_ps(value, run, from + start);
+        left &= ~(uint)run;
+    }
+    return value;
+}
+
+VF_FN void vf_runs_scatter(scalar *to, vf_index at, real value)
+{
+    for (uint left = 0xffffU; left;) {
+        ptrdiff_t start;
+        const __mmask16 run = vf_lanes_run(at, left, &start);
+        _mm512_mask_storeu_ps(to + start, run, value);
+        left &= ~(uint)run;
+    }
+}
 #endif
 #else
 /* The indices come as an lvalue and are read from memory, two at a time. That is cheaper than

@@ -115,9 +115,10 @@ static int64_t depth_of(const vf_part *fluid, int face, const int64_t at[3])
 static double face_density(const vf_simulation *sim, int face)
 {
     double pressure = vf_case_face_at(sim->problem, face)->pressure;
+    const int64_t cells = sim->fluid.whole[face / 2];
     if (is_pressure(sim, face ^ 1))
-        pressure += (vf_case_face_at(sim->problem, face ^ 1)->pressure - pressure) / 2 /
-                    (double)sim->fluid.whole[face / 2];
+        pressure +=
+            (vf_case_face_at(sim->problem, face ^ 1)->pressure - pressure) / 2 / (double)cells;
     return 3 * (pressure - sim->scales.datum) / sim->scales.pressure;
 }
 
@@ -189,9 +190,11 @@ static vf_status add_absorber(vf_simulation *sim)
 {
     const int64_t *whole = sim->fluid.whole;
     double thickness[VF_FACES], *rates = NULL;
-    for (int face = 0; face < VF_FACES; face++)
-        thickness[face] = fmin(vf_simulation_absorbing(sim, face) / sim->bodies.grid.cell,
-                               (double)whole[face / 2]);
+    for (int face = 0; face < VF_FACES; face++) {
+        const int64_t cells = whole[face / 2];
+        thickness[face] =
+            fmin(vf_simulation_absorbing(sim, face) / sim->bodies.grid.cell, (double)cells);
+    }
     const uint32_t count = list_absorbing(sim, thickness, NULL, NULL);
     uint32_t *cells = NULL;
     vf_status status = VF_ALLOCATE(sim->context, cells, count, "the absorbing layer");

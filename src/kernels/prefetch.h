@@ -3,6 +3,7 @@
 #ifndef VF_KERNELS_PREFETCH_H
 #define VF_KERNELS_PREFETCH_H
 
+#include "kernels/links.h"
 #include "kernels/storage.h"
 
 #ifdef VF_VECTOR_BYTES
@@ -24,7 +25,17 @@ VF_FN void vf_prefetch_own(vf_args args, uint cell)
     }
 }
 
-VF_FN void vf_prefetch_linked(vf_args args, uint cell)
+/* In open flow, the cells to come link as these do. */
+VF_FN void vf_prefetch_alike(vf_args args, vf_links links, uint cell)
+{
+    const size_t ahead = 2U * VF_CELLS_AHEAD;
+    VF_PREFETCH(args, 0, vf_stored, cell + ahead);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        VF_PREFETCH(args, vf_buffer_of(q), vf_stored, vf_links_first_slot(links, q) + ahead);
+}
+
+VF_FN void vf_prefetch_linked(vf_args args, vf_links links, uint cell)
 {
     const size_t last = VF_INTEGER(args, VF_INTEGER_CELLS) - 1U, ahead = cell + VF_CELLS_AHEAD;
     const size_t bases = (ahead < last ? ahead : last) / VF_GROUP * VF_BASE_WORDS;
@@ -36,6 +47,10 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
         for (int i = 0; i < VF_CODE_WORDS; i++)
             VF_PREFETCH(args, VF_BUFFER_CODES + i, uint, (size_t)codes + cell % VF_GROUP);
     }
+    if (vf_flag(args, VF_FLAG_SPARSE_CODES)) {
+        vf_prefetch_alike(args, links, cell);
+        return;
+    }
     for (uint turn = 0U; turn < VF_TURNS; turn++) {
         const uint *base = &VF_UINTS(args, VF_BUFFER_BASES)[bases + (cell / VF_LANES + turn) % 2U];
         VF_UNROLL
@@ -45,7 +60,7 @@ VF_FN void vf_prefetch_linked(vf_args args, uint cell)
 }
 #else
 #define vf_prefetch_own(args, cell)
-#define vf_prefetch_linked(args, cell)
+#define vf_prefetch_linked(args, links, cell)
 #endif
 
 /* A thread of an odd step can ask for nothing else until its group's bases have come. */
@@ -70,8 +85,14 @@ VF_FN void vf_prefetch_walls(vf_args args, uint cell)
     for (int q = 1; q < VF_Q; q++)
         VF_GPU_PREFETCH(args, vf_buffer_of(q), vf_stored, VF_OWN_SLOT(args, q, cell));
 }
+#elif defined(VF_VECTOR_BYTES)
+VF_FN void vf_prefetch_walls(vf_args args, uint cell)
+{
+    if (!vf_flag(args, VF_FLAG_SPARSE_CODES))
+        vf_prefetch_own(args, cell);
+}
 #else
-#define vf_prefetch_walls vf_prefetch_own
+#define vf_prefetch_walls(args, cell)
 #endif
 
 /* GLSL has no prefetch, so where walls are many it reads those slots: each thread one direction of

@@ -103,7 +103,7 @@ VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
 {
     const uint touched = vf_touch_walls(args, cell);
     const vf_links links = vf_links_load(args, cell);
-    vf_prefetch_linked(args, cell);
+    vf_prefetch_linked(args, links, cell);
     if (vf_links_are_consecutive(links))
         return vf_step_consecutive(args, cell, links, model);
     vf_prefetch_walls(args, cell);

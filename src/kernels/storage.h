@@ -16,8 +16,17 @@
 #define vf_stored scalar
 #define VF_READ VF_LOAD
 #define VF_WRITE VF_STORE
+#ifdef VF_HAS_RUNS /* where codes are sparse, so are the breaks between consecutive links */
+#define VF_READ_EACH(args, b, at)                                                                  \
+    (vf_flag(args, VF_FLAG_SPARSE_CODES) ? vf_runs_gather(VF_SCALARS(args, b), at)                 \
+                                         : (real)VF_GATHER(args, b, at))
+#define VF_WRITE_EACH(args, b, at, x)                                                              \
+    (vf_flag(args, VF_FLAG_SPARSE_CODES) ? vf_runs_scatter(VF_SCALARS(args, b), at, x)             \
+                                         : VF_SCATTER(args, b, at, x))
+#else
 #define VF_READ_EACH VF_GATHER
 #define VF_WRITE_EACH VF_SCATTER
+#endif
 #endif
 
 /* A cell's own slot of direction q. After an even number of steps it holds population q. */

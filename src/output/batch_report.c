@@ -60,8 +60,8 @@ static void add_samples(vf_plot *plot, const vf_batch_result *batch, int axis)
 
 static void plot_permeability(const vf_batch_result *batch, vf_plot *plot)
 {
-    *plot = (vf_plot){.x = {batch->is_rev ? "side of the cube, voxels" : "porosity", 0},
-                      .y = {is_scaled(batch) ? "k, mD" : "k, voxel²", 10}};
+    *plot = (vf_plot){.x = {batch->is_rev ? "side of the cube, voxels" : "porosity", .log_base = 0},
+                      .y = {is_scaled(batch) ? "k, mD" : "k, voxel²", .log_base = 10}};
     vf_text_append(plot->title, sizeof plot->title, "Permeability against %s",
                    batch->is_rev ? "size" : "porosity");
     for (int axis = 0; axis < 3; axis++)

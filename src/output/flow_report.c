@@ -167,7 +167,7 @@ static void write_profiles(FILE *page, const vf_run_result *result)
         vf_plot plot = {.x = {"distance along the line, m", .is_free = true},
                         .y = {"m/s", .is_free = true}};
         snprintf(plot.title, sizeof plot.title, "Velocity along %s", profile->name);
-        for (int axis = 0; axis < 3 - result->is_flat; axis++) {
+        for (int axis = 0; axis < (result->is_flat ? 2 : 3); axis++) {
             vf_series *series = vf_plot_add(&plot, names[axis], VF_SERIES_LINE, axis);
             for (size_t i = 0; i < profile->count; i += (profile->count - 1) / VF_PLOT_POINTS + 1) {
                 const double *from = profile->points[0], *to = profile->points[i];

@@ -27,8 +27,7 @@ typedef struct {
 typedef struct {
     const char *label;
     int log_base; /* 2 or 10; 0 for a linear axis */
-    bool is_free; /* a linear one that spans its values, of either sign, and need not start at zero
-                   */
+    bool is_free; /* a linear one that spans its values, and need not start at zero */
 } vf_plot_axis;
 
 typedef struct {

@@ -8,8 +8,8 @@ VF_STRUCT(vf_fluid)
 {
     scalar relaxation_even; /* of f[q] + f[opposite]: it sets the viscosity */
     scalar relaxation_odd;  /* of f[q] − f[opposite]: it sets where walls lie */
+    scalar eddy_factor;     /* for the regularised collision */
     real force[3];
-    scalar eddy_factor; /* for the regularised collision */
 };
 
 /* Relaxes `f` in place and gives the cell's velocity. Without `inertia` the equilibrium is linear,

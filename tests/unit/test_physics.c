@@ -36,7 +36,7 @@ static void lattice_is_isotropic_to_fourth_order(void **state)
 
 static void check_collision(bool inertia)
 {
-    const vf_fluid fluid = {1.3, 0.7, {0.003, -0.002, 0.005}, 0};
+    const vf_fluid fluid = {1.3, 0.7, 0, {0.003, -0.002, 0.005}};
     double before[VF_Q], after[VF_Q], u[3];
     uint64_t seed = 1;
     for (int q = 0; q < VF_Q; q++)
@@ -72,7 +72,7 @@ static void navier_stokes_collision_has_the_right_moments(void **state)
 /* Its shear stress relaxes as TRT's does, at a rate that the eddy viscosity lowers. */
 static void regularised_collision_has_the_right_moments(void **state)
 {
-    const vf_fluid fluid = {1.9, 1, {0.003, -0.002, 0.005}, 18 * M_SQRT2 * 0.04};
+    const vf_fluid fluid = {1.9, 1, 18 * M_SQRT2 * 0.04, {0.003, -0.002, 0.005}};
     double before[VF_Q], after[VF_Q], u[3], stress[3][3], trace = 0, squared = 0;
     uint64_t seed = 1;
     for (int q = 0; q < VF_Q; q++)

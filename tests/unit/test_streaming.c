@@ -8,7 +8,7 @@
 
 enum { STEPS = 6 };
 static const vf_flow flow = {VF_NAVIER_STOKES, 1.0 / 6, {1e-3, -2e-3, 3e-3}, .noise = 0.3};
-static const vf_fluid fluid = {1, 8.0 / 7, {1e-3, -2e-3, 3e-3}, 0};
+static const vf_fluid fluid = {1, 8.0 / 7, 0, {1e-3, -2e-3, 3e-3}};
 
 static void dense_step(sample s, vf_box box, const vf_mask *mask, cell *from, cell *to)
 {

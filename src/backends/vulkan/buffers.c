@@ -53,11 +53,13 @@ vf_status vf_vulkan_buffer_create(vf_context *context, vf_vulkan_buffers *buffer
     VkResult result = vkCreateBuffer(buffers->stream->device, &wish, NULL, &made->handle);
     if (result == VK_SUCCESS)
         result = give_memory(buffers, made);
-    if (result == VK_SUCCESS)
+    const vf_status status =
+        vf_vulkan_check(context, result, is_pinned ? "pin host memory" : "allocate a buffer");
+    if (status == VF_OK)
         *buffer = made;
     else
         vf_vulkan_buffer_destroy(buffers, made);
-    return vf_vulkan_check(context, result, is_pinned ? "pin host memory" : "allocate a buffer");
+    return status;
 }
 
 void vf_vulkan_buffer_destroy(vf_vulkan_buffers *buffers, vf_vulkan_buffer *buffer)
