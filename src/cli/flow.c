@@ -17,7 +17,7 @@ void cli_flow_begin(cli_flow *flow)
              &flow->settings},
             {"--preview", NULL, "voxelise, draw and report, without solving", cli_switch,
              &o->preview},
-            {"--precision", "f32|f64|f16", "default f32; f16 is twice as fast and less exact",
+            {"--precision", "f32|f64|f16", "default f32; f16 is faster and less exact",
              cli_precision, &o->precision},
             {"--checkpoint", "FILE", "save progress there, also when stopped", cli_text,
              &o->checkpoint_path},

@@ -16,7 +16,7 @@
 enum { GPU_SIDE = 448, HOST_SIDE = 200, PACK_RADIUS = 14, SMALLEST_SIDE = 32 };
 #define PACK_POROSITY 0.2
 /* Of the Navier-Stokes collision, counted in the CUDA kernel's machine code. */
-#define FLOPS_PER_CELL 223
+#define FLOPS_PER_CELL 216
 
 typedef struct {
     vf_context *context;
