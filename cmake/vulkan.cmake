@@ -4,16 +4,19 @@ module_option(VULKAN)
 if(NOT VOXFLOW_VULKAN)
   return()
 endif()
-pkg_check_modules(VULKAN QUIET IMPORTED_TARGET vulkan>=1.2)
-find_program(GLSLANG NAMES glslang glslangValidator)
-if(NOT VULKAN_FOUND OR NOT GLSLANG)
-  module_tools_missing(VULKAN "the Vulkan development package or glslang")
-  return()
-endif()
-
 set(source ${PROJECT_SOURCE_DIR}/src/backends/vulkan)
 set(folder ${PROJECT_BINARY_DIR}/shaders)
 file(MAKE_DIRECTORY ${folder})
+pkg_check_modules(VULKAN QUIET IMPORTED_TARGET vulkan>=1.2)
+find_program(GLSLANG NAMES glslang glslangValidator)
+set(compile ${GLSLANG} --quiet -g0 --target-env vulkan1.2 ${source}/kernel.comp)
+execute_process(COMMAND ${compile} -I${PROJECT_SOURCE_DIR}/src -DVF_F16 -DVF_ENTRY=vf_kernel_level
+                -o ${folder}/trial.spv RESULT_VARIABLE trial_failed OUTPUT_QUIET)
+if(NOT VULKAN_FOUND OR trial_failed)
+  module_tools_missing(VULKAN "the Vulkan development package, or a glslang that compiles the kernels,")
+  return()
+endif()
+
 file(GLOB vulkan_sources CONFIGURE_DEPENDS ${source}/*.c)
 add_backend_module(vulkan ${vulkan_sources})
 target_link_libraries(vf_vulkan PRIVATE PkgConfig::VULKAN)
@@ -29,8 +32,7 @@ foreach(precision F32 F64 F16)
     set(shader ${folder}/${kernel}_${precision}.spv)
     add_custom_command(
       OUTPUT ${shader}
-      COMMAND ${GLSLANG} --quiet -g0 --target-env vulkan1.2 ${flags} -DVF_ENTRY=${kernel} -o ${shader}
-              ${source}/kernel.comp
+      COMMAND ${compile} ${flags} -DVF_ENTRY=${kernel} -o ${shader}
       DEPENDS ${source}/kernel.comp ${shared_kernel_source})
     set_property(SOURCE ${source}/shaders.c APPEND PROPERTY OBJECT_DEPENDS ${shader})
   endforeach()

@@ -55,7 +55,8 @@ typedef struct {
     vf_precision precision;
     uint32_t first, end; /* the work items; not empty */
     bool backward;       /* a hint: visit the range from its end */
-    uint32_t item_work;  /* about as long as so many cell updates, if more than one */
+    uint32_t
+        item_work; /* about as long as so many cells' steps in its precision, if more than one */
     vf_launch_setting setting;
     vf_arguments arguments; /* with this back end's buffers; NULL where the kernel uses none */
 } vf_launch;

@@ -68,7 +68,7 @@ vf_status vf_arithmetic_measure(vf_device *device, vf_kernel kernel, vf_precisio
                         .precision = precision,
                         .end = (uint32_t)VF_MAX(device->info.compute_units, 1) *
                                (device->info.is_gpu ? GPU_ITEMS_PER_UNIT : HOST_ITEMS_PER_UNIT),
-                        .item_work = precision == VF_PRECISION_F64 ? 16 * ROUNDS : ROUNDS,
+                        .item_work = precision == VF_PRECISION_F64 ? 4 * ROUNDS : ROUNDS,
                         .arguments = {.integer = {ROUNDS, 0x9e3779b1U}}};
     vf_arguments_set_number(&launch.arguments, 0, 0.99987654321);
     vf_arguments_set_number(&launch.arguments, 1, 0.0123456789);

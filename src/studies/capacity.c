@@ -87,17 +87,21 @@ static vf_status check(vf_device *device, const int64_t size[3], double pores, v
         vf_text_append(each, sizeof each, " on each of %d ranks", ranks);
     demand memory;
     VF_TRY(find_tightest(device, refined, cells, job, &memory));
+    const bool host_would_do =
+        device->info.is_gpu && vf_capacity_needs(refined, cells, job).together / ranks <
+                                   (double)vf_memory_share(vf_world_of(device->context).node_ranks);
     if (memory.needed > margin * memory.available)
         return VF_FAIL(device->context, VF_NO_MEMORY,
                        "%s%s with about %.3g fluid cells needs %s in %s%s, but %s has %s free%s; a "
-                       "size of %s would fit, or this one on %.0f times the memory%s",
+                       "size of %s would fit, or this one on %.0f times the memory%s%s",
                        vf_text_size(size).text, job.refine > 1 ? ", refined," : "", cells,
                        vf_text_bytes(memory.needed).text, vf_precision_name(precision), each,
                        memory.where, vf_text_bytes(memory.available).text,
                        ranks > 1 ? " for each" : "",
                        size_that_fits(size, memory.available / memory.needed).text,
                        ceil(memory.needed / memory.available),
-                       precision == VF_PRECISION_F64 ? ", and f32 takes half as much" : "");
+                       precision == VF_PRECISION_F64 ? ", and f32 takes half as much" : "",
+                       host_would_do ? "; it fits with --backend cpu" : "");
     if (!job.is_preview && cells / ranks > margin * VF_MAX_CELLS)
         return VF_FAIL(device->context, VF_NO_MEMORY,
                        "%s has about %.3g fluid cells, but one device takes %s; a size of %s "

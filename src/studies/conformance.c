@@ -58,6 +58,27 @@ static vf_status check_queues(vf_device *device, vf_precision precision, double 
     return status;
 }
 
+/* Slow flow in f16 is made of subnormal halves. Two additions of 2¾ of the least one must each
+ * round up. */
+static vf_status check_small_halves(vf_device *device, vf_precision precision, double *error)
+{
+    const double least = 0x1p-24;
+    double values[2] = {0};
+    vf_launch add = {.kernel = VF_KERNEL_LEVEL, .precision = precision, .end = VF_COUNT(values)};
+    vf_arguments_set_number(&add.arguments, VF_NUMBER_SHARE, 2.75 * least);
+    void **buffer = &add.arguments.buffer[0];
+    VF_TRY(vf_device_prepare(device, add.kernel, precision));
+    VF_TRY(vf_device_allocate(device, sizeof values, buffer));
+    vf_status status = vf_device_write_values(device, *buffer, precision, add.end, values);
+    for (int i = 0; i < 2 && status == VF_OK; i++)
+        status = vf_device_launch(device, &add);
+    if (status == VF_OK)
+        status = vf_device_read_values(device, *buffer, precision, 0, add.end, values);
+    *error = fabs(values[1] / least - 6);
+    vf_device_release(device, *buffer);
+    return status;
+}
+
 /* ---- Against analytic flows ---- */
 
 /* The steady permeability along x of a box that is all pore. */
@@ -112,6 +133,7 @@ static vf_status check_duct(vf_device *device, vf_precision precision, double *e
 
 const vf_conformance_check vf_conformance_checks[] = {
     {"buffers and queues", check_queues, 0, 0, NAN},
+    {"small halves", check_small_halves, NAN, NAN, 0},
     {"Navier-Stokes against the reference", vf_compare_navier_stokes, 1e-5, 1e-13, 5e-3},
     {"regularised against the reference", vf_compare_regularised, 1e-5, 1e-13, 5e-3},
     {"Stokes against the reference", vf_compare_stokes, 1e-5, 1e-13, NAN},

@@ -73,7 +73,8 @@ static vf_status check_capacity(vf_study *study, double cells)
     const vf_status status = vf_capacity_check(&study->device, size, cells, job);
     return status == VF_NO_MEMORY
                ? VF_FAIL(study->context, status, "%s; use fewer cells%s", study->context->message,
-                         job.precision == VF_PRECISION_F32 && !job.is_preview
+                         job.precision == VF_PRECISION_F32 && study->device.info.has_f16 &&
+                                 !job.is_preview
                              ? ", or --precision f16"
                              : "")
                : status;

@@ -31,7 +31,13 @@ static void auto_takes_a_gpu_and_never_a_rasteriser(void **state)
     assert_string_equal(text_at(run, "backend"), "vulkan");
     assert_near(number_at(run, "axes.x.k_voxel2"), 5.234375, 1e-3);
     assert_contains(run.err, "modest: 0 copies");
+    run = shell("MODEST_UNCACHED=1 " MODEST("integrated") "perm --json %s", slit);
+    assert_near(number_at(run, "axes.x.k_voxel2"), 5.234375, 1e-3);
+    assert_null(strstr(run.err, "modest: 0 copies"));
 
+    run = shell("MODEST_NO_COMPILER=1 " MODEST("integrated") "perm --json %s", slit);
+    assert_string_equal(text_at(run, "backend"), "cpu");
+    assert_contains(run.err, "not using vulkan: Vulkan could not compile");
     run = shell(MODEST("integrated") "perm --json --precision f64 %s", slit);
     assert_string_equal(text_at(run, "backend"), "cpu");
     assert_contains(run.err, "not using vulkan");
@@ -54,7 +60,7 @@ static void what_a_device_lacks_is_refused(void **state)
 {
     const char *const rows[][2] = {{"--precision f64", "has no f64 arithmetic"},
                                    {"--precision f16", "has no f16 storage"},
-                                   {"--size 90", "would fit"}};
+                                   {"--size 90", "it fits with --backend cpu"}};
     for (size_t i = 0; i < COUNT(rows); i++) {
         const outcome run = shell(
             MODEST("discrete") "bench --backend vulkan --case open --size 32 --seconds 0.001 %s",

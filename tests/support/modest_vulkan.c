@@ -45,6 +45,28 @@ EXPORTED void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice,
             ((VkPhysicalDeviceVulkan11Features *)next)->storageBuffer16BitAccess = VK_FALSE;
 }
 
+/* With MODEST_UNCACHED, as on an AMD APU's larger heap. */
+EXPORTED void
+vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physicalDevice,
+                                    VkPhysicalDeviceMemoryProperties *pMemoryProperties)
+{
+    REAL(vkGetPhysicalDeviceMemoryProperties)(physicalDevice, pMemoryProperties);
+    for (uint32_t i = 0; i < pMemoryProperties->memoryTypeCount && getenv("MODEST_UNCACHED"); i++)
+        pMemoryProperties->memoryTypes[i].propertyFlags &= ~VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+}
+
+EXPORTED VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache pipelineCache,
+                                           uint32_t createInfoCount,
+                                           const VkComputePipelineCreateInfo *pCreateInfos,
+                                           const VkAllocationCallbacks *pAllocator,
+                                           VkPipeline *pPipelines)
+{
+    return getenv("MODEST_NO_COMPILER")
+               ? VK_ERROR_UNKNOWN
+               : REAL(vkCreateComputePipelines)(device, pipelineCache, createInfoCount,
+                                                pCreateInfos, pAllocator, pPipelines);
+}
+
 EXPORTED void vkCmdDispatch(VkCommandBuffer commandBuffer, uint32_t groupCountX,
                             uint32_t groupCountY, uint32_t groupCountZ)
 {

@@ -32,6 +32,8 @@ static VkResult give_memory(const vf_vulkan_buffers *buffers, vf_vulkan_buffer *
         buffer->memory = VK_NULL_HANDLE;
         return result;
     }
+    buffer->is_cached =
+        buffers->chip->memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     result = vkBindBufferMemory(device, buffer->handle, buffer->memory, 0);
     if (result == VK_SUCCESS && flags == VF_VULKAN_MAPPED)
         result = vkMapMemory(device, buffer->memory, 0, VK_WHOLE_SIZE, 0, (void **)&buffer->mapped);
@@ -137,7 +139,8 @@ static vf_status copy_through_staging(vf_context *context, vf_vulkan_buffers *bu
 vf_status vf_vulkan_buffer_copy(vf_context *context, vf_vulkan_buffers *buffers,
                                 vf_vulkan_copy copy)
 {
-    if (copy.buffer->mapped) {
+    /* A processor reads uncached memory far more slowly than the device copies it. */
+    if (copy.buffer->mapped && (copy.to_device || copy.buffer->is_cached)) {
         VF_TRY(vf_vulkan_stream_drain(context, buffers->stream));
         copy_by_host(copy, copy.buffer->mapped + copy.offset);
         return VF_OK;

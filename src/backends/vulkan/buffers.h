@@ -9,7 +9,7 @@ typedef struct vf_vulkan_buffer {
     VkDeviceMemory memory;
     uint64_t bytes;
     char *mapped; /* NULL if the host cannot reach it */
-    bool is_pinned;
+    bool is_pinned, is_cached;
     struct vf_vulkan_buffer *next;
 } vf_vulkan_buffer;
 

@@ -138,7 +138,9 @@ static const char *examine(vf_vulkan_chip *chip)
                                           .pNext = &storage};
     vkGetPhysicalDeviceFeatures2(chip->handle, &features);
     chip->info.has_f64 = features.features.shaderFloat64;
-    chip->info.has_f16 = storage.storageBuffer16BitAccess && v12.shaderRoundingModeRTEFloat16;
+    chip->promises_subnormals = v12.shaderDenormPreserveFloat16; /* a processor keeps them anyway */
+    chip->info.has_f16 = storage.storageBuffer16BitAccess && v12.shaderRoundingModeRTEFloat16 &&
+                         (chip->promises_subnormals || chip->info.is_host);
     if (!features.features.shaderStorageBufferArrayDynamicIndexing ||
         chip->limits.maxPerStageDescriptorStorageBuffers < VF_MAX_BUFFERS)
         return "enough storage buffers in a shader";

@@ -16,7 +16,7 @@ typedef struct {
     VkPhysicalDeviceMemoryProperties memory;
     VkMemoryPropertyFlags buffer_memory; /* mapped where the host shares it */
     uint32_t queue_family;
-    bool is_nvidia, tells_budget;
+    bool is_nvidia, tells_budget, promises_subnormals;
 } vf_vulkan_chip;
 
 /* Turns a result into a status, and a message that says what could not be done. */

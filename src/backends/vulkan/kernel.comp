@@ -5,8 +5,10 @@
 #ifdef VF_F16
 #extension GL_EXT_shader_16bit_storage : require
 #extension GL_EXT_spirv_intrinsics : require
-/* RoundingModeRTE for 16 bits. Left to itself a device may truncate, which would drain the flow. */
+/* RoundingModeRTE and DenormPreserve for 16 bits. Left to itself a device may truncate, which would
+ * drain the flow, and flush the subnormal halves that slow flow is made of. */
 spirv_execution_mode(capabilities = [4467], 4462, 16);
+spirv_execution_mode(capabilities = [4464], 4459, 16);
 #endif
 #define VF_GLSL
 #include "kernels/block.h"

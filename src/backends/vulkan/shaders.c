@@ -3,6 +3,7 @@
 
 #include "base/embed.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define EMBED(kernel, precision)                                                                   \
@@ -20,6 +21,9 @@ static const struct {
     const char *start, *end;
 } spirv[VF_PRECISIONS][VF_KERNEL_COUNT] = {VF_EVERY_KERNEL(ENTRY_WIDE)
                                                VF_COMMON_KERNELS(ENTRY_HALF)};
+
+/* Twice the bytes, and on most GPUs far slower arithmetic. */
+#define F64_WORK 4
 
 /* The push constants, as dialect/glsl.h declares them. */
 typedef struct {
@@ -82,15 +86,42 @@ void vf_vulkan_shaders_forget_buffers(vf_vulkan_shaders *shaders)
     shaders->set_count = 0;
 }
 
+/* A device must not be asked to keep subnormals unless it offers to, so those instructions go. */
+static VkResult make_module(const vf_vulkan_shaders *shaders, const vf_launch *launch,
+                            VkShaderModule *module)
+{
+    enum {
+        HEADER = 5,
+        OP_MODE = 4 << 16 | 16,
+        OP_CAPABILITY = 2 << 16 | 17,
+        KEEPS = 4459,
+        CAN_KEEP = 4464
+    };
+    const uint32_t *from = (const uint32_t *)spirv[launch->precision][launch->kernel].start;
+    const uint32_t *end = (const uint32_t *)spirv[launch->precision][launch->kernel].end;
+    uint32_t *words = malloc((size_t)(end - from) * sizeof *words);
+    if (!words)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .pCode = words};
+    for (size_t length; from < end; from += length) {
+        length = code.codeSize ? *from >> 16 : HEADER;
+        const bool asks = (*from == OP_CAPABILITY && from[1] == CAN_KEEP) ||
+                          (*from == OP_MODE && from[2] == KEEPS);
+        if (asks && !shaders->chip->promises_subnormals)
+            continue;
+        memcpy((char *)words + code.codeSize, from, length * sizeof *from);
+        code.codeSize += length * sizeof *from;
+    }
+    const VkResult result = vkCreateShaderModule(shaders->stream->device, &code, NULL, module);
+    free(words);
+    return result;
+}
+
 static VkResult compile(const vf_vulkan_shaders *shaders, const vf_launch *launch,
                         vf_vulkan_pipeline *pipeline)
 {
     VkDevice device = shaders->stream->device;
-    const char *start = spirv[launch->precision][launch->kernel].start;
-    const VkShaderModuleCreateInfo code = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = (size_t)(spirv[launch->precision][launch->kernel].end - start),
-        .pCode = (const uint32_t *)start};
     const VkSpecializationInfo group = {1, &(VkSpecializationMapEntry){0, 0, sizeof(uint32_t)},
                                         sizeof(uint32_t), &pipeline->group};
     VkComputePipelineCreateInfo wish = {
@@ -100,7 +131,7 @@ static VkResult compile(const vf_vulkan_shaders *shaders, const vf_launch *launc
                   .pName = "main",
                   .pSpecializationInfo = &group},
         .layout = shaders->layout};
-    VkResult result = vkCreateShaderModule(device, &code, NULL, &wish.stage.module);
+    VkResult result = make_module(shaders, launch, &wish.stage.module);
     if (result != VK_SUCCESS)
         return result;
     result = vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &wish, NULL, &pipeline->handle);
@@ -119,6 +150,14 @@ static vf_status find_pipeline(vf_context *context, vf_vulkan_shaders *shaders,
         VF_TRY(vf_vulkan_check(context, compile(shaders, launch, pipeline), "compile a kernel"));
     *found = pipeline->handle;
     return VF_OK;
+}
+
+vf_status vf_vulkan_shaders_compile(vf_context *context, vf_vulkan_shaders *shaders,
+                                    vf_kernel kernel, vf_precision precision)
+{
+    VkPipeline pipeline;
+    return find_pipeline(context, shaders, &(vf_launch){.kernel = kernel, .precision = precision},
+                         VF_VULKAN_USUAL_GROUP, &pipeline);
 }
 
 static vf_status find_set(vf_context *context, vf_vulkan_shaders *shaders,
@@ -181,7 +220,8 @@ vf_status vf_vulkan_shaders_launch(vf_context *context, vf_vulkan_shaders *shade
 
     constants pushed = constants_of(launch);
     const uint64_t share = (uint64_t)group * pushed.range.repeat;
-    const uint64_t block_work = share * VF_MAX(launch->item_work, 1);
+    const uint64_t block_work = share * VF_MAX(launch->item_work, 1) *
+                                (launch->precision == VF_PRECISION_F64 ? F64_WORK : 1);
     const uint64_t most = VF_MIN(VF_MAX(shaders->stream->max_work / block_work, 1),
                                  shaders->chip->limits.maxComputeWorkGroupCount[0]);
     const uint64_t blocks = vf_launch_blocks(launch, group), pieces = (blocks + most - 1) / most;

@@ -35,6 +35,8 @@ void vf_vulkan_shaders_destroy(vf_vulkan_shaders *shaders);
 /* Comes before a buffer is destroyed, with no work under way. */
 void vf_vulkan_shaders_forget_buffers(vf_vulkan_shaders *shaders);
 
+vf_status vf_vulkan_shaders_compile(vf_context *context, vf_vulkan_shaders *shaders,
+                                    vf_kernel kernel, vf_precision precision);
 vf_status vf_vulkan_shaders_launch(vf_context *context, vf_vulkan_shaders *shaders, vf_queue queue,
                                    const vf_launch *launch);
 

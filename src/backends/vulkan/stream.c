@@ -2,17 +2,21 @@
 #include "backends/vulkan/stream.h"
 
 /* A desktop resets a GPU that is busy with one submission for a second or two. At 152 bytes a cell
- * these take a quarter of a second, on a card with 40 GB/s or on shared memory with 5 GB/s. */
-#define DISCRETE_WORK (1U << 26)
-#define SHARED_WORK (1U << 23)
+ * these take a quarter of a second: at 40 GB/s on a card with much memory, at 5 GB/s on any other.
+ */
+#define LARGE_CARD_WORK (1U << 26)
+#define USUAL_WORK (1U << 23)
+#define LARGE_CARD_BYTES 5e9
 /* The device is idle while the first batch is recorded. */
 #define MAX_LENGTH 64
 
 vf_status vf_vulkan_stream_create(vf_context *context, VkDevice device, const vf_vulkan_chip *chip,
                                   vf_vulkan_stream *stream)
 {
-    *stream = (vf_vulkan_stream){
-        .device = device, .max_work = chip->info.shares_host_memory ? SHARED_WORK : DISCRETE_WORK};
+    const bool is_large =
+        !chip->info.shares_host_memory && (double)chip->info.memory_bytes > LARGE_CARD_BYTES;
+    *stream =
+        (vf_vulkan_stream){.device = device, .max_work = is_large ? LARGE_CARD_WORK : USUAL_WORK};
     vkGetDeviceQueue(device, chip->queue_family, 0, &stream->queue);
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,

@@ -142,6 +142,15 @@ static vf_status read_buffer(vf_context *context, void *self, vf_queue queue, vo
     return vf_vulkan_buffer_copy(context, &((vulkan_device *)self)->buffers, copy);
 }
 
+/* One kernel shows that the driver's compiler works. The others may never be needed. */
+static vf_status prepare(vf_context *context, void *self, vf_kernel kernel, vf_precision precision)
+{
+    return kernel == VF_KERNEL_START
+               ? vf_vulkan_shaders_compile(context, &((vulkan_device *)self)->shaders, kernel,
+                                           precision)
+               : VF_OK;
+}
+
 /* Each size of work group costs a compilation, so there are few. Every device takes the first. */
 static int list_settings(void *self, vf_kernel kernel, vf_precision precision,
                          vf_launch_setting settings[VF_MAX_SETTINGS])
@@ -191,6 +200,7 @@ const vf_backend vf_module_backend = {
     .unpin = unpin,
     .write = write_buffer,
     .read = read_buffer,
+    .prepare = prepare,
     .settings = list_settings,
     .launch = launch,
     .order = order,
