@@ -240,7 +240,9 @@ static void a_cancellation_on_one_rank_ends_all_at_any_stage(void **state)
         vf_context_set_listener(together, NULL, NULL);
         unheard = events_left > 0;
         assert_ok(vf_comm_max(together, &unheard, 1));
-        assert_int_equal(status, unheard > 0 ? VF_OK : VF_CANCELLED);
+        if (status != (unheard > 0 ? VF_OK : VF_CANCELLED))
+            fail_msg("%s at stage %d: %s", vf_status_text(status), stages,
+                     vf_context_message(together));
         vf_perm_result_free(result);
     }
     assert_true(stages > 8);

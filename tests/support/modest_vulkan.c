@@ -21,6 +21,14 @@ static void require(int condition, const char *what)
     }
 }
 
+EXPORTED VkResult vkCreateInstance(const VkInstanceCreateInfo *pCreateInfo,
+                                   const VkAllocationCallbacks *pAllocator, VkInstance *pInstance)
+{
+    static int instances;
+    require(++instances == 1, "a second instance");
+    return REAL(vkCreateInstance)(pCreateInfo, pAllocator, pInstance);
+}
+
 EXPORTED void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
                                              VkPhysicalDeviceProperties2 *pProperties)
 {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -152,25 +153,33 @@ static int rank_of(const vf_vulkan_chip *chip)
     return chip->info.is_gpu ? chip->info.shares_host_memory : 2;
 }
 
-vf_status vf_vulkan_find(vf_context *context, VkInstance *instance,
-                         vf_vulkan_chip chips[VF_MAX_DEVICES], int *count)
+/* One instance lasts as long as the process: NVIDIA's driver is known to fail once many have come
+ * and gone. */
+static VkInstance instance;
+static VkResult instance_result;
+
+static void create_instance(void)
 {
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .pApplicationName = "voxflow",
                                            .apiVersion = VK_API_VERSION_1_2};
     const VkInstanceCreateInfo wish = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                        .pApplicationInfo = &application};
-    const VkResult result = vkCreateInstance(&wish, NULL, instance);
-    if (result != VK_SUCCESS)
-        *instance = VK_NULL_HANDLE;
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+    instance_result = vkCreateInstance(&wish, NULL, &instance);
+}
+
+vf_status vf_vulkan_find(vf_context *context, vf_vulkan_chip chips[VF_MAX_DEVICES], int *count)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_instance);
+    if (instance_result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return VF_FAIL(context, VF_DEVICE_FAILURE,
                        "no Vulkan driver is installed; get the GPU maker's, or Mesa's");
-    VF_TRY(vf_vulkan_check(context, result, "start"));
+    VF_TRY(vf_vulkan_check(context, instance_result, "start"));
 
     VkPhysicalDevice handles[VF_MAX_DEVICES];
     uint32_t found = VF_MAX_DEVICES;
-    if (vkEnumeratePhysicalDevices(*instance, &found, handles) < 0)
+    if (vkEnumeratePhysicalDevices(instance, &found, handles) < 0)
         found = 0;
     char unfit[400] = "";
     *count = 0;

@@ -22,10 +22,8 @@ typedef struct {
 /* Turns a result into a status, and a message that says what could not be done. */
 vf_status vf_vulkan_check(vf_context *context, VkResult result, const char *doing);
 
-/* Discrete GPUs come first, then integrated ones, then software. Finding none is a failure. The
- * caller destroys the instance, after a failure too. */
-vf_status vf_vulkan_find(vf_context *context, VkInstance *instance,
-                         vf_vulkan_chip chips[VF_MAX_DEVICES], int *count);
+/* Discrete GPUs come first, then integrated ones, then software. Finding none is a failure. */
+vf_status vf_vulkan_find(vf_context *context, vf_vulkan_chip chips[VF_MAX_DEVICES], int *count);
 
 /* Of the `allowed` types with these flags, one on the largest heap, cached if it can be; or −1. */
 int vf_vulkan_memory_type(const vf_vulkan_chip *chip, uint32_t allowed,

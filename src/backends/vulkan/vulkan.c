@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 typedef struct {
-    VkInstance instance;
     vf_vulkan_chip chip;
     VkDevice device;
     vf_vulkan_stream stream;
@@ -16,16 +15,14 @@ typedef struct {
 
 static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES], int *count)
 {
-    VkInstance instance;
     vf_vulkan_chip chips[VF_MAX_DEVICES];
-    const vf_status status = vf_vulkan_find(context, &instance, chips, count);
-    for (int i = 0; status == VF_OK && i < *count; i++) {
+    VF_TRY(vf_vulkan_find(context, chips, count));
+    for (int i = 0; i < *count; i++) {
         devices[i] = chips[i].info;
         if (chips[i].is_nvidia)
             vf_nvidia_describe(devices, i);
     }
-    vkDestroyInstance(instance, NULL);
-    return status;
+    return VF_OK;
 }
 
 static vf_status create_device(vf_context *context, vulkan_device *vk)
@@ -63,7 +60,7 @@ static vf_status open_device(vf_context *context, int index, void **self)
     vk->buffers.stream = vk->shaders.stream = &vk->stream;
     vf_vulkan_chip chips[VF_MAX_DEVICES];
     int count = 0;
-    VF_TRY(vf_vulkan_find(context, &vk->instance, chips, &count));
+    VF_TRY(vf_vulkan_find(context, chips, &count));
     if (index >= count)
         return VF_FAIL(context, VF_DEVICE_FAILURE, "Vulkan's device %d has gone", index);
     vk->chip = chips[index];
@@ -85,7 +82,6 @@ static void close_device(void *self)
     while (vk->buffers.first)
         vf_vulkan_buffer_destroy(&vk->buffers, vk->buffers.first);
     vkDestroyDevice(vk->device, NULL);
-    vkDestroyInstance(vk->instance, NULL);
     free(vk);
 }
 
