@@ -455,7 +455,7 @@ typedef struct {
 typedef struct {
     const char *name, *unit; /* such as "wing.fx" and "N" */
     double last, mean, least, most;
-    double uncertainty; /* of the mean: half of a 95% interval; NaN with too few rows */
+    double uncertainty; /* half of the mean's 95% interval, or the range if steady; may be NaN */
     double frequency;   /* in Hz; NaN unless it oscillates regularly */
     bool is_void;       /* zero in a flat case, as a force along z is */
 } vf_run_series;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static void print_coefficient(const char *name, double value, double uncertainty)
 {
@@ -27,8 +28,9 @@ static void print_tunnel(const vf_run_result *result)
     print_coefficient("side force, Cs", t->cs, t->cs_uncertainty);
     if (isfinite(t->strouhal))
         printf("\nStrouhal number%9.4f", t->strouhal);
-    printf("\nmeans over the last %.2g of %.2g flow-through times, with 95%% intervals\n",
-           t->flow_throughs * (1 - result->average_from / result->time), t->flow_throughs);
+    printf("\nmeans over the last %.2g of %.2g flow-through times, %s\n",
+           t->flow_throughs * (1 - result->average_from / result->time), t->flow_throughs,
+           strcmp(result->outcome, "steady") == 0 ? "with their ranges" : "with 95% intervals");
 }
 
 int cli_tunnel(cli_call *call)

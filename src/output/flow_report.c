@@ -10,6 +10,11 @@
 
 enum { MAX_PLOTS = 12 };
 
+static const char *kind_of_uncertainty(const vf_run_result *result)
+{
+    return strcmp(result->outcome, "steady") == 0 ? "range" : "95%";
+}
+
 static void write_summary(FILE *page, const vf_run_result *r)
 {
     fprintf(page,
@@ -28,13 +33,14 @@ static void write_summary(FILE *page, const vf_run_result *r)
                 vf_text_number(r->time, 4).text, vf_text_count((uint64_t)r->steps).text);
 }
 
-static void write_tunnel(FILE *page, const vf_tunnel_summary *t)
+static void write_tunnel(FILE *page, const vf_run_result *result)
 {
+    const vf_tunnel_summary *t = result->tunnel;
     const double rows[][2] = {
         {t->cd, t->cd_uncertainty}, {t->cl, t->cl_uncertainty}, {t->cs, t->cs_uncertainty}};
     static const char *const names[] = {"Drag", "Lift", "Side force"};
     if (isfinite(t->cd))
-        fputs("<table><tr><th><th>Coefficient<th>± (95%)\n", page);
+        fprintf(page, "<table><tr><th><th>Coefficient<th>± (%s)\n", kind_of_uncertainty(result));
     for (size_t i = 0; i < VF_COUNT(rows) && isfinite(t->cd); i++) {
         fprintf(page, "<tr><td class=name>%s", names[i]);
         vf_html_cell(page, 4, rows[i][0]);
@@ -185,8 +191,8 @@ static void write_statistics(FILE *page, const vf_run_result *result)
     fprintf(page,
             "<h2>Statistics from %s s on</h2>\n<table><tr><th class=name>Series<th "
             "class=name>Unit<th>Last<th>Mean"
-            "<th>± (95%%)<th>Least<th>Most<th>Hz\n",
-            vf_text_number(result->average_from, 4).text);
+            "<th>± (%s)<th>Least<th>Most<th>Hz\n",
+            vf_text_number(result->average_from, 4).text, kind_of_uncertainty(result));
     for (size_t i = 1; i < result->series_count; i++) {
         const vf_run_series *s = result->series[i];
         if (s->is_void)
@@ -228,7 +234,7 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     vf_html_begin(page, result->name);
     write_summary(page, result);
     if (result->tunnel)
-        write_tunnel(page, result->tunnel);
+        write_tunnel(page, result);
     vf_html_warnings(page, result->warnings, result->warning_count);
     if (report->has_flow_pictures)
         VF_TRY(write_flow(context, page, report));
