@@ -199,21 +199,39 @@ static vf_status read_type(vf_reader *reader, vf_node *node, const vf_key *key)
     return vf_read_text(reader, node, key);
 }
 
-static vf_status read_image(vf_reader *reader, vf_node *node, const vf_key *key)
+static vf_status read_image_keys(vf_reader *reader, vf_node *node, vf_case_body *body,
+                                 vf_value_reader *read_position)
 {
-    vf_case_body *body = key->to;
     const vf_key keys[] = {
         {"file", read_path, &body->path, .needed = "rock.tif"},
         {"pore", read_pore, body, .needed = "0"},
         {"voxel", vf_read_number, &body->voxel_size, VF_LENGTH, .sign = VF_POSITIVE},
         {"size", read_sides, .to = body->file.size},
         {"type", read_type, .to = &body->file.type},
-        {"position", vf_read_vector, body->position, .kind = VF_LENGTH},
+        {"position", read_position, body->position, .kind = VF_LENGTH},
         {0}};
     body->has_position = vf_node_find(node, "position");
     VF_TRY(vf_node_expect(reader, node, VF_NODE_MAP,
                           "its file and its pore values, as in {file: rock.tif, pore: 0}"));
     return vf_keys_read(reader, node, keys);
+}
+
+static vf_status read_image(vf_reader *reader, vf_node *node, const vf_key *key)
+{
+    return read_image_keys(reader, node, key->to, vf_read_vector);
+}
+
+vf_status vf_scan_is_flat(vf_reader *reader, vf_node *scan, bool *is_flat)
+{
+    vf_context *context = reader->tree->context;
+    vf_case_body body = {.file = VF_OPEN_OPTIONS};
+    vf_node *file = vf_node_find(scan, "file");
+    const char *as_written = file ? file->text : NULL;
+    VF_TRY(read_image_keys(reader, scan, &body, NULL));
+    if (file)
+        file->text = as_written; /* it is read again with its body */
+    const vf_status status = reader->finder(context, &body, is_flat);
+    return status == VF_BAD_INPUT ? VF_REJECT(reader->tree, scan, "%s", context->message) : status;
 }
 
 static vf_status read_name(vf_reader *reader, vf_node *node, const vf_key *key)

@@ -15,12 +15,28 @@ static const char *if_flat(const vf_reader *reader)
     return reader->problem->domain.is_flat ? "a flat case, which lies in x and y" : NULL;
 }
 
-static bool has_image(const vf_node *top)
+static vf_node *first_image(const vf_node *top)
 {
     const vf_node *bodies = vf_node_find(top, "bodies"), *body = bodies ? bodies->first : NULL;
     while (body && !vf_node_find(body, "image"))
         body = body->next;
-    return body;
+    return body ? vf_node_find(body, "image") : NULL;
+}
+
+/* It comes first, since it says how many parts a vector has. */
+static vf_status find_flatness(vf_reader *reader)
+{
+    vf_case *c = reader->problem;
+    const vf_node *domain = vf_node_find(reader->tree->top, "domain"),
+                  *size = domain ? vf_node_find(domain, "size") : NULL;
+    vf_node *scan = first_image(reader->tree->top);
+    if (size)
+        c->domain.is_flat = size->count == 2;
+    else if (scan && reader->finder)
+        VF_TRY(vf_scan_is_flat(reader, scan, &c->domain.is_flat));
+    if (c->domain.is_flat)
+        c->faces[2][0].kind = c->faces[2][1].kind = VF_BOUNDARY_PERIODIC;
+    return VF_OK;
 }
 
 static vf_status read_size(vf_reader *reader, vf_node *node, const vf_key *key)
@@ -30,10 +46,6 @@ static vf_status read_size(vf_reader *reader, vf_node *node, const vf_key *key)
         return VF_REJECT(
             reader->tree, node,
             "domain.size must be a list of 3 lengths, or of 2 for a flat case, as in [2 m, 0.5 m]");
-    reader->problem->domain.is_flat = node->count == 2;
-    if (node->count == 2)
-        reader->problem->faces[2][0].kind = reader->problem->faces[2][1].kind =
-            VF_BOUNDARY_PERIODIC;
     return vf_read_vector(reader, node, key);
 }
 
@@ -135,6 +147,7 @@ static vf_status read_initial(vf_reader *reader, vf_node *node, const vf_key *ke
     const vf_key keys[] = {{"velocity", vf_read_velocity, .to = c->initial.velocity},
                            {"pressure", vf_read_formula, &c->initial.pressure, .kind = VF_PRESSURE},
                            {0}};
+    c->initial.has_pressure = vf_node_find(node, "pressure");
     return vf_keys_read(reader, node, keys);
 }
 
@@ -293,7 +306,7 @@ static vf_status read_sections(vf_reader *reader)
     const vf_key keys[] = {
         {"name", vf_read_text, .to = &c->name},
         {"domain", read_domain, c,
-         .needed = has_image(reader->tree->top) ? NULL : "{size: [2 m, 1 m], cells: 200}"},
+         .needed = first_image(reader->tree->top) ? NULL : "{size: [2 m, 1 m], cells: 200}"},
         {"fluid", read_fluid, c, .needed = "{viscosity: 1e-6 m2/s}"},
         {"faces", read_faces, .to = c},
         {"bodies", .read = vf_read_bodies},
@@ -305,6 +318,7 @@ static vf_status read_sections(vf_reader *reader)
         {"profiles", read_places, .to = &c->profiles},
         {"output", read_output, .to = c},
         {0}};
+    VF_TRY(find_flatness(reader));
     return vf_keys_read(reader, reader->tree->top, keys);
 }
 
@@ -348,7 +362,8 @@ static vf_status load(vf_tree *tree, const char **text, size_t *size)
                  : VF_OK;
 }
 
-static vf_status read_case(vf_tree *tree, const vf_run_options *options, vf_case *problem)
+static vf_status read_case(vf_tree *tree, const vf_run_options *options, vf_flatness_finder *finder,
+                           vf_case *problem)
 {
     const char *path = options->case_path, *text = options->case_text;
     const char *file = path ? basename(path) : "case";
@@ -373,7 +388,7 @@ static vf_status read_case(vf_tree *tree, const vf_run_options *options, vf_case
                        "meshes and images",
                        tree->source);
     VF_TRY(vf_tree_parse(tree, text, size, NULL, &tree->top));
-    vf_reader reader = {tree, problem, .folder = folder};
+    vf_reader reader = {tree, problem, folder, .finder = finder};
     if (tree->top->kind != VF_NODE_NULL || options->setting_count == 0)
         VF_TRY(
             vf_node_expect(&reader, tree->top, VF_NODE_MAP, "keys such as domain, fluid and time"));
@@ -384,15 +399,18 @@ static vf_status read_case(vf_tree *tree, const vf_run_options *options, vf_case
     return vf_tree_write(tree, problem, &problem->text);
 }
 
-vf_status vf_case_read(vf_context *context, const vf_run_options *options, vf_case **result)
+vf_status vf_case_read(vf_context *context, const vf_run_options *options,
+                       vf_flatness_finder *finder, vf_case **result)
 {
     *result = NULL;
     if (!options->case_path && !options->case_text)
         return VF_FAIL(context, VF_BAD_INPUT, "there is no case; give its path or its text");
+    if (options->case_path && options->case_text)
+        return VF_FAIL(context, VF_BAD_INPUT, "give a case's path or its text, not both");
     vf_case *problem = vf_arena_create(context, sizeof *problem);
     vf_tree tree = {context, .arena = vf_arena_create(context, 1)};
     const vf_status status =
-        problem && tree.arena ? read_case(&tree, options, problem) : VF_NO_MEMORY;
+        problem && tree.arena ? read_case(&tree, options, finder, problem) : VF_NO_MEMORY;
     vf_arena_free(tree.arena);
     if (status == VF_OK)
         *result = problem;

@@ -78,8 +78,8 @@ typedef struct {
     const char *text; /* the case with its settings applied, as YAML that gives it again anywhere */
     const char *name; /* by default the file's, without its folder and suffix */
 
-    /* If `size` has two numbers the case is flat: every vector has two, and z is periodic. A case
-     * with an image may leave out the size, and the cell too. */
+    /* A case with an image may leave out the size, and the cell too. If the size has two numbers,
+     * or comes from a 2D image, the case is flat: every vector has two, and z is periodic. */
     struct {
         double size[3], origin[3];
         double cell;
@@ -97,6 +97,7 @@ typedef struct {
     size_t body_count;
     struct {
         vf_formula velocity[3], pressure;
+        bool has_pressure;
     } initial;
     struct {
         double speed, length, area; /* in a flat case, the area is a length */
@@ -123,10 +124,14 @@ typedef struct {
     } output;
 } vf_case;
 
-/* Reads `options->case_path`, or else `options->case_text`, whose paths are from the current
- * folder, and applies `options->settings`. A message names the line or the setting at fault. No
- * other file is opened. */
-vf_status vf_case_read(vf_context *context, const vf_run_options *options, vf_case **result);
+/* Finds whether an image body's file is 2D. */
+typedef vf_status vf_flatness_finder(vf_context *context, const vf_case_body *scan, bool *is_flat);
+
+/* Reads `options->case_path`, or `options->case_text`, whose paths are from the current folder, and
+ * applies `options->settings`. A message names the line or the setting at fault. Only the finder
+ * opens another file; without one, an image that sizes the case is taken as 3D. */
+vf_status vf_case_read(vf_context *context, const vf_run_options *options,
+                       vf_flatness_finder *finder, vf_case **result);
 void vf_case_free(vf_case *problem);
 
 /* Fails with VF_BAD_INPUT, naming the file and the line, unless that is 0. */

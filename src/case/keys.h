@@ -12,6 +12,7 @@ typedef struct {
     vf_tree *tree;
     vf_case *problem;   /* also the arena */
     const char *folder; /* of the case file: empty, or with a slash at its end */
+    vf_flatness_finder *finder;
     const vf_node *named_faces[3][2];
 } vf_reader;
 
@@ -44,6 +45,8 @@ vf_status vf_node_expect(vf_reader *reader, const vf_node *node, vf_node_kind ki
 vf_status vf_commas_check(vf_reader *reader, const vf_node *node);
 /* Keeps `text` as the name of a body, a probe or a profile, if it can be one. */
 vf_status vf_name_keep(vf_reader *reader, const vf_node *node, const char *text, const char **name);
+/* Asks the reader's finder about a body's `image` node, before any vector is read. */
+vf_status vf_scan_is_flat(vf_reader *reader, vf_node *scan, bool *is_flat);
 
 /* Each with what `to` points at. A vector has as many parts as the case has dimensions. */
 vf_value_reader vf_read_text;      /* const char * */

@@ -34,22 +34,43 @@ static vf_status open_box(const vf_bodies *bodies, vf_body *body)
         middle[axis] = (given->low[axis] + given->high[axis]) / 2;
         high[axis] = (given->high[axis] - given->low[axis]) / 2;
     }
-    if (bodies->problem->domain.is_flat)
-        high[2] = bodies->problem->domain.size[0];
+    if (bodies->grid.is_flat)
+        high[2] = vf_grid_length(&bodies->grid, 0);
     for (int axis = 0; axis < 3; axis++)
         low[axis] = -high[axis];
     body->placement = vf_placement_of(1, given->rotation, middle);
     return vf_mesh_of_box(bodies->context, low, high, &body->mesh);
 }
 
-static vf_status open_image(vf_context *context, vf_body *body)
+static vf_status open_image_file(vf_context *context, const vf_case_body *given, vf_image **image)
 {
-    const vf_case_body *given = body->given;
-    const vf_status status = vf_image_open(context, given->path, &given->file, &body->image);
+    const vf_status status = vf_image_open(context, given->path, &given->file, image);
     if (status != VF_OK && strstr(context->message, " --"))
         return VF_FAIL(context, status, "%s (in a case, the image's keys are `size` and `type`)",
                        context->message);
-    VF_TRY(status);
+    return status;
+}
+
+/* In silence, since the file is opened again with its body. */
+vf_status vf_body_find_flatness(vf_context *context, const vf_case_body *scan, bool *is_flat)
+{
+    const vf_listener listener = context->listener;
+    vf_image *image = NULL;
+    context->listener = NULL;
+    const vf_status status = open_image_file(context, scan, &image);
+    context->listener = listener;
+    *is_flat = image && image->size[2] == 1;
+    vf_image_free(image);
+    return status;
+}
+
+static vf_status open_image(const vf_bodies *bodies, vf_body *body)
+{
+    vf_context *context = bodies->context;
+    const vf_case_body *given = body->given;
+    if (given->kind != VF_BODY_IMAGE)
+        return VF_OK;
+    VF_TRY(open_image_file(context, given, &body->image));
     VF_TRY(vf_selection_make(context, body->image, given->pore, given->pore_count, NULL,
                              &body->selection));
     body->voxel_size = given->voxel_size ? given->voxel_size : body->image->voxel.metres;
@@ -58,11 +79,9 @@ static vf_status open_image(vf_context *context, vf_body *body)
     return VF_OK;
 }
 
-static vf_status open_body(const vf_bodies *bodies, vf_body *body)
+static vf_status open_shape(const vf_bodies *bodies, vf_body *body)
 {
     const vf_case_body *given = body->given;
-    if (given->kind == VF_BODY_IMAGE)
-        return open_image(bodies->context, body);
     if (given->kind == VF_BODY_SPHERE || given->kind == VF_BODY_CYLINDER) {
         for (int axis = 0; axis < 3; axis++) {
             const bool endless = given->kind == VF_BODY_CYLINDER && axis == given->axis;
@@ -98,7 +117,7 @@ static vf_status lay_grid(vf_bodies *bodies)
     grid->cell = problem->domain.cells           ? size[0] / (double)problem->domain.cells
                  : problem->domain.cell || !scan ? problem->domain.cell
                                                  : scan->voxel_size;
-    grid->is_flat = problem->domain.is_flat || (fits_scan && scan->selection.size[2] == 1);
+    grid->is_flat = problem->domain.is_flat;
     if (grid->is_flat) {
         size[2] = grid->cell;
         grid->origin[2] = -grid->cell / 2;
@@ -175,8 +194,7 @@ double vf_bodies_least_fluid(const vf_bodies *bodies)
 static vf_status place_body(const vf_bodies *bodies, vf_body *body)
 {
     const vf_grid *grid = &bodies->grid;
-    if (body->image)
-        VF_TRY(place_image(bodies, body));
+    VF_TRY((body->image ? place_image : open_shape)(bodies, body));
     vf_placement on_grid = body->placement;
     double low[3], high[3];
     vf_body_bounds(grid, body, low, high);
@@ -219,7 +237,7 @@ vf_status vf_bodies_open(vf_context *context, const vf_case *problem, vf_bodies 
     bodies->count = (int)problem->body_count;
     for (int i = 0; i < bodies->count; i++)
         bodies->list[i].given = &problem->bodies[i];
-    VF_TRY(for_each_body(bodies, open_body));
+    VF_TRY(for_each_body(bodies, open_image));
     VF_TRY(lay_grid(bodies));
     return for_each_body(bodies, place_body);
 }

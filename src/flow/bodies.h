@@ -32,6 +32,8 @@ typedef struct {
     int count;
 } vf_bodies;
 
+vf_flatness_finder vf_body_find_flatness;
+
 /* Reads the meshes and the images' headers, and lays the grid. The caller frees the bodies, after a
  * failure too. */
 vf_status vf_bodies_open(vf_context *context, const vf_case *problem, vf_bodies *bodies);

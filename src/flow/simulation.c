@@ -88,7 +88,7 @@ static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
     for (int axis = 0; axis < 3; axis++)
         u[axis] = vf_formula_at(&sim->problem->initial.velocity[axis], point) / scales->velocity;
     const double excess =
-        pressure->steps || pressure->constant ? vf_formula_at(pressure, point) - scales->datum : 0;
+        sim->problem->initial.has_pressure ? vf_formula_at(pressure, point) - scales->datum : 0;
     vf_populations_start(3 * excess / scales->pressure, u, scales->flow.force, f);
     for (uint64_t q = 0; q < VF_Q; q++)
         vf_value_set(sim->solver.precision, v->values, q * v->slices.cells + cell, f[q]);
@@ -100,7 +100,7 @@ static vf_status set_initial_field(vf_simulation *sim)
 {
     const vf_formula *u = sim->problem->initial.velocity, *p = &sim->problem->initial.pressure;
     if (!u[0].steps && !u[1].steps && !u[2].steps && !p->steps &&
-        (!p->constant || p->constant == sim->scales.datum))
+        (!sim->problem->initial.has_pressure || p->constant == sim->scales.datum))
         return VF_OK;
     vf_status status = VF_OK;
     for (visit v = {.slices.solver = &sim->solver}; visit_next(&v, &status);) {

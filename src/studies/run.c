@@ -12,7 +12,6 @@
 /* By default the history has a row for each twentieth of the time in which the flow passes the
  * reference length, within these numbers of steps. */
 enum { ROWS_PER_PASSAGE = 20, MIN_SAMPLE_STEPS = 40, MAX_SAMPLE_STEPS = 100 };
-#define MAX_FILES 1e5
 
 vf_status vf_run_begin(vf_context *context, const vf_run_options *options, vf_study *study)
 {
@@ -30,13 +29,6 @@ vf_status vf_run_begin(vf_context *context, const vf_run_options *options, vf_st
     return study->result ? VF_OK : VF_NO_MEMORY;
 }
 
-static int64_t period_of(const vf_study *study, double seconds)
-{
-    return study->options.out_folder && seconds > 0 && isfinite(seconds)
-               ? vf_scales_steps(&study->sim.scales, seconds)
-               : 0;
-}
-
 static vf_status schedule(vf_study *study)
 {
     const vf_case *problem = study->problem;
@@ -47,16 +39,7 @@ static vf_status schedule(vf_study *study)
     study->sample_every = problem->time.sample
                               ? vf_scales_steps(scales, problem->time.sample)
                               : VF_MIN(VF_MAX(usual, MIN_SAMPLE_STEPS), MAX_SAMPLE_STEPS);
-    study->frame_every = period_of(study, problem->output.frames);
-    study->field_every = period_of(study, problem->output.fields);
-    for (int fields = 0; fields < 2; fields++) {
-        const double period = (double)(fields ? study->field_every : study->frame_every);
-        if (period && (double)study->end / period > MAX_FILES)
-            return VF_CASE_FAIL(study->context, problem, 0,
-                                "output.%s would write %.0f files; give a longer time between them",
-                                fields ? "fields" : "frames", (double)study->end / period);
-    }
-    return VF_OK;
+    return vf_run_series_schedule(study);
 }
 
 static vf_status check_capacity(vf_study *study, double cells)
@@ -85,7 +68,7 @@ static vf_status plan(vf_study *study)
     vf_context *context = study->context;
     vf_run_result *result = study->result;
     vf_view view;
-    VF_TRY(vf_case_read(context, &study->options, &study->problem));
+    VF_TRY(vf_case_read(context, &study->options, vf_body_find_flatness, &study->problem));
     const vf_precision wish =
         study->options.precision ? study->options.precision : study->problem->solver.precision;
     result->precision = wish ? wish : VF_PRECISION_F32;

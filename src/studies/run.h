@@ -4,8 +4,12 @@
 
 #include "flow/history.h"
 #include "flow/views.h"
+#include "solver/slices.h"
 
 typedef struct vf_study vf_study;
+
+/* Of numbered files. */
+typedef enum { VF_SERIES_FRAMES, VF_SERIES_FIELDS, VF_SERIES_COUNT } vf_series;
 
 /* What a wind tunnel adds to a result: once the cells are known, and again at the end. */
 typedef struct {
@@ -26,7 +30,11 @@ struct vf_study {
     vf_run_result *result;
 
     /* In steps, and all even; 0 for never: */
-    int64_t end, sample_every, frame_every, field_every;
+    int64_t end, sample_every;
+    struct {
+        int64_t every;
+        int64_t numbered_by; /* the same, or for a series that is paused, its checkpoint's */
+    } series[VF_SERIES_COUNT];
     int64_t sampled_at, averaged_steps;
     size_t steady_since; /* a row, or 0 */
     bool is_filling;
@@ -59,12 +67,23 @@ vf_status vf_run_loop(vf_study *study, const vf_patience *patience);
 /* ---- run_output.c ---- */
 
 vf_status vf_run_output_prepare(vf_study *study);
-/* The frame and the field that are due at this step, if any. */
-vf_status vf_run_output_series(vf_study *study);
+vf_status vf_run_output_field(vf_study *study, vf_contents contents, const char *path);
 vf_status vf_run_output_conclude(vf_study *study);
 /* Times a writer, and agrees on its status. A disk's failure is kept for the end, and the run goes
  * on. */
 vf_status vf_run_output_write(vf_study *study, vf_status (*write)(vf_study *study));
+
+/* ---- run_series.c ---- */
+
+/* Sets the intervals. */
+vf_status vf_run_series_schedule(vf_study *study);
+/* On one rank. */
+vf_status vf_run_series_make_folders(vf_study *study);
+/* At a checkpoint's step. Refuses to add to files that its run numbered by another interval. */
+vf_status vf_run_series_resume(vf_study *study, vf_series series, int64_t numbered_by);
+/* The frame and the field that are due at this step, if any. */
+vf_status vf_run_series_write(vf_study *study);
+vf_status vf_run_series_warn_of_leftovers(vf_study *study);
 
 /* ---- run_journal.c ---- */
 

@@ -34,10 +34,12 @@ static const vf_member members[] = {VF_MEMBER("steps", entry, steps),
                                     SNAPSHOT_MEMBERS("means", VF_CONTENTS_MEANS),
                                     SNAPSHOT_MEMBERS("absorber", VF_CONTENTS_ABSORBER_MEANS),
                                     {0}};
+static const char *const series_keys[VF_SERIES_COUNT] = {"frame_steps", "field_steps"};
 
 /* ---- What tells one case from another ---- */
 
-#define TEXT_BYTES 16384
+/* Room for the most bodies, each with a name and fourteen numbers. */
+#define TEXT_BYTES 70000
 
 static void append_numbers(char *text, const double *values, int count)
 {
@@ -167,9 +169,12 @@ static vf_status write_draft(vf_study *study, vf_checkpoint *draft)
     }
     json_t *identity = NULL;
     VF_TRY(identify(study, &identity));
-    json_t *header = json_pack("{ss ss so so sf}", "study", "run", "voxflow", vf_version(), "case",
-                               identity, "progress", vf_record_write(members, &e), "average_from",
-                               fmax(study->problem->time.average_from, 0));
+    json_t *header = json_pack(
+        "{ss ss so so sf sI sI}", "study", "run", "voxflow", vf_version(), "case", identity,
+        "progress", vf_record_write(members, &e), "average_from",
+        fmax(study->problem->time.average_from, 0), series_keys[VF_SERIES_FRAMES],
+        (json_int_t)study->series[VF_SERIES_FRAMES].numbered_by, series_keys[VF_SERIES_FIELDS],
+        (json_int_t)study->series[VF_SERIES_FIELDS].numbered_by);
     VF_TRY(vf_checkpoint_create(context, study->options.checkpoint_path, header, draft));
     place_snapshots(study, draft, &e);
     if (vf_context_rank(context) == 0)
@@ -280,6 +285,10 @@ static vf_status resume(vf_study *study, vf_checkpoint *checkpoint)
             study, "the checkpoint has no mean field from %g s, so it is averaged from %g s", from,
             now));
     solver->steps = study->sampled_at = e.steps;
+    for (vf_series series = 0; series < VF_SERIES_COUNT; series++)
+        VF_TRY(vf_run_series_resume(
+            study, series,
+            json_integer_value(json_object_get(checkpoint->header, series_keys[series]))));
     study->averaged_steps = keeps_means ? e.averaged_steps : 0;
     study->result->peak_mach = e.peak_mach;
     if (study->problem->time.steady > 0)

@@ -32,8 +32,9 @@ static int64_t next_stop(const loop *l)
     const int64_t now = l->solver->steps;
     int64_t stop = VF_MIN(study->end, now + 2 * (int64_t)fmin(ceil(batch / 2), CHECK_STEPS));
     stop = VF_MIN(stop, l->checked_at + CHECK_STEPS);
-    return sooner(sooner(sooner(stop, now, study->sample_every), now, study->frame_every), now,
-                  study->field_every);
+    for (vf_series series = 0; series < VF_SERIES_COUNT; series++)
+        stop = sooner(stop, now, study->series[series].every);
+    return sooner(stop, now, study->sample_every);
 }
 
 static const char *advice(const vf_scales *scales)
@@ -136,7 +137,7 @@ static vf_status advance(loop *l, const vf_patience *patience)
         VF_TRY(vf_simulation_level(&study->sim, l->tally.mass));
     }
     VF_TRY(samples ? sample(l) : VF_OK);
-    VF_TRY(vf_run_output_series(study));
+    VF_TRY(vf_run_series_write(study));
     if (now == study->end || study->steady_since)
         study->result->outcome = study->steady_since ? "steady" : "ended";
     else if (wishes[INTERRUPTED])
@@ -162,7 +163,7 @@ vf_status vf_run_loop(vf_study *study, const vf_patience *patience)
     if (status == VF_OK && study->history.count == 0)
         status = sample(&l);
     if (status == VF_OK && solver->steps == 0)
-        status = vf_run_output_series(study);
+        status = vf_run_series_write(study);
     if (status == VF_OK && (solver->steps >= study->end || study->steady_since))
         result->outcome = study->steady_since ? "steady" : "ended";
     while (status == VF_OK && !result->outcome)

@@ -1,6 +1,5 @@
-/* The folder of a general flow: frames and fields as it runs, and the rest at its end. */
+/* The folder of a general flow, and the files that it gets at the end. */
 #include "base/system.h"
-#include "base/units.h"
 #include "output/field_files.h"
 #include "output/flow_report.h"
 #include "output/mesh_views.h"
@@ -27,14 +26,8 @@ vf_status vf_run_output_prepare(vf_study *study)
     vf_context *context = study->context;
     const char *folder = study->options.out_folder;
     if (folder && is_writer(study)) {
-        const bool solves = !study->options.preview;
         VF_TRY(vf_folder_make(context, folder));
-        VF_TRY(solves && study->frame_every
-                   ? vf_folder_make(context, vf_path_of(folder, "frames").text)
-                   : VF_OK);
-        VF_TRY(solves && study->field_every
-                   ? vf_folder_make(context, vf_path_of(folder, "fields").text)
-                   : VF_OK);
+        VF_TRY(vf_run_series_make_folders(study));
         if (!study->options.case_path)
             VF_TRY(vf_file_write(context, vf_path_of(folder, "case.yaml").text, write_case,
                                  (void *)study->problem->text));
@@ -71,7 +64,7 @@ static vf_status take_field(vf_study *study, vf_contents contents, vf_field *fie
     return vf_field_take(&study->sim.solver, &study->sim.fluid, scale, field);
 }
 
-static vf_status write_field(vf_study *study, vf_contents contents, const char *path)
+vf_status vf_run_output_field(vf_study *study, vf_contents contents, const char *path)
 {
     const vf_grid *grid = &study->sim.bodies.grid;
     char remark[100];
@@ -88,47 +81,18 @@ static vf_status write_field(vf_study *study, vf_contents contents, const char *
     return status;
 }
 
-#define FIELD_NAME "fields/flow_%05lld.vti"
-
-/* ParaView's list of a series. It names the files that are there, also from before a resumption. */
-static vf_status write_collection(vf_context *context, FILE *stream, void *user)
-{
-    (void)context;
-    const vf_study *study = user;
-    const locale_t callers = uselocale(vf_plain_locale());
-    fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n",
-          stream);
-    for (long long number = 0; number * study->field_every <= study->sim.solver.steps; number++)
-        if (access(vf_path_of(study->options.out_folder, FIELD_NAME, number).text, F_OK) == 0)
-            fprintf(stream, "<DataSet timestep=\"%.10g\" file=\"" FIELD_NAME "\"/>\n",
-                    (double)(number * study->field_every) * study->sim.scales.second, number);
-    fputs("</Collection>\n</VTKFile>\n", stream);
-    uselocale(callers);
-    return VF_OK;
-}
-
-static vf_status write_next_field(vf_study *study)
-{
-    const char *folder = study->options.out_folder;
-    const long long number = study->sim.solver.steps / study->field_every;
-    VF_TRY(
-        write_field(study, VF_CONTENTS_POPULATIONS, vf_path_of(folder, FIELD_NAME, number).text));
-    return is_writer(study) ? vf_file_write(study->context, vf_path_of(folder, "flow.pvd").text,
-                                            write_collection, study)
-                            : VF_OK;
-}
-
 static vf_status write_last_fields(vf_study *study)
 {
     const char *folder = study->options.out_folder;
     if (study->problem->output.fields)
-        VF_TRY(write_field(study, VF_CONTENTS_POPULATIONS, vf_path_of(folder, "flow.vti").text));
+        VF_TRY(vf_run_output_field(study, VF_CONTENTS_POPULATIONS,
+                                   vf_path_of(folder, "flow.vti").text));
     if (!study->problem->output.mean_field)
         return VF_OK;
     if (study->averaged_steps == 0)
         return vf_run_warn(study,
                            "the run stopped before time.average_from, so there is no mean field");
-    return write_field(study, VF_CONTENTS_MEANS, vf_path_of(folder, "mean.vti").text);
+    return vf_run_output_field(study, VF_CONTENTS_MEANS, vf_path_of(folder, "mean.vti").text);
 }
 
 static vf_status keep_fields(vf_study *study)
@@ -147,31 +111,6 @@ static vf_status keep_fields(vf_study *study)
 }
 
 /* ---- Pictures and the report ---- */
-
-static vf_status write_next_frames(vf_study *study)
-{
-    VF_TRY(vf_camera_read(&study->camera));
-    for (vf_pictured quantity = 0; quantity <= VF_PICTURED_VORTICITY && is_writer(study);
-         quantity++) {
-        const vf_colour_bar colours = vf_colours_of_case(&study->sim, quantity);
-        const vf_path path = vf_path_of(study->options.out_folder, "frames/%s_%05lld.png",
-                                        vf_pictured_name(quantity),
-                                        (long long)(study->sim.solver.steps / study->frame_every));
-        vf_camera_develop(&study->camera, quantity);
-        VF_TRY(vf_flow_picture_write(study->context, path.text, &study->camera, &colours));
-    }
-    return VF_OK;
-}
-
-vf_status vf_run_output_series(vf_study *study)
-{
-    const int64_t now = study->sim.solver.steps;
-    if (study->frame_every && now % study->frame_every == 0)
-        VF_TRY(vf_run_output_write(study, write_next_frames));
-    return study->field_every && now % study->field_every == 0
-               ? vf_run_output_write(study, write_next_field)
-               : VF_OK;
-}
 
 static vf_status write_report(vf_study *study)
 {
@@ -199,6 +138,14 @@ static vf_status write_report(vf_study *study)
     return vf_flow_report_write(context, &report);
 }
 
+static vf_status warn_of_leftover(vf_study *study, const char *name, bool is_renewed)
+{
+    const vf_path path = vf_path_of(study->options.out_folder, "%s", name);
+    return is_renewed || access(path.text, F_OK) != 0
+               ? VF_OK
+               : vf_run_warn(study, "%s is left from an earlier run", path.text);
+}
+
 /* An interrupted run has little time left, so it leaves the large fields to its resumption. */
 vf_status vf_run_output_conclude(vf_study *study)
 {
@@ -209,6 +156,11 @@ vf_status vf_run_output_conclude(vf_study *study)
         VF_TRY(keep_fields(study));
     if (is_whole && study->options.out_folder)
         VF_TRY(vf_run_output_write(study, write_last_fields));
+    if (study->options.out_folder && !study->options.preview) {
+        VF_TRY(warn_of_leftover(study, "flow.vti", is_whole && study->problem->output.fields));
+        VF_TRY(warn_of_leftover(study, "mean.vti", is_whole && study->averaged_steps));
+        VF_TRY(vf_run_series_warn_of_leftovers(study));
+    }
     result->total_seconds = vf_seconds() - study->started;
     return study->options.out_folder ? vf_run_output_write(study, write_report) : VF_OK;
 }

@@ -61,11 +61,11 @@ bool fuzz_run_case(const char *data, size_t size)
         settings[options.setting_count++] = strsep(&rest, "\f");
 
     vf_case *problem = NULL, *again = NULL;
-    const vf_status status = vf_case_read(context, &options, &problem);
+    const vf_status status = vf_case_read(context, &options, NULL, &problem);
     if (status == VF_OK) {
         options.case_text = problem->text;
         options.setting_count = 0;
-        REQUIRE(vf_case_read(context, &options, &again) == VF_OK);
+        REQUIRE(vf_case_read(context, &options, NULL, &again) == VF_OK);
         check_case(problem, again);
     } else {
         REQUIRE(status == VF_BAD_INPUT && !problem);

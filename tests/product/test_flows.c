@@ -178,6 +178,36 @@ static void an_image_holds_the_weight_of_its_fluid(void **state)
     assert_near(last_of(run, "image.fy"), 2000 * porosity * 960e-15, 1e-3);
 }
 
+/* A slit of 8 pixels, and a force along it: u = g h² / (8 ν) in the middle. */
+static void a_2d_image_makes_a_flat_case(void **state)
+{
+    static const char text[] =
+        "fluid: {viscosity: 0.16, acceleration: [1e-4, 0]}\nreference: {speed: 0.005}\n"
+        "faces: {x: periodic}\ntime: {end: 600}\nprobes: {p: [2, 5]}\n"
+        "bodies: [{image: {file: slit_4x10x1.raw, pore: 0, voxel: 1}}]\n";
+    file_write("slit_4x10x1.raw", (uint8_t[40]){1, 1, 1, 1, [36] = 1, 1, 1, 1}, 40);
+    outcome run = run_case(text, "");
+    assert_near(last_of(run, "p.ux"), 1e-4 * 64 / (8 * 0.16), 0.02);
+    assert_null(strstr(strstr(run.err, "by its name") + 1, "by its name"));
+    run = run_case(text, "--preview --set 'bodies.1={box: {from: [1, 1], to: [3, 4]}}'");
+    assert_int_equal(number_at(run, "fluid_cells"), 32 - 6);
+    check_refusal("voxflow run case.yaml --set faces.z+=outlet", 2,
+                  "does not apply to a flat case");
+    check_refusal("voxflow run case.yaml --set 'fluid.acceleration=[0, 0, 1]'", 2,
+                  "the case is flat");
+    check_refusal("voxflow run case.yaml --set bodies.0.image.file=none.tif", 2,
+                  "cannot open none.tif");
+}
+
+static void an_initial_pressure_of_zero_is_not_the_default(void **state)
+{
+    static const char text[] =
+        "domain: {size: [20, 2], cell: 1}\nfluid: {viscosity: 0.1}\nreference: {speed: 0.08}\n"
+        "faces: {x+: {type: outlet, pressure: 1e-3}}\ntime: {end: 2}\nprobes: {p: [2, 1]}\n";
+    assert_near(last_of(run_case(text, ""), "p.p"), 1e-3, 1e-4);
+    assert_true(fabs(last_of(run_case(text, "--set initial.pressure=0"), "p.p")) < 1e-7);
+}
+
 #define CAVITY                                                                                     \
     "domain: {size: [1, 1], cells: 24}\nfluid: {viscosity: 1e-6}\n"                                \
     "faces: {y+: {type: wall, velocity: [1, 0]}}\ntime: {end: 4}\n"
@@ -287,6 +317,49 @@ static void a_run_resumes_to_the_same_files(void **state)
                   "would overwrite case.yaml");
 }
 
+#define SERIES(key) "voxflow run case.yaml " ON_ONE_CORE " --set output.%s=" key
+
+static void a_series_never_mixes_two_intervals(void **state)
+{
+    static const char *const keys[] = {"frames", "fields"};
+    case_write(CAVITY);
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        const char *key = keys[i];
+        assert_int_equal(
+            shell("rm -rf a b; " SERIES("1") " --out a --checkpoint n && cp -r a b", key).status,
+            0);
+        outcome run = shell(SERIES("2") " --set time.end=8 --out a --resume n", key);
+        assert_int_equal(run.status, 2);
+        assert_contains(run.err, "wrote one every 1 s");
+        assert_int_equal(shell("diff -r a b").status, 0);
+        for (int again = 0; again < 2; again++)
+            assert_int_equal(
+                shell(SERIES("0.5") " --set time.end=5 --out fine --resume n", key).status, 0);
+        /* A pause keeps the numbering. */
+        run = shell(SERIES("none") " --set time.end=5 --out a --resume n --checkpoint n", key);
+        assert_null(strstr(run.err, "from number"));
+        run = shell(SERIES("1") " --set time.end=6 --out a --resume n && ls a/%s/*_00006.* >&2",
+                    key, key);
+        assert_int_equal(run.status, 0);
+        assert_null(strstr(run.err, "earlier run"));
+    }
+    assert_int_equal(shell("grep -q 'timestep=.6. file=.fields/flow_00006' a/flow.pvd").status, 0);
+}
+
+static void files_of_an_earlier_run_are_named_and_kept(void **state)
+{
+    case_write(CAVITY "output: {frames: 1, fields: 1, mean_field: true}\n");
+    const char *run = "voxflow run case.yaml " ON_ONE_CORE " --set time.average_from=1 --out used";
+    assert_int_equal(shell("%s", run).status, 0);
+    assert_null(strstr(shell("%s", run).err, "earlier run"));
+    const outcome shorter = shell("%s --set time.end=2 --set 'output={frames: 1}'", run);
+    assert_contains(shorter.err, "used/frames from number 3 on are left from an earlier run");
+    assert_contains(shorter.err, "used/fields from number 0 on");
+    assert_contains(shorter.err, "used/flow.vti is left");
+    assert_contains(shorter.err, "used/mean.vti is left");
+    assert_int_equal(shell("ls used/frames/speed_00004.png used/mean.vti").status, 0);
+}
+
 static void a_signal_leaves_a_checkpoint(void **state)
 {
     case_write(CAVITY);
@@ -325,10 +398,14 @@ int main(void)
         cmocka_unit_test(the_absorbing_layer_takes_most_of_an_echo),
         cmocka_unit_test(a_fin_thinner_than_a_cell_blocks_the_flow),
         cmocka_unit_test(an_image_holds_the_weight_of_its_fluid),
+        cmocka_unit_test(a_2d_image_makes_a_flat_case),
+        cmocka_unit_test(an_initial_pressure_of_zero_is_not_the_default),
         cmocka_unit_test(too_high_a_reynolds_number_is_warned_of_and_then_located),
         cmocka_unit_test(risky_lattice_numbers_are_warned_of),
         cmocka_unit_test(a_bad_case_is_refused_with_its_cause),
         cmocka_unit_test(a_run_resumes_to_the_same_files),
+        cmocka_unit_test(a_series_never_mixes_two_intervals),
+        cmocka_unit_test(files_of_an_earlier_run_are_named_and_kept),
         cmocka_unit_test(a_signal_leaves_a_checkpoint),
         cmocka_unit_test(a_released_checkpoint_resumes),
     };

@@ -29,7 +29,7 @@ static vf_status try_case(const char *path, const char *text, const char *const 
     while (settings && settings[options.setting_count])
         options.setting_count++;
     vf_case *earlier = latest;
-    const vf_status status = vf_case_read(context, &options, &latest);
+    const vf_status status = vf_case_read(context, &options, NULL, &latest);
     vf_case_free(earlier);
     return status;
 }
@@ -188,6 +188,8 @@ static void paths_start_at_the_files_folder(void **state)
         "- mesh: flap.stl\n";
     assert_int_equal(mkdir("cases", 0700), 0);
     file_write("cases/core.v2.yaml", text, strlen(text));
+    assert_int_equal(try_case("cases/core.v2.yaml", text, NULL), VF_BAD_INPUT);
+    assert_contains(context->message, "path or its text, not both");
     assert_ok(try_case("cases/core.v2.yaml", NULL, NULL));
     const vf_case_body *image = &latest->bodies[0], *wing = image + 1, *flap = image + 2;
     assert_string_equal(image->path, "cases/rock.raw");
