@@ -34,7 +34,7 @@ void vf_face_velocity(const vf_bodies *bodies, int face, const double point[3], 
     const vf_grid *grid = &bodies->grid;
     const vf_case_face *given = vf_case_face_at(bodies->problem, face);
     double factor = 1;
-    for (int axis = 0; axis < (grid->is_flat ? 2 : 3) && given->parabolic; axis++)
+    for (int axis = 0; axis < 3 && given->parabolic; axis++)
         if (axis != face / 2)
             factor *= parabola(bodies->problem->faces[axis],
                                (point[axis] - grid->origin[axis]) / vf_grid_length(grid, axis));

@@ -11,10 +11,10 @@
 #include <string.h>
 
 /* Inlets and pressure faces are walls to the domain. */
-static vf_box box_of(const vf_case *problem, const vf_grid *grid)
+static vf_box box_of(const vf_case *problem)
 {
     vf_box box = VF_BOX_PERIODIC;
-    for (int axis = 0; axis < 3 - grid->is_flat; axis++)
+    for (int axis = 0; axis < 3; axis++)
         for (int end = 0; end < 2 && problem->faces[axis][0].kind != VF_BOUNDARY_PERIODIC; end++) {
             box.face[axis] = VF_FACE_SLIP;
             box.walled[axis][end] = problem->faces[axis][end].kind != VF_BOUNDARY_SLIP;
@@ -26,7 +26,7 @@ vf_status vf_simulation_plan(vf_context *context, const vf_case *problem, vf_sim
 {
     *sim = (vf_simulation){.context = context, .problem = problem};
     VF_TRY(vf_bodies_open(context, problem, &sim->bodies));
-    sim->box = box_of(problem, &sim->bodies.grid);
+    sim->box = box_of(problem);
     sim->box.barriers = &sim->barriers;
     return vf_scales_choose(&sim->bodies, &sim->scales);
 }
