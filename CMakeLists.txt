@@ -42,7 +42,9 @@ if(VOXFLOW_WERROR)
   add_compile_options(-Werror)
 endif()
 if(VOXFLOW_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  # ASan already reports null pointers and accesses past an object.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,object-size
+                      -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

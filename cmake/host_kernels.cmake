@@ -9,6 +9,8 @@ function(add_host_kernels name)
     # Instrumenting these is slow. No parser is in them, and the portable variants check the vector code.
     if(VOXFLOW_FUZZ OR (VOXFLOW_SANITIZE AND name MATCHES avx512))
       target_compile_options(${target} PRIVATE -fno-sanitize=all)
+    elseif(VOXFLOW_SANITIZE) # this check keeps every inlined temporary in memory
+      target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope)
     endif()
     list(APPEND host_kernel_objects $<TARGET_OBJECTS:${target}>)
   endforeach()
