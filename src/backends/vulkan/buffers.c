@@ -11,6 +11,7 @@
 #define CHUNK ((uint64_t)4 << 20)
 /* A cell's update takes about as long as this many bytes on a bus. */
 #define BYTES_PER_WORK 8
+#define CACHED (VF_VULKAN_MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
 
 static VkResult give_memory(const vf_vulkan_buffers *buffers, vf_vulkan_buffer *buffer)
 {
@@ -19,9 +20,8 @@ static VkResult give_memory(const vf_vulkan_buffers *buffers, vf_vulkan_buffer *
         buffer->is_pinned ? VF_VULKAN_MAPPED : buffers->chip->buffer_memory;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, buffer->handle, &needs);
-    int type = buffer->is_pinned ? vf_vulkan_memory_type(buffers->chip, needs.memoryTypeBits,
-                                                         flags | VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
-                                 : -1;
+    int type =
+        buffer->is_pinned ? vf_vulkan_memory_type(buffers->chip, needs.memoryTypeBits, CACHED) : -1;
     if (type < 0) /* Vulkan promises a type for either kind of flags */
         type = vf_vulkan_memory_type(buffers->chip, needs.memoryTypeBits, flags);
     const VkMemoryAllocateInfo wish = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -139,8 +139,9 @@ static vf_status copy_through_staging(vf_context *context, vf_vulkan_buffers *bu
 vf_status vf_vulkan_buffer_copy(vf_context *context, vf_vulkan_buffers *buffers,
                                 vf_vulkan_copy copy)
 {
-    /* A processor reads uncached memory far more slowly than the device copies it. */
-    if (copy.buffer->mapped && (copy.to_device || copy.buffer->is_cached)) {
+    /* A processor reads uncached memory far more slowly than the device copies it to cached. */
+    if (copy.buffer->mapped && (copy.to_device || copy.buffer->is_cached ||
+                                vf_vulkan_memory_type(buffers->chip, UINT32_MAX, CACHED) < 0)) {
         VF_TRY(vf_vulkan_stream_drain(context, buffers->stream));
         copy_by_host(copy, copy.buffer->mapped + copy.offset);
         return VF_OK;

@@ -117,6 +117,16 @@ static void describe(vf_vulkan_chip *chip, const VkPhysicalDeviceProperties *bas
         heap_size(chip, vf_vulkan_memory_type(chip, UINT32_MAX, chip->buffer_memory));
 }
 
+/* A mode that is asked for halves must also be asked for the widths that the device ties to them.
+ */
+static uint32_t widths_for(VkShaderFloatControlsIndependence independence, bool has_16, bool has_32,
+                           bool has_64)
+{
+    const bool ties_32 = independence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+    const bool ties_64 = independence != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
+    return has_16 ? 16 + (ties_32 && has_32 ? 32 : 0) + (ties_64 && has_64 ? 64 : 0) : 0;
+}
+
 /* Returns what the device lacks, or NULL. */
 static const char *examine(vf_vulkan_chip *chip)
 {
@@ -139,9 +149,15 @@ static const char *examine(vf_vulkan_chip *chip)
                                           .pNext = &storage};
     vkGetPhysicalDeviceFeatures2(chip->handle, &features);
     chip->info.has_f64 = features.features.shaderFloat64;
-    chip->promises_subnormals = v12.shaderDenormPreserveFloat16; /* a processor keeps them anyway */
-    chip->info.has_f16 = storage.storageBuffer16BitAccess && v12.shaderRoundingModeRTEFloat16 &&
-                         (chip->promises_subnormals || chip->info.is_host);
+    chip->rounding_widths =
+        widths_for(v12.roundingModeIndependence, v12.shaderRoundingModeRTEFloat16,
+                   v12.shaderRoundingModeRTEFloat32, v12.shaderRoundingModeRTEFloat64);
+    chip->subnormal_widths =
+        widths_for(v12.denormBehaviorIndependence, v12.shaderDenormPreserveFloat16,
+                   v12.shaderDenormPreserveFloat32, v12.shaderDenormPreserveFloat64);
+    /* A processor keeps subnormals without promising to. */
+    chip->info.has_f16 = storage.storageBuffer16BitAccess && chip->rounding_widths &&
+                         (chip->subnormal_widths || chip->info.is_host);
     if (!features.features.shaderStorageBufferArrayDynamicIndexing ||
         chip->limits.maxPerStageDescriptorStorageBuffers < VF_MAX_BUFFERS)
         return "enough storage buffers in a shader";
@@ -153,8 +169,7 @@ static int rank_of(const vf_vulkan_chip *chip)
     return chip->info.is_gpu ? chip->info.shares_host_memory : 2;
 }
 
-/* One instance lasts as long as the process: NVIDIA's driver is known to fail once many have come
- * and gone. */
+/* One instance lasts as long as the process: NVIDIA's driver fails once many have come and gone. */
 static VkInstance instance;
 static VkResult instance_result;
 

@@ -16,7 +16,10 @@ typedef struct {
     VkPhysicalDeviceMemoryProperties memory;
     VkMemoryPropertyFlags buffer_memory; /* mapped where the host shares it */
     uint32_t queue_family;
-    bool is_nvidia, tells_budget, promises_subnormals;
+    /* The sum of the floats' widths for which f16 shaders ask to round to the nearest, and to keep
+     * subnormals. */
+    uint32_t rounding_widths, subnormal_widths;
+    bool is_nvidia, tells_budget;
 } vf_vulkan_chip;
 
 /* Turns a result into a status, and a message that says what could not be done. */

@@ -86,33 +86,47 @@ void vf_vulkan_shaders_forget_buffers(vf_vulkan_shaders *shaders)
     shaders->set_count = 0;
 }
 
-/* A device must not be asked to keep subnormals unless it offers to, so those instructions go. */
+/* SPIR-V's numbers. An instruction starts with its length and its code. */
+enum {
+    HEADER_WORDS = 5,
+    MODE_WORDS = 4,
+    OP_MODE = MODE_WORDS << 16 | 16,
+    OP_CAPABILITY = 2 << 16 | 17
+};
+enum { KEEPS_SUBNORMALS = 4459, ROUNDS_TO_NEAREST = 4462, CAN_KEEP_SUBNORMALS = 4464 };
+
+/* Copies an instruction, and returns the end of the copy. The two modes of kernel.comp are repeated
+ * for each width that the chip wants them for, which may be none. */
+static uint32_t *adapt(const vf_vulkan_chip *chip, const uint32_t *from, uint32_t *to)
+{
+    if (*from == OP_CAPABILITY && from[1] == CAN_KEEP_SUBNORMALS && !chip->subnormal_widths)
+        return to;
+    if (*from != OP_MODE || (from[2] != KEEPS_SUBNORMALS && from[2] != ROUNDS_TO_NEAREST))
+        return mempcpy(to, from, (*from >> 16) * sizeof *from);
+    const uint32_t widths =
+        from[2] == KEEPS_SUBNORMALS ? chip->subnormal_widths : chip->rounding_widths;
+    for (uint32_t width = 16; width <= 64; width *= 2)
+        if (widths & width) {
+            to = mempcpy(to, from, MODE_WORDS * sizeof *from);
+            to[-1] = width;
+        }
+    return to;
+}
+
 static VkResult make_module(const vf_vulkan_shaders *shaders, const vf_launch *launch,
                             VkShaderModule *module)
 {
-    enum {
-        HEADER = 5,
-        OP_MODE = 4 << 16 | 16,
-        OP_CAPABILITY = 2 << 16 | 17,
-        KEEPS = 4459,
-        CAN_KEEP = 4464
-    };
     const uint32_t *from = (const uint32_t *)spirv[launch->precision][launch->kernel].start;
     const uint32_t *end = (const uint32_t *)spirv[launch->precision][launch->kernel].end;
-    uint32_t *words = malloc((size_t)(end - from) * sizeof *words);
+    uint32_t *words = malloc((size_t)(end - from + 4 * MODE_WORDS) * sizeof *words);
     if (!words)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .pCode = words};
-    for (size_t length; from < end; from += length) {
-        length = code.codeSize ? *from >> 16 : HEADER;
-        const bool asks = (*from == OP_CAPABILITY && from[1] == CAN_KEEP) ||
-                          (*from == OP_MODE && from[2] == KEEPS);
-        if (asks && !shaders->chip->promises_subnormals)
-            continue;
-        memcpy((char *)words + code.codeSize, from, length * sizeof *from);
-        code.codeSize += length * sizeof *from;
-    }
+    uint32_t *to = mempcpy(words, from, HEADER_WORDS * sizeof *from);
+    for (from += HEADER_WORDS; from < end; from += *from >> 16)
+        to = adapt(shaders->chip, from, to);
+    const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = (size_t)(to - words) * sizeof *words,
+                                           .pCode = words};
     const VkResult result = vkCreateShaderModule(shaders->stream->device, &code, NULL, module);
     free(words);
     return result;
