@@ -584,7 +584,8 @@ typedef struct {
     size_t count;
 } vf_devices_result;
 
-/* Lists every device that works, and each back end that has none with the reason. */
+/* Lists every device that works, and each back end that has none with the reason. The context's
+ * back end and device narrow it. */
 VF_API vf_status vf_devices(vf_context *context, vf_devices_result **result);
 VF_API void vf_devices_result_free(vf_devices_result *result);
 
@@ -596,7 +597,7 @@ typedef struct {
     size_t struct_size;
     vf_bench_case geometry;
     vf_precision precision;
-    int64_t size[3]; /* of pack and open; default 448³ on a GPU and 200³ otherwise */
+    int64_t size[3]; /* of pack and open; default 448³ on a card with over 5 GB, else 200³ */
     vf_image *image; /* for VF_BENCH_IMAGE, with its pore values */
     const vf_value_range *pore;
     size_t pore_count;

@@ -163,6 +163,8 @@ def test_sub_cubes_are_the_crops_that_they_name():
     assert Run("perm", *words, "--crop", crop).json["axes"]["x"]["k_voxel2"] == k[2]
     assert len(Path("o/results.csv").read_text().splitlines()) == 7
     assert "from 2 to 16" in Run("rev", *words, "--cubes", 17).err
+    table = Run("rev", "a.npy", "--pore", 0, "--axis", "y", "--cubes", 8, "--backend", "cpu").out
+    assert table.splitlines()[2].endswith("porosity        k along y")
 
 
 def test_info_suggests_a_threshold_and_tells_what_percolates():

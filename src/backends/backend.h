@@ -44,6 +44,12 @@ typedef struct {
     double fma_f32_per_clock, fma_f64_per_clock, imad_per_clock, bandwidth_gbs;
 } vf_device_info;
 
+/* A card with over 5 GB of its own. Other GPUs may be no faster than the processor. */
+static inline bool vf_is_large_gpu(const vf_device_info *info)
+{
+    return info->is_gpu && !info->shares_host_memory && (double)info->memory_bytes > 5e9;
+}
+
 /* How a launch is cut up. It changes the speed and never the result. All zero is the default. */
 typedef struct {
     uint32_t block;  /* the size of a block or a work group, or OpenACC's vector length */

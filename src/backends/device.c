@@ -11,8 +11,9 @@
 vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing, int index,
                          vf_device *device)
 {
-    *device =
-        (vf_device){context, listing->name, listing->backend, listing->devices[index], NULL, 1};
+    *device = (vf_device){context,          listing->name,
+                          listing->backend, listing->devices[index],
+                          .sharers = 1,     .is_large = vf_is_large_gpu(&listing->devices[index])};
     return listing->backend->open(context, index, &device->self);
 }
 
@@ -98,8 +99,9 @@ static vf_status compare_with_other_ranks(vf_device *device)
     vf_context *context = device->context;
     struct seat {
         int node;
+        bool is_large;
         char backend[16], location[sizeof device->info.location];
-    } own = {.node = vf_world_of(context).node}, *seats = NULL;
+    } own = {.node = vf_world_of(context).node, .is_large = device->is_large}, *seats = NULL;
     snprintf(own.backend, sizeof own.backend, "%s", device->backend_name);
     memcpy(own.location, device->info.location, sizeof own.location);
     uint64_t ranks = 0;
@@ -108,6 +110,7 @@ static vf_status compare_with_other_ranks(vf_device *device)
     for (int rank = 0; status == VF_OK && rank < (int)ranks; rank++) {
         sharers += own.location[0] && seats[rank].node == own.node &&
                    strcmp(seats[rank].location, own.location) == 0;
+        device->is_large &= seats[rank].is_large;
         if (strcmp(seats[rank].backend, seats[0].backend) != 0)
             status = VF_FAIL(context, VF_DEVICE_FAILURE,
                              "rank 0 would run on %s and rank %d on %s; name one with --backend",
@@ -139,7 +142,8 @@ vf_status vf_device_open_chosen(vf_context *context, vf_precision precision, vf_
     if (number < 0)
         return VF_FAIL(context, VF_BAD_INPUT, "--backend is %s, but this runs on one back end",
                        context->backend);
-    return vf_device_open_on(context, number, device);
+    VF_TRY(vf_device_open_on(context, number, device));
+    return vf_context_agree(context, vf_device_check_precision(device, precision));
 }
 
 bool vf_device_stages_halos(const vf_device *device)
@@ -250,9 +254,8 @@ vf_status vf_device_check_precision(const vf_device *device, vf_precision precis
     const bool f64 = precision == VF_PRECISION_F64;
     if (f64 ? device->info.has_f64 : precision != VF_PRECISION_F16 || device->info.has_f16)
         return VF_OK;
-    return VF_FAIL(device->context, VF_DEVICE_FAILURE,
-                   "%s has no %s; use --precision f32 or --backend cpu", device->info.name,
-                   f64 ? "f64 arithmetic" : "f16 storage");
+    return VF_FAIL(device->context, VF_DEVICE_FAILURE, "%s has no %s; --backend cpu has it",
+                   device->info.name, f64 ? "f64 arithmetic" : "f16 storage");
 }
 
 vf_status vf_device_prepare(vf_device *device, vf_kernel kernel, vf_precision precision)

@@ -11,7 +11,8 @@ typedef struct {
     const vf_backend *backend;
     vf_device_info info;
     void *self;
-    int sharers; /* the ranks known to use this GPU; 1 for a processor */
+    int sharers;   /* the ranks known to use this GPU; 1 for a processor */
+    bool is_large; /* every rank has a large GPU; default sizes follow it */
 } vf_device;
 
 /* The caller closes the device, after a failure too. Closing a zeroed one does nothing. */
@@ -21,7 +22,7 @@ vf_status vf_device_open(vf_context *context, const vf_backend_listing *listing,
  * end. By default, the ranks of a computer take its GPUs in turn. */
 vf_status vf_device_open_on(vf_context *context, int backend_number, vf_device *device);
 /* Opens the one device that the context names, or for `auto` the fastest that works in this
- * precision. */
+ * precision. A named device that lacks the precision is refused. */
 vf_status vf_device_open_chosen(vf_context *context, vf_precision precision, vf_device *device);
 /* Tells the listener where the work will run. */
 void vf_device_announce(const vf_device *device);

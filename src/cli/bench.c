@@ -123,7 +123,7 @@ int cli_bench(cli_call *call)
     const cli_flag flags[] = {
         {"--case", "pack|open|IMAGE", "spheres (default), an empty box, or a file", cli_text,
          &name},
-        {"--size", "N", "side of the box (default: GPU 448, CPU 200)", cli_size, file.size},
+        {"--size", "N", "side of the box (default 200; large GPU 448)", cli_size, file.size},
         {"--pore", "VALUES", "the pore values of an IMAGE", cli_values, &pore},
         {"--precision", "f32|f64|f16|all", "default f32; all is f32 and f64", cli_choice,
          &precision},

@@ -17,9 +17,9 @@ static void print_device(const vf_device_entry *entry)
         printf("%s width %d, ", entry->is_gpu ? "subgroup" : "SIMD", entry->simd_width);
     if (entry->clock_mhz > 0)
         printf("%.2f GHz, ", 1e-3 * entry->clock_mhz);
-    printf("%.1f GB%s, %s%s\n", 1e-9 * (double)entry->memory_bytes,
+    printf("%.1f GB%s, %s, %s\n", 1e-9 * (double)entry->memory_bytes,
            entry->shares_host_memory ? " of host memory" : "", entry->has_f64 ? "f64" : "no f64",
-           entry->has_f16 ? "" : ", no f16");
+           entry->has_f16 ? "f16" : "no f16");
     if (entry->only_on_request)
         printf("%21sonly on request: %s\n", "", entry->only_on_request);
 }
@@ -40,7 +40,8 @@ int cli_devices(cli_call *call)
 {
     const cli_syntax syntax = {
         .usage = "devices [options]",
-        .description = "Lists the devices that work, and why the other back ends do not.",
+        .description = "Lists the devices that work, and why the other back ends do not.\n"
+                       "--backend and --device narrow it.",
         .examples = "  voxflow devices\n",
         .computes = true};
     if (!cli_parse(call, &syntax))

@@ -16,19 +16,26 @@ static void print_spread(vf_spread spread)
 
 static void print_result(const vf_batch_result *result)
 {
-    bool scaled = false;
-    for (size_t i = 0; i < result->count; i++)
-        scaled |= result->entries[i]->result && isfinite(result->entries[i]->result->voxel_size);
-    printf("%s: mean ± standard deviation over sub-cubes, k in %s\n\n side  cubes   "
-           "porosity%17s%17s%17s\n",
-           result->entries[0]->image, scaled ? "mD" : "voxel²", "k along x", "k along y",
-           "k along z");
+    bool scaled = false, solved[3] = {false};
+    for (size_t i = 0; i < result->count; i++) {
+        const vf_perm_result *cube = result->entries[i]->result;
+        scaled |= cube && isfinite(cube->voxel_size);
+        for (int axis = 0; axis < 3 && cube; axis++)
+            solved[axis] |= cube->axis[axis] != NULL;
+    }
+    printf("%s: mean ± standard deviation over sub-cubes, k in %s\n\n side  cubes   porosity",
+           result->entries[0]->image, scaled ? "mD" : "voxel²");
+    for (int axis = 0; axis < 3; axis++)
+        if (solved[axis])
+            printf("%16s%c", "k along ", 'x' + axis);
+    putchar('\n');
     for (size_t i = 0; i < result->size_count; i++) {
         const vf_rev_size *size = result->sizes[i];
         printf("%5" PRId64 " %6d", size->cube, size->count);
         print_spread(size->porosity);
         for (int axis = 0; axis < 3; axis++)
-            print_spread(scaled ? size->k_mD[axis] : size->k_voxel2[axis]);
+            if (solved[axis])
+                print_spread(scaled ? size->k_mD[axis] : size->k_voxel2[axis]);
         putchar('\n');
     }
 }

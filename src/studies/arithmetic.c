@@ -60,14 +60,24 @@ static vf_status measure(vf_device *device, const vf_launch *launch, char *input
     return VF_OK;
 }
 
+/* Vulkan does not tell the number of units, so those GPUs get enough for the largest of their kind.
+ */
+static uint32_t items_to_fill(const vf_device *device)
+{
+    const vf_device_info *info = &device->info;
+    if (!info->is_gpu)
+        return (uint32_t)VF_MAX(info->compute_units, 1) * HOST_ITEMS_PER_UNIT;
+    const int assumed = device->is_large ? 128 : 16;
+    return (uint32_t)(info->compute_units ? info->compute_units : assumed) * GPU_ITEMS_PER_UNIT;
+}
+
 vf_status vf_arithmetic_measure(vf_device *device, vf_kernel kernel, vf_precision precision,
                                 double seconds, double *rate)
 {
     VF_TRY(vf_device_prepare(device, kernel, precision));
     vf_launch launch = {.kernel = kernel,
                         .precision = precision,
-                        .end = (uint32_t)VF_MAX(device->info.compute_units, 1) *
-                               (device->info.is_gpu ? GPU_ITEMS_PER_UNIT : HOST_ITEMS_PER_UNIT),
+                        .end = items_to_fill(device),
                         .item_work = precision == VF_PRECISION_F64 ? 4 * ROUNDS : ROUNDS,
                         .arguments = {.integer = {ROUNDS, 0x9e3779b1U}}};
     vf_arguments_set_number(&launch.arguments, 0, 0.99987654321);

@@ -47,8 +47,8 @@ vf_status vf_batch_begin(vf_context *context, const vf_perm_options *options, vf
     batch->result = vf_arena_create(context, sizeof *batch->result);
     if (!batch->result)
         return VF_NO_MEMORY;
-    VF_TRY(vf_device_open_chosen(context, vf_precision_of_scalars(batch->options.precision),
-                                 &batch->device));
+    VF_TRY(
+        vf_device_open_chosen(context, vf_perm_first_precision(&batch->options), &batch->device));
     vf_device_announce(&batch->device);
     return VF_OK;
 }

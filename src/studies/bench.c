@@ -13,7 +13,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { GPU_SIDE = 448, HOST_SIDE = 200, PACK_RADIUS = 14, SMALLEST_SIDE = 32 };
+enum { LARGE_SIDE = 448, SMALL_SIDE = 200, PACK_RADIUS = 14, SMALLEST_SIDE = 32 };
 #define PACK_POROSITY 0.2
 /* Of the Navier-Stokes collision, counted in the CUDA kernel's machine code. */
 #define FLOPS_PER_CELL 216
@@ -83,7 +83,7 @@ static vf_status make_pores(benchmark *bench)
     const vf_bench_options *options = &bench->options;
     vf_device *first = &bench->lineup.devices[0];
     if (!options->image) {
-        const int64_t side = first->info.is_gpu ? GPU_SIDE : HOST_SIDE,
+        const int64_t side = first->is_large ? LARGE_SIDE : SMALL_SIDE,
                       usual[3] = {side, side, side};
         return generate_pores(bench, options->size[0] ? options->size : usual, &bench->pores);
     }
@@ -273,6 +273,12 @@ static vf_status run_benchmark(benchmark *bench, const vf_bench_options *given)
         return VF_NO_MEMORY;
     VF_TRY(check_options(bench));
     VF_TRY(vf_lineup_open(bench->context, options->precision, &bench->lineup));
+    VF_TRY(vf_lineup_check_precision(&bench->lineup, options->precision));
+    if (options->both_precisions &&
+        vf_lineup_check_precision(&bench->lineup, VF_PRECISION_F64) != VF_OK) {
+        vf_warn(bench->context, "f64 is left out: %s", bench->context->message);
+        bench->options.both_precisions = false;
+    }
     VF_TRY(make_pores(bench));
     double count = 0;
     VF_TRY(vf_part_count(bench->context, &bench->pores, &count));

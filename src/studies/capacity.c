@@ -21,6 +21,7 @@
 typedef struct {
     const char *where;
     double needed, available;
+    bool is_by_buffers; /* the limit on one buffer binds before the memory does */
 } demand;
 
 vf_needs vf_capacity_needs(const int64_t size[3], double cells, vf_job job)
@@ -48,15 +49,16 @@ static vf_status find_tightest(vf_device *device, const int64_t size[3], double 
     const vf_needs needs = vf_capacity_needs(size, cells, job);
     uint64_t device_room = 0;
     VF_TRY(vf_device_available(device, &device_room));
-    demand on_device = {device->info.name, needs.device / world.ranks, (double)device_room};
-    if (device->info.max_buffer_bytes) /* what is usable, when the largest buffer is at the limit */
-        on_device.available = fmin(on_device.available, vf_solver_bytes(1, precision, job.is_open) /
-                                                            vf_solver_buffer_bytes(1, precision) *
-                                                            (double)device->info.max_buffer_bytes);
+    const double usable = vf_solver_bytes(1, precision, job.is_open) /
+                          vf_solver_buffer_bytes(1, precision) *
+                          (double)device->info.max_buffer_bytes;
+    const bool is_by_buffers = usable > 0 && usable < (double)device_room;
+    const demand on_device = {device->info.name, needs.device / world.ranks,
+                              is_by_buffers ? usable : (double)device_room, is_by_buffers};
     const demand on_host = {"this computer",
                             (device->info.shares_host_memory ? needs.together : needs.host) /
                                 world.ranks,
-                            (double)vf_memory_share(world.node_ranks)};
+                            (double)vf_memory_share(world.node_ranks), false};
     *tightest = on_device.needed * on_host.available > on_host.needed * on_device.available
                     ? on_device
                     : on_host;
@@ -87,16 +89,17 @@ static vf_status check(vf_device *device, const int64_t size[3], double pores, v
         vf_text_append(each, sizeof each, " on each of %d ranks", ranks);
     demand memory;
     VF_TRY(find_tightest(device, refined, cells, job, &memory));
-    const bool host_would_do =
-        device->info.is_gpu && vf_capacity_needs(refined, cells, job).together / ranks <
+    const bool host_would_do = (device->info.is_gpu || memory.is_by_buffers) &&
+                               vf_capacity_needs(refined, cells, job).together / ranks <
                                    (double)vf_memory_share(vf_world_of(device->context).node_ranks);
     if (memory.needed > margin * memory.available)
         return VF_FAIL(device->context, VF_NO_MEMORY,
-                       "%s%s with about %.3g fluid cells needs %s in %s%s, but %s has %s free%s; a "
+                       "%s%s with about %.3g fluid cells needs %s in %s%s, but %s has %s %s%s; a "
                        "size of %s would fit, or this one on %.0f times the memory%s%s",
                        vf_text_size(size).text, job.refine > 1 ? ", refined," : "", cells,
                        vf_text_bytes(memory.needed).text, vf_precision_name(precision), each,
                        memory.where, vf_text_bytes(memory.available).text,
+                       memory.is_by_buffers ? "within its limit on a buffer" : "free",
                        ranks > 1 ? " for each" : "",
                        size_that_fits(size, memory.available / memory.needed).text,
                        ceil(memory.needed / memory.available),

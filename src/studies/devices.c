@@ -38,7 +38,15 @@ static vf_status add_backend(vf_context *context, vf_devices_result *result, int
     vf_backend_listing listing;
     if (vf_registry_list(context, number, &listing) != VF_OK)
         return add_problem(context, result, number);
-    for (int index = 0; index < listing.device_count; index++) {
+    int first = 0, end = listing.device_count;
+    if (context->device != VF_DEVICE_DEFAULT) {
+        const vf_status chosen = vf_device_choose(context, &listing, &first);
+        if (chosen != VF_OK)
+            return vf_registry_is_named(context, number) ? chosen
+                                                         : add_problem(context, result, number);
+        end = first + 1;
+    }
+    for (int index = first; index < end; index++) {
         vf_device device = {0};
         const vf_status opened = vf_device_open(context, &listing, index, &device);
         vf_device_close(&device);

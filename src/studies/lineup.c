@@ -24,6 +24,14 @@ vf_status vf_lineup_open(vf_context *context, vf_precision precision, vf_lineup 
     return lineup->count ? VF_OK : VF_BAD_INPUT; /* only a --device that none has leaves none */
 }
 
+vf_status vf_lineup_check_precision(const vf_lineup *lineup, vf_precision precision)
+{
+    vf_status status = VF_DEVICE_FAILURE;
+    for (int i = 0; i < lineup->count && status != VF_OK; i++)
+        status = vf_device_check_precision(&lineup->devices[i], precision);
+    return status;
+}
+
 void vf_lineup_close(vf_lineup *lineup)
 {
     for (int i = 0; i < lineup->count; i++)

@@ -24,6 +24,10 @@ vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *opti
         options->axes > (VF_AXIS_X | VF_AXIS_Y | VF_AXIS_Z))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "ends, sides, precision, solver or axes has no such value");
+    if (options->precision == VF_PRECISION_F16)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "f16 cannot reach any --tol: slow flow is lost in the rounding of its "
+                       "pressure; use --precision f32");
     if (!(options->tolerance >= 0 && options->tolerance < 1))
         return VF_FAIL(context, VF_BAD_INPUT, "--tol is %g; give a relative error such as 1e-3",
                        options->tolerance);
@@ -52,17 +56,21 @@ vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *opti
     return VF_OK;
 }
 
+vf_precision vf_perm_first_precision(const vf_perm_options *options)
+{
+    if (options->precision != VF_PRECISION_DEFAULT)
+        return options->precision;
+    const bool tight =
+        options->tolerance > 0 && options->tolerance < vf_steady_error_floor(VF_PRECISION_F32);
+    return tight ? VF_PRECISION_F64 : VF_PRECISION_F32;
+}
+
 /* A tolerance out of the precision's reach is allowed with a step limit, to run to that limit. */
 static vf_status choose_precision(vf_context *context, vf_perm_options *options)
 {
-    if (options->precision == VF_PRECISION_F16)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "f16 cannot reach any --tol: slow flow is lost in the rounding of its "
-                       "pressure; use --precision f32");
     if (options->precision == VF_PRECISION_DEFAULT) {
-        const bool tight = options->tolerance < vf_steady_error_floor(VF_PRECISION_F32);
-        options->precision = tight ? VF_PRECISION_F64 : VF_PRECISION_F32;
-        if (tight)
+        options->precision = vf_perm_first_precision(options);
+        if (options->precision == VF_PRECISION_F64)
             vf_note(context, "using f64, since f32 cannot reach --tol %g", options->tolerance);
     }
     const double floor = vf_steady_error_floor(options->precision);

@@ -21,7 +21,7 @@ static vf_status start_racers(vf_lineup *lineup, const vf_part *pores, const vf_
     VF_TRY(vf_part_count(context, pores, &cells));
     for (int i = 0; i < lineup->count; i++) {
         vf_device *device = &lineup->devices[i];
-        if (lineup->count > 1 && vf_device_check_precision(device, precision) != VF_OK) {
+        if (vf_device_check_precision(device, precision) != VF_OK) {
             vf_note(context, "left out: %s", context->message);
             continue;
         }

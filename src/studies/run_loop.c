@@ -7,9 +7,9 @@
 
 /* Between two checks that the flow is sound. */
 enum { CHECK_STEPS = 100 };
-/* Cell updates between two chances to interrupt: about a second's. */
-#define GPU_BATCH 2e10
-#define HOST_BATCH 4e8
+/* Cell updates between two chances to interrupt: about a second's, on a large GPU and elsewhere. */
+#define LARGE_BATCH 2e10
+#define SMALL_BATCH 4e8
 
 typedef struct {
     vf_study *study;
@@ -28,7 +28,7 @@ static int64_t next_stop(const loop *l)
 {
     const vf_study *study = l->study;
     const double batch =
-        (study->device.info.is_gpu ? GPU_BATCH : HOST_BATCH) / study->sim.domain.most_cells;
+        (study->device.is_large ? LARGE_BATCH : SMALL_BATCH) / study->sim.domain.most_cells;
     const int64_t now = l->solver->steps;
     int64_t stop = VF_MIN(study->end, now + 2 * (int64_t)fmin(ceil(batch / 2), CHECK_STEPS));
     stop = VF_MIN(stop, l->checked_at + CHECK_STEPS);

@@ -15,9 +15,9 @@
 #define AIR_SOUND_SPEED 343.0
 #define USUAL_FLOW_THROUGHS 4
 #define STEADY_CHANGE 2e-4
-/* The cells of a tunnel whose resolution is left open. */
-#define GPU_CELLS 3e7
-#define HOST_CELLS 2e6
+/* The cells of a tunnel whose resolution is left open, on a large GPU and on any other device. */
+#define LARGE_CELLS 3e7
+#define SMALL_CELLS 2e6
 enum { MIN_USUAL_CELLS = 12, MAX_USUAL_CELLS = 512, MIN_CELLS = 4 };
 /* Where the drag of a sphere has been checked; docs/tunnel.md. */
 #define LOWEST_VALIDATED 100
@@ -112,7 +112,7 @@ static vf_status measure_body(vf_context *context, tunnel *t, vf_mesh *mesh)
     return VF_OK;
 }
 
-static void size_tunnel(tunnel *t, bool on_gpu)
+static void size_tunnel(tunnel *t, bool is_large)
 {
     vf_tunnel_options *o = &t->options;
     const double diameter = fmax(sqrt(4 * t->frontal_area / M_PI), 0.05 * t->length);
@@ -128,7 +128,7 @@ static void size_tunnel(tunnel *t, bool on_gpu)
         t->origin[axis] = t->low[axis] - before;
         t->size[axis] = before + extent + after;
     }
-    const double usual = t->length * cbrt((on_gpu ? GPU_CELLS : HOST_CELLS) /
+    const double usual = t->length * cbrt((is_large ? LARGE_CELLS : SMALL_CELLS) /
                                           (t->size[0] * t->size[1] * t->size[2]));
     if (o->cells == 0)
         o->cells = 4 * llround(fmin(fmax(usual, MIN_USUAL_CELLS), MAX_USUAL_CELLS) / 4);
@@ -257,7 +257,7 @@ static vf_status lay_out(vf_study *study, const vf_tunnel_options *given, tunnel
     VF_TRY(vf_device_open_chosen(
         context, study->options.precision ? study->options.precision : VF_PRECISION_F32,
         &study->device));
-    size_tunnel(t, study->device.info.is_gpu);
+    size_tunnel(t, study->device.is_large);
     study->options.case_text = *text = write_case(t);
     study->hook = (vf_run_hook){summarise, t};
     return *text

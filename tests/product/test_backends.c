@@ -93,6 +93,9 @@ static void devices_are_described(void **state)
         assert_true(number_at(run, "devices.0.memory_bytes") > 1e8);
         assert_true(json_is_boolean(json_at(run, "devices.0.f64")));
     }
+    const outcome one = shell("voxflow devices --json --backend cpu --device 0");
+    assert_int_equal(json_array_size(json_at(one, "devices")), 1);
+    check_refusal("voxflow devices --backend cpu --device 9", 2, "--device is 9");
 }
 
 #ifdef HAS_OPENACC

@@ -31,7 +31,9 @@ static void auto_takes_a_gpu_and_never_a_rasteriser(void **state)
     assert_string_equal(text_at(run, "backend"), "vulkan");
     assert_near(number_at(run, "axes.x.k_voxel2"), 5.234375, 1e-3);
     assert_contains(run.err, "modest: 0 copies");
-    run = shell("MODEST_UNCACHED=1 " MODEST("integrated") "perm --json %s", slit);
+    run = shell("MODEST_UNCACHED=all " MODEST("integrated") "perm --json %s", slit);
+    assert_contains(run.err, "modest: 0 copies");
+    run = shell("MODEST_UNCACHED=most " MODEST("integrated") "perm --json %s", slit);
     assert_near(number_at(run, "axes.x.k_voxel2"), 5.234375, 1e-3);
     assert_null(strstr(run.err, "modest: 0 copies"));
 
@@ -60,6 +62,7 @@ static void what_a_device_lacks_is_refused(void **state)
 {
     const char *const rows[][2] = {{"--precision f64", "has no f64 arithmetic"},
                                    {"--precision f16", "has no f16 storage"},
+                                   {"--size 90", "within its limit on a buffer"},
                                    {"--size 90", "it fits with --backend cpu"}};
     for (size_t i = 0; i < COUNT(rows); i++) {
         const outcome run = shell(
@@ -70,6 +73,46 @@ static void what_a_device_lacks_is_refused(void **state)
     }
     check_refusal("VK_ICD_FILENAMES=none voxflow peak --backend vulkan", 4,
                   "no Vulkan driver is installed");
+}
+
+static void the_lack_of_f64_is_met_before_the_work(void **state)
+{
+    const char *rev = "rev --cubes 4 --count 1 --axis x --tol 1e-6 --json";
+    const char *slit = file_of_sample(sample_slit(4, 4));
+    outcome run = shell(MODEST("integrated") "%s %s --backend vulkan", rev, slit);
+    assert_int_equal(run.status, 4);
+    assert_contains(run.err, "has no f64 arithmetic");
+    assert_string_equal(run.out, "");
+    run = shell(MODEST("integrated") "%s %s", rev, slit);
+    assert_int_equal(run.status, 0);
+    assert_contains(run.err, "solving on cpu");
+
+    run = shell(MODEST("integrated") "bench --size 32 --seconds 0.001 --precision all --json");
+    assert_int_equal(run.status, 0);
+    assert_contains(run.err, "f64 is left out");
+    assert_int_equal(json_array_size(json_at(run, "results")), 1);
+    assert_string_equal(text_at(run, "results.0.backend"), "vulkan");
+}
+
+static void rounding_is_asked_for_every_width_that_the_device_ties(void **state)
+{
+    case_write("domain: {size: [8, 8], cell: 1}\nfluid: {viscosity: 0.1}\ntime: {end: 4}\n"
+               "faces: {x: periodic, y: periodic}\ninitial: {velocity: [0.08, 0]}\n");
+    const outcome run =
+        shell(MODEST("tied") "run case.yaml --json --backend vulkan --precision f16");
+    assert_near(last_of(run, "top_speed"), 0.08, 5e-3);
+    assert_contains(run.err, "rounded widths 112"); /* 16 + 32 + 64 */
+}
+
+static void a_small_gpu_gets_the_processors_tunnel(void **state)
+{
+    shape cube = {0};
+    shape_add_box(&cube, POINT(0, 0, 0), POINT(1, 1, 1));
+    shape_write_binary(&cube, "cube.stl");
+    const char *preview = "tunnel cube.stl --re 100 --preview --json";
+    const double length = number_at(shell("voxflow %s --backend cpu", preview), "size.0");
+    assert_true(number_at(shell(MODEST("integrated") "%s", preview), "size.0") == length);
+    assert_true(number_at(shell(MODEST("discrete") "%s", preview), "size.0") == length);
 }
 
 /* 40 steps of these 64³ cells are more than one submission may hold. */
@@ -105,6 +148,9 @@ int main(void)
         cmocka_unit_test(auto_takes_a_gpu_and_never_a_rasteriser),
         cmocka_unit_test(a_discrete_gpu_passes_the_selftest_through_staging),
         cmocka_unit_test(what_a_device_lacks_is_refused),
+        cmocka_unit_test(the_lack_of_f64_is_met_before_the_work),
+        cmocka_unit_test(rounding_is_asked_for_every_width_that_the_device_ties),
+        cmocka_unit_test(a_small_gpu_gets_the_processors_tunnel),
         cmocka_unit_test(submissions_are_short),
         cmocka_unit_test(a_tuned_tunnel_gives_the_processors_forces),
     };

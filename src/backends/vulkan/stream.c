@@ -6,15 +6,13 @@
  */
 #define LARGE_CARD_WORK (1U << 26)
 #define USUAL_WORK (1U << 23)
-#define LARGE_CARD_BYTES 5e9
 /* The device is idle while the first batch is recorded. */
 #define MAX_LENGTH 64
 
 vf_status vf_vulkan_stream_create(vf_context *context, VkDevice device, const vf_vulkan_chip *chip,
                                   vf_vulkan_stream *stream)
 {
-    const bool is_large =
-        !chip->info.shares_host_memory && (double)chip->info.memory_bytes > LARGE_CARD_BYTES;
+    const bool is_large = vf_is_large_gpu(&chip->info);
     *stream =
         (vf_vulkan_stream){.device = device, .max_work = is_large ? LARGE_CARD_WORK : USUAL_WORK};
     vkGetDeviceQueue(device, chip->queue_family, 0, &stream->queue);
