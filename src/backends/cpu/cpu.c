@@ -1,5 +1,5 @@
 /* The cpu back end: OpenMP threads over vector kernels. Each instruction set that the processor has
- * is a device, the widest first, so that every path can be chosen and tested. */
+ * is a device, the fastest first, so that every path can be chosen and tested. */
 #include "backends/host/host.h"
 #include "kernels/interface.h"
 
@@ -17,6 +17,7 @@ typedef struct {
     const char *name;
     int lanes; /* of f32 */
     const vf_host_kernels *variants[VF_PRECISIONS];
+    const vf_host_kernels *scattering; /* if not NULL, takes the launches that scatter f32 */
 } instruction_set;
 
 static int find_instruction_sets(instruction_set sets[VF_MAX_DEVICES])
@@ -24,14 +25,21 @@ static int find_instruction_sets(instruction_set sets[VF_MAX_DEVICES])
     int count = 0;
 #ifdef __x86_64__
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    if (avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
-        sets[count++] = (instruction_set){"AVX-512", 16, {NULL, VF_EACH_PRECISION(&vf_avx512)}};
+    const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
+                        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512bw");
+    /* Zen 4 scatters 16 lanes slowly. Of AMD's chips with AVX-512, it alone lacks VP2INTERSECT. */
+    if (avx512 && __builtin_cpu_is("amd") && !__builtin_cpu_supports("avx512vp2intersect"))
+        sets[count++] = (instruction_set){
+            "AVX-512 and AVX2", 16, {NULL, VF_EACH_PRECISION(&vf_avx512)}, &vf_avx2_f32};
+    if (avx512)
+        sets[count++] =
+            (instruction_set){"AVX-512", 16, {NULL, VF_EACH_PRECISION(&vf_avx512)}, NULL};
     if (avx2)
-        sets[count++] = (instruction_set){"AVX2", 8, {NULL, VF_EACH_PRECISION(&vf_avx2)}};
+        sets[count++] = (instruction_set){"AVX2", 8, {NULL, VF_EACH_PRECISION(&vf_avx2)}, NULL};
 #endif
     sets[count++] =
-        (instruction_set){"portable vectors", 4, {NULL, VF_EACH_PRECISION(&vf_portable)}};
+        (instruction_set){"portable vectors", 4, {NULL, VF_EACH_PRECISION(&vf_portable)}, NULL};
     return count;
 }
 
@@ -48,11 +56,24 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
     return VF_OK;
 }
 
+/* An odd step in a porous case. In open flow the links form runs, which need no scattering. */
+static bool scatters_f32(const vf_launch *work)
+{
+    const bool is_odd =
+        work->kernel == VF_KERNEL_NAVIER_STOKES_ODD || work->kernel == VF_KERNEL_REGULARISED_ODD ||
+        work->kernel == VF_KERNEL_STOKES_ODD || work->kernel == VF_KERNEL_SURVEY_ODD;
+    return is_odd && work->precision == VF_PRECISION_F32 &&
+           !(work->arguments.integer[VF_INTEGER_FLAGS] & VF_FLAG_SPARSE_CODES);
+}
+
 static vf_host_kernel kernel_for(const vf_host_device *device, const vf_launch *work)
 {
     instruction_set sets[VF_MAX_DEVICES];
     find_instruction_sets(sets);
-    const vf_host_kernel vector = sets[device->index].variants[work->precision]->run[work->kernel];
+    const instruction_set *set = &sets[device->index];
+    if (set->scattering && scatters_f32(work))
+        return set->scattering->run[work->kernel];
+    const vf_host_kernel vector = set->variants[work->precision]->run[work->kernel];
     return vector ? vector : vf_scalar_kernel(work);
 }
 
