@@ -104,11 +104,16 @@ static void rounding_is_asked_for_every_width_that_the_device_ties(void **state)
     assert_contains(run.err, "rounded widths 112"); /* 16 + 32 + 64 */
 }
 
-static void a_small_gpu_gets_the_processors_tunnel(void **state)
+static void write_cube(void)
 {
     shape cube = {0};
     shape_add_box(&cube, POINT(0, 0, 0), POINT(1, 1, 1));
     shape_write_binary(&cube, "cube.stl");
+}
+
+static void a_small_gpu_gets_the_processors_tunnel(void **state)
+{
+    write_cube();
     const char *preview = "tunnel cube.stl --re 100 --preview --json";
     const double length = number_at(shell("voxflow %s --backend cpu", preview), "size.0");
     assert_true(number_at(shell(MODEST("integrated") "%s", preview), "size.0") == length);
@@ -130,9 +135,7 @@ static void submissions_are_short(void **state)
 
 static void a_tuned_tunnel_gives_the_processors_forces(void **state)
 {
-    shape cube = {0};
-    shape_add_box(&cube, POINT(0, 0, 0), POINT(1, 1, 1));
-    shape_write_binary(&cube, "cube.stl");
+    write_cube();
     const char *tunnel = "tunnel cube.stl --re 20 --aoa 10 --cells 4 --set time.end=1 --json";
     const double cd = number_at(shell("voxflow %s --backend cpu", tunnel), "cd");
     const outcome run = shell("XDG_CACHE_HOME=$PWD " MODEST("discrete") "%s --out out", tunnel);
