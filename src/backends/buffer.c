@@ -1,6 +1,7 @@
 /* Creates, reads and writes typed arrays in a device's memory. */
 #include "backends/buffer.h"
 
+#include "backends/staging.h"
 #include "base/memory.h"
 
 static uint64_t element_bytes(vf_element element)
@@ -36,13 +37,13 @@ void vf_buffer_free(vf_buffer *buffer)
 vf_status vf_buffer_read(const vf_buffer *buffer, uint64_t first, uint64_t count, void *to)
 {
     const uint64_t width = element_bytes(buffer->element);
-    return vf_device_read(buffer->device, buffer->memory, first * width, count * width, to);
+    return vf_staging_read(buffer->device, buffer->memory, first * width, count * width, to);
 }
 
 vf_status vf_buffer_write(const vf_buffer *buffer, uint64_t first, uint64_t count, const void *from)
 {
     const uint64_t width = element_bytes(buffer->element);
-    return vf_device_write(buffer->device, buffer->memory, first * width, count * width, from);
+    return vf_staging_write(buffer->device, buffer->memory, first * width, count * width, from);
 }
 
 vf_status vf_buffer_read_values(const vf_buffer *buffer, uint64_t first, uint64_t count,

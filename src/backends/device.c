@@ -209,9 +209,11 @@ void vf_device_announce(const vf_device *device)
 
 void vf_device_close(vf_device *device)
 {
+    if (device->staging)
+        device->backend->unpin(device->self, device->staging, device->staging_handle);
     if (device->self)
         device->backend->close(device->self);
-    device->self = NULL;
+    device->self = device->staging = NULL;
 }
 
 bool vf_device_is_same_hardware(const vf_device *a, const vf_device *b)

@@ -23,6 +23,8 @@ typedef struct {
     bool is_large; /* Set when every rank has a large GPU. Default sizes depend on it. */
     vf_tuned_launch tuned[VF_TUNED_LAUNCHES];
     int tuned_count;
+    char *staging; /* backends/staging.c pins this memory when it first needs it. */
+    void *staging_handle;
 } vf_device;
 
 /* The caller closes the device, after a failure too. Closing a zeroed one does nothing. */

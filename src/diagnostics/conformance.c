@@ -59,6 +59,29 @@ static vf_status check_queues(vf_device *device, vf_precision precision, double 
     return status;
 }
 
+/* A long copy travels in several chunks and a remainder. The part that is read back starts later,
+ * so that a chunk in the wrong place cannot be put right on its way home. */
+static vf_status check_long_copy(vf_device *device, vf_precision precision, double *error)
+{
+    (void)precision;
+    enum { SKIPPED = 1000 };
+    const uint64_t most = device->info.max_buffer_bytes / sizeof(uint32_t);
+    const uint64_t count = VF_MIN(most ? most : UINT64_MAX, 4500001);
+    vf_buffer buffer = {0};
+    uint32_t *words = NULL;
+    VF_TRY(VF_ALLOCATE(device->context, words, count, "the self-test"));
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = i;
+    vf_status status = vf_buffer_create(device, VF_ELEMENT_INDEX, count, words, &buffer);
+    if (status == VF_OK)
+        status = vf_buffer_read(&buffer, SKIPPED, count - SKIPPED, words);
+    for (uint32_t i = 0; i < count; i++)
+        *error += words[i] != (i < count - SKIPPED ? i + SKIPPED : i);
+    vf_buffer_free(&buffer);
+    free(words);
+    return status;
+}
+
 /* Slow flow in f16 is made of subnormal halves. Two additions of 2¾ of the least one must each
  * round up. */
 static vf_status check_small_halves(vf_device *device, vf_precision precision, double *error)
@@ -157,6 +180,7 @@ static vf_status check_duct(vf_device *device, vf_precision precision, double *e
 
 const vf_conformance_check vf_conformance_checks[] = {
     {"buffers and queues", check_queues, 0, 0, NAN},
+    {"long copies", check_long_copy, 0, NAN, NAN},
     {"small halves", check_small_halves, NAN, NAN, 0},
     {"copy and fill", check_copy_and_fill, 0, 0, 0},
     {"stencil on a scalar field", vf_check_stencil, 0, 0, NAN},
