@@ -11,7 +11,7 @@
 
 /* Raise this whenever a module built before the change must not be loaded after it. A change to the
  * kernels' lists needs no raise, since a module also carries their hash. */
-#define VF_BACKEND_VERSION 6
+#define VF_BACKEND_VERSION 7
 #define VF_BACKEND_IDENTITY .version = VF_BACKEND_VERSION, .kernels_hash = VF_KERNELS_HASH
 #define VF_MAX_DEVICES 32
 #define VF_MAX_SETTINGS 24
@@ -57,6 +57,7 @@ typedef struct {
     bool shares_host_memory;
     vf_buffer_kind buffers;
     uint64_t memory_bytes, max_buffer_bytes;
+    uint64_t cache_bytes; /* This is a GPU's second-level cache. */
     int compute_units;
     const char *unit_name; /* This is the maker's name for the compute units. */
     int simd_width;        /* The width is in f32 lanes. */

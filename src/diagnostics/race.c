@@ -81,7 +81,6 @@ static vf_status time_racers(vf_race *race, double seconds)
         vf_solver *solver = &race->racers[i].solver;
         two_steps[i] = (vf_timing){solver->device, queue_two_steps, .what = solver};
         even[i] = step_of_every_cell(solver, false);
-        even[i].backward = false;
         even_steps[i] = vf_timing_of_launch(solver->device, &even[i]);
     }
     VF_TRY(vf_timing_run(two_steps, race->count, seconds));

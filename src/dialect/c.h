@@ -42,7 +42,20 @@ VF_FN void vf_gpu_prefetch(const void *from)
     if (VF_ON_NVIDIA)
         __asm__ volatile("prefetch.L2 [%0];" : : "r"(from));
 }
-#define VF_GPU_PREFETCH(args, b, type, at) vf_gpu_prefetch((const type *)(args)->buffer[b] + (at))
+#define VF_PREFETCH_LINE vf_gpu_prefetch
+
+/* GCC would load the four words one at a time. */
+VF_FN vf_quad vf_quad_load(const vf_quad *from)
+{
+    if (!VF_ON_NVIDIA)
+        return *from;
+    vf_quad quad;
+    __asm__("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(quad.x), "=r"(quad.y), "=r"(quad.z), "=r"(quad.w)
+            : "r"(from), "m"(*from));
+    return quad;
+}
+#define VF_LOAD_QUAD(args, b, at) vf_quad_load(&VF_QUADS(args, b)[at])
 #endif
 
 #endif

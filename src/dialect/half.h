@@ -8,7 +8,16 @@
 #if defined(VF_GLSL)
 /* clang-format off */
 layout(std430, binding = 0) buffer vf_halves { float16_t at[]; } halves[vf_buffer_count];
+layout(std430, binding = 0) buffer vf_pairs { f16vec2 at[]; } pairs[vf_buffer_count];
 /* clang-format on */
+/* GLSL cannot ask for more of a cache line than it loads, so it also has these for two halves. */
+#define VF_LOAD_PAIR(args, b, where, low, high)                                                    \
+    {                                                                                              \
+        const vec2 both = vec2(pairs[b].at[where]);                                                \
+        low = both.x;                                                                              \
+        high = both.y;                                                                             \
+    }
+#define VF_STORE_PAIR(args, b, where, low, high) (pairs[b].at[where] = f16vec2(vec2(low, high)))
 #define VF_LOAD_HALF(args, b, where) float(halves[b].at[where])
 #define VF_STORE_HALF(args, b, where, value) (halves[b].at[where] = float16_t(value))
 

@@ -18,7 +18,9 @@
 #define VF_STORE(args, b, at, value) (VF_SCALARS(args, b)[at] = (value))
 #define VF_LOAD_INDEX(args, b, at) (VF_UINTS(args, b)[at])
 #define VF_STORE_INDEX(args, b, at, value) (VF_UINTS(args, b)[at] = (value))
+#ifndef VF_LOAD_QUAD
 #define VF_LOAD_QUAD(args, b, at) (VF_QUADS(args, b)[at])
+#endif
 #define VF_STORE_QUAD(args, b, at, value) (VF_QUADS(args, b)[at] = (value))
 #ifndef VF_GATHER
 #define VF_GATHER VF_LOAD

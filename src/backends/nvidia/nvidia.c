@@ -14,6 +14,7 @@ enum {
     INTEGRATED = 18,
     MEMORY_CLOCK_KHZ = 36,
     MEMORY_BUS_BITS = 37,
+    L2_CACHE_BYTES = 38,
     CAPABILITY_MAJOR = 75,
     CAPABILITY_MINOR = 76,
     F32_TO_F64_RATIO = 87
@@ -86,6 +87,7 @@ void vf_nvidia_describe(int ordinal, vf_device_info *info)
                  version % 1000 / 10);
     info->shares_host_memory = attribute(device, INTEGRATED);
     info->compute_units = attribute(device, MULTIPROCESSORS);
+    info->cache_bytes = (uint64_t)attribute(device, L2_CACHE_BYTES);
     info->unit_name = "SMs";
     info->simd_width = attribute(device, WARP_SIZE);
     info->clock_mhz = 1e-3 * attribute(device, CLOCK_KHZ);

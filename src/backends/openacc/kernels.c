@@ -8,6 +8,14 @@
 #define PRAGMA(text) _Pragma(#text)
 #define PRAGMA_EXPANDED(text) PRAGMA(text)
 
+/* GCC would read every argument before a lane's loop and hold them all in registers, so each item
+ * gets a pointer that it cannot recognise. */
+VF_FN vf_args unrecognised(vf_args args)
+{
+    __asm__ volatile("" : "+r"(args));
+    return args;
+}
+
 /* All that a lane needs is read inside the vector loop: a value from outside would be broadcast to
  * it through shared memory. */
 /* clang-format off */
@@ -21,8 +29,8 @@
             PRAGMA(acc loop vector)                                                                \
             for (uint lane = 0; lane < VF_VECTOR_LENGTH; lane++) {                                 \
                 const vf_openacc_launch *launch = &vf_openacc_launches[id];                        \
-                VF_RUN_THREAD(kernel, &launch->arguments, launch->range, gang, launch->gangs,      \
-                              lane, VF_VECTOR_LENGTH)                                              \
+                VF_RUN_THREAD(kernel, unrecognised(&launch->arguments), launch->range, gang,       \
+                              launch->gangs, lane, VF_VECTOR_LENGTH)                               \
             }                                                                                      \
         }                                                                                          \
     }

@@ -244,9 +244,24 @@ static constants constants_of(const vf_launch *launch)
 }
 
 /* A launch is cut into equal pieces, which each fit one dispatch and one batch. */
+/* Returns the launch with its range in the shader's own work items. */
+static vf_launch in_work_items(vf_launch launch)
+{
+#define PAIRED(id, kernel) [id] = true,
+    static const bool is_paired[VF_KERNEL_COUNT] = {VF_PAIRED_KERNELS(PAIRED)};
+    if (launch.precision == VF_PRECISION_F16 && is_paired[launch.kernel]) {
+        launch.first /= 2;
+        launch.end /= 2;
+        launch.item_work = 2;
+    }
+    return launch;
+}
+
 vf_status vf_vulkan_shaders_launch(vf_context *context, vf_vulkan_shaders *shaders, vf_queue queue,
                                    const vf_launch *launch)
 {
+    const vf_launch in_items = in_work_items(*launch);
+    launch = &in_items;
     const uint32_t group = launch->setting.block ? launch->setting.block : VF_VULKAN_USUAL_GROUP;
     VkPipelineLayout layout = shaders->layouts[vf_kernel_buffers(launch->kernel)];
     VkPipeline pipeline;

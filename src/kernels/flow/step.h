@@ -11,6 +11,7 @@
 
 #include "kernels/lattice/links.h"
 #include "kernels/lattice/prefetch.h"
+#include "kernels/lattice/scout.h"
 #include "physics/regularised.h"
 
 VF_FN void vf_force_of(vf_args args, VF_OUT real force[3])
@@ -52,18 +53,19 @@ VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], int model)
     return report;
 }
 
-/* With halves, a GPU's speed depends on how many threads fit in its registers. So a step works out
- * its slots again after the collision, from a cell number that the compiler cannot recognise. */
-#if defined(VF_F16) && !defined(VF_VECTOR_BYTES)
-#define VF_FORGETS_SLOTS true
+/* A GPU's speed depends on how many threads fit in its registers, above all with halves. So a step
+ * works out its addresses again after the collision, from values that the compiler cannot
+ * recognise. OpenACC's arguments lie in memory, where it is enough to fetch them again. */
+#ifdef _OPENACC
+#define VF_SAME_ARGUMENTS(args, cell) ((args) + ((cell) >> 31))
 #else
-#define VF_FORGETS_SLOTS false
+#define VF_SAME_ARGUMENTS(args, cell) (args)
 #endif
-
-VF_FN uint vf_same_cell(vf_args args, uint cell)
-{
-    return VF_FORGETS_SLOTS ? cell + vf_hidden_zero(args) : cell;
-}
+#if defined(VF_F16) && !defined(VF_VECTOR_BYTES) && !defined(_OPENACC)
+#define VF_SAME_SLOT(args, slot) ((slot) + vf_hidden_zero(args))
+#else
+#define VF_SAME_SLOT(args, slot) (slot)
+#endif
 
 VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, real density)
 {
@@ -73,7 +75,8 @@ VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, rea
     for (int q = 0; q < VF_Q; q++)
         f[q] = VF_READ(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell)) + vf_weight(q) * density;
     const vf_cell_report report = vf_collide(args, f, model);
-    cell = vf_same_cell(args, cell);
+    args = VF_SAME_ARGUMENTS(args, cell);
+    cell = VF_SAME_SLOT(args, cell);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_WRITE(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell), f[vf_opposite(q)]);
@@ -85,6 +88,31 @@ VF_FN vf_cell_report vf_step_even(vf_args args, uint cell, int model)
 {
     return vf_step_even_adding(args, cell, model, VF_EMPTY_SUM);
 }
+
+#ifdef VF_LOAD_PAIR
+/* A work item of VF_PAIRED_KERNELS is two neighbouring cells, so that a warp reads whole lines. */
+VF_FN void vf_step_even_item(vf_args args, uint pair, int model)
+{
+    const uint stride = VF_INTEGER(args, VF_POPULATIONS_STRIDE) / 2U;
+    real f[VF_Q], g[VF_Q];
+    VF_UNROLL
+    for (int q = 0; q < VF_Q; q++)
+        VF_LOAD_PAIR(args, vf_buffer_of(q), vf_first_slot(q, stride) + pair, f[q], g[q]);
+    vf_collide(args, f, model);
+    vf_collide(args, g, model);
+    pair = VF_SAME_SLOT(args, pair);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        VF_STORE_PAIR(args, vf_buffer_of(q), vf_first_slot(q, stride) + pair, f[vf_opposite(q)],
+                      g[vf_opposite(q)]);
+    VF_STORE_PAIR(args, vf_buffer_of(0), pair, f[0], g[0]);
+}
+#else
+VF_FN void vf_step_even_item(vf_args args, uint cell, int model)
+{
+    vf_step_even(args, cell + vf_scout_even(args, cell), model);
+}
+#endif
 
 /* Away from walls, a vector of cells needs no gathering. */
 VF_FN vf_cell_report vf_step_consecutive(vf_args args, uint cell, vf_links links, int model)
@@ -117,15 +145,12 @@ VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
-    vf_prefetch_bases(args, cell);
     const vf_cell_report report = vf_collide(args, f, model);
-    cell = vf_same_cell(args, cell) + touched;
-    if (VF_FORGETS_SLOTS)
-        vf_links_unpack(args, vf_links_load(args, cell), cell, slot);
+    args = VF_SAME_ARGUMENTS(args, cell);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        VF_WRITE_EACH(args, vf_buffer_of(q), slot[q], f[q]);
-    VF_WRITE(args, vf_buffer_of(0), cell, f[0]);
+        VF_WRITE_EACH(args, vf_buffer_of(q), VF_SAME_SLOT(args, slot[q]), f[q]);
+    VF_WRITE(args, vf_buffer_of(0), VF_SAME_SLOT(args, cell) + touched, f[0]);
     return report;
 }
 
@@ -148,32 +173,32 @@ VF_FN void vf_kernel_stream(vf_args args, uint cell)
 
 VF_FN void vf_kernel_stokes_even(vf_args args, uint cell)
 {
-    vf_step_even(args, cell, VF_STOKES);
+    vf_step_even_item(args, cell, VF_STOKES);
 }
 
 VF_FN void vf_kernel_stokes_odd(vf_args args, uint cell)
 {
-    vf_step_odd(args, cell, VF_STOKES);
+    vf_step_odd(args, cell + vf_scout_odd(args, cell), VF_STOKES);
 }
 
 VF_FN void vf_kernel_navier_stokes_even(vf_args args, uint cell)
 {
-    vf_step_even(args, cell, VF_NAVIER_STOKES);
+    vf_step_even_item(args, cell, VF_NAVIER_STOKES);
 }
 
 VF_FN void vf_kernel_navier_stokes_odd(vf_args args, uint cell)
 {
-    vf_step_odd(args, cell, VF_NAVIER_STOKES);
+    vf_step_odd(args, cell + vf_scout_odd(args, cell), VF_NAVIER_STOKES);
 }
 
 VF_FN void vf_kernel_regularised_even(vf_args args, uint cell)
 {
-    vf_step_even(args, cell, VF_REGULARISED);
+    vf_step_even_item(args, cell, VF_REGULARISED);
 }
 
 VF_FN void vf_kernel_regularised_odd(vf_args args, uint cell)
 {
-    vf_step_odd(args, cell, VF_REGULARISED);
+    vf_step_odd(args, cell + vf_scout_odd(args, cell), VF_REGULARISED);
 }
 
 #endif

@@ -68,6 +68,9 @@ VF_FN uint vf_hidden_zero(vf_args args)
     return VF_INTEGER(args, VF_STATE_CELLS) >> 31;
 }
 
+/* No scout covers more cells than this; see scout.h. */
+#define VF_LEAD_UNIT 2048U
+
 /* ---- Swaps ----
  * A swap is a vf_quad. It has two slots in x and y, their buffers' bits in the two halves of z, and
  * 1 in w if the populations change sign. */

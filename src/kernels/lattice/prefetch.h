@@ -1,5 +1,5 @@
 /* Asks early for memory that a step will need. A CPU has more streams to follow than its hardware
- * prefetcher does. GPUs hide most waits with other threads, so for them most of these are empty. */
+ * prefetcher does. For a GPU most of these are empty, and scout.h looks further ahead. */
 #ifndef VF_KERNELS_LATTICE_PREFETCH_H
 #define VF_KERNELS_LATTICE_PREFETCH_H
 
@@ -63,27 +63,14 @@ VF_FN void vf_prefetch_linked(vf_args args, vf_links links, uint cell)
 #define vf_prefetch_linked(args, links, cell)
 #endif
 
-/* A thread of an odd step can ask for nothing else until its group's bases have come. */
-#if defined(__CUDACC__) || (defined(VF_OPENCL) && defined(VF_F16))
-#define VF_BASES_AHEAD 200000U /* A large GPU has about this many cells under way. */
-
-VF_FN void vf_prefetch_bases(vf_args args, uint cell)
-{
-    const uint word = (cell + VF_BASES_AHEAD) / VF_GROUP * VF_BASE_WORDS + cell % VF_GROUP / 2U;
-    if (cell + VF_BASES_AHEAD < VF_INTEGER(args, VF_STATE_CELLS))
-        VF_PREFETCH_LINE(VF_UINTS(args, VF_STEP_BASES) + word);
-}
-#else
-#define vf_prefetch_bases(args, cell)
-#endif
-
-/* An odd step prefetches the cells' own slots, since its links at walls lead to a few of them. */
-#ifdef VF_GPU_PREFETCH
+/* An odd step prefetches the cells' own slots, since its links at walls lead to a few of them.
+ * Halves are mostly used in open flow, and there the addresses would only take up registers. */
+#if defined(VF_ON_NVIDIA) && !defined(VF_F16)
 VF_FN void vf_prefetch_walls(vf_args args, uint cell)
 {
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
-        VF_GPU_PREFETCH(args, vf_buffer_of(q), vf_stored, VF_OWN_SLOT(args, q, cell));
+        VF_PREFETCH_LINE(VF_SCALARS(args, vf_buffer_of(q)) + VF_OWN_SLOT(args, q, cell));
 }
 #elif defined(VF_VECTOR_BYTES)
 VF_FN void vf_prefetch_walls(vf_args args, uint cell)

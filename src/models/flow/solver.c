@@ -212,13 +212,22 @@ static vf_launch over_range(const vf_solver *solver, vf_launch launch, bool odd,
     return launch;
 }
 
+/* Scouts run ahead by a sixteenth of the cache. At twice that, what they fetch begins to be evicted
+ * before it is used. Where the cache's size is unknown, there are none. */
+static uint32_t scout_lead(const vf_solver *solver)
+{
+    const uint64_t cells =
+        solver->device->info.cache_bytes / 16 / (VF_Q * vf_precision_bytes(solver->precision));
+    return (uint32_t)(cells - cells % VF_LEAD_UNIT);
+}
+
 vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd, int range)
 {
     static const vf_kernel kernels[VF_MODELS][2] = {
         {VF_KERNEL_STOKES_EVEN, VF_KERNEL_STOKES_ODD},
         {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD},
         {VF_KERNEL_REGULARISED_EVEN, VF_KERNEL_REGULARISED_ODD}};
-    const vf_step_arguments arguments = step_arguments(solver);
+    const vf_scouted_step_arguments arguments = {step_arguments(solver), scout_lead(solver)};
     vf_launch launch =
         VF_LAUNCH(kernels[solver->flow.model][odd], solver->precision, 0, &arguments);
     launch.setting = range == VF_INTERIOR ? solver->settings[odd] : (vf_launch_setting){0};
