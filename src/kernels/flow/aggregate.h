@@ -15,6 +15,7 @@ VF_FN real vf_density_correction(vf_args args, uint cell)
 /* Takes an even Stokes step that first adds its aggregate's correction to each cell's density. */
 VF_FN void vf_kernel_corrected_even(vf_args args, uint cell)
 {
+    cell += vf_scout_even(args, cell);
     vf_step_even_adding(args, cell, VF_STOKES, vf_density_correction(args, cell));
 }
 
@@ -33,38 +34,41 @@ VF_FN void vf_kernel_adjust(vf_args args, uint cell)
 }
 
 #ifndef VF_VECTOR_BYTES
-/* Up to this many of an aggregate's members are neighbours in memory, so a GPU reads them
- * at once. */
-#define VF_MEMBERS_AT_ONCE 4U
-
-VF_FN void vf_aggregate_moments(vf_args args, uint aggregate, VF_OUT scalar sum[VF_STATE_VALUES])
+/* An aggregate's shares take its members in turn, so that a GPU's threads read neighbouring
+ * cells together. */
+VF_FN void vf_kernel_share_moments(vf_args args, uint item)
 {
-    const uint end = VF_LOAD_INDEX(args, VF_RESIDUALS_STARTS, aggregate + 1U);
+    const uint shares = VF_INTEGER(args, VF_SHARE_MOMENTS_SHARES);
+    const uint aggregate = VF_INTEGER(args, VF_SHARE_MOMENTS_FIRST) + item / shares;
+    const uint end = VF_LOAD_INDEX(args, VF_SHARE_MOMENTS_STARTS, aggregate + 1U);
+    scalar sum[VF_STATE_VALUES];
     VF_UNROLL
     for (int i = 0; i < VF_STATE_VALUES; i++)
         sum[i] = VF_EMPTY_SUM;
-    for (uint first = VF_LOAD_INDEX(args, VF_RESIDUALS_STARTS, aggregate); first < end;
-         first += VF_MEMBERS_AT_ONCE) {
+    for (uint at = VF_LOAD_INDEX(args, VF_SHARE_MOMENTS_STARTS, aggregate) + item % shares;
+         at < end; at += shares) {
+        scalar state[VF_STATE_VALUES];
+        vf_state_read(args, VF_LOAD_INDEX(args, VF_SHARE_MOMENTS_MEMBERS, at), state);
         VF_UNROLL
-        for (uint j = 0U; j < VF_MEMBERS_AT_ONCE; j++) {
-            const bool exists = first + j < end;
-            scalar state[VF_STATE_VALUES];
-            vf_state_read(
-                args, VF_LOAD_INDEX(args, VF_RESIDUALS_MEMBERS, exists ? first + j : first), state);
-            VF_UNROLL
-            for (int i = 0; i < VF_STATE_VALUES; i++)
-                sum[i] += exists ? state[i] : VF_EMPTY_SUM;
-        }
+        for (int i = 0; i < VF_STATE_VALUES; i++)
+            sum[i] += state[i];
     }
+    VF_UNROLL
+    for (int i = 0; i < VF_STATE_VALUES; i++)
+        VF_STORE(args, VF_SHARE_MOMENTS_SUMS + i, item, sum[i]);
 }
 
 /* Finds the momentum and the mass that flow has brought to an aggregate since the last launch. */
-VF_FN void vf_kernel_residuals(vf_args args, uint aggregate)
+VF_FN void vf_kernel_residuals(vf_args args, uint item)
 {
+    const uint shares = VF_INTEGER(args, VF_RESIDUALS_SHARES);
+    const uint aggregate = VF_INTEGER(args, VF_RESIDUALS_FIRST) + item;
     scalar now[VF_STATE_VALUES], gain[VF_STATE_VALUES];
-    vf_aggregate_moments(args, aggregate, now);
     VF_UNROLL
     for (int i = 0; i < VF_STATE_VALUES; i++) {
+        now[i] = VF_EMPTY_SUM;
+        for (uint share = 0U; share < shares; share++)
+            now[i] += VF_LOAD(args, VF_RESIDUALS_SUMS + i, item * shares + share);
         gain[i] = now[i] - VF_LOAD(args, VF_RESIDUALS_MOMENTS + i, aggregate);
         VF_STORE(args, VF_RESIDUALS_MOMENTS + i, aggregate, now[i]);
     }

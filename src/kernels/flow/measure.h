@@ -44,19 +44,27 @@ VF_FN void vf_kernel_average(vf_args args, uint cell)
 }
 
 /* Each of `items` work items walks a stretch of groups and writes its own sums, so no target needs
- * atomics, shuffles or f64; the host finishes in double. */
+ * atomics, shuffles or f64; the host finishes in double. A processor's core keeps to one part of
+ * the cells. A GPU's threads move through them together, since they share a cache. */
 VF_STRUCT(vf_stretch)
 {
-    uint first, end; /* The cells between these are VF_GROUP apart. */
+    uint first, end, step;
 };
 
 VF_FN vf_stretch vf_stretch_of(vf_args args, uint item, uint items)
 {
     const uint cells = VF_INTEGER(args, VF_STATE_CELLS);
-    const uint span = (cells + items - 1U) / items * VF_GROUP;
     vf_stretch stretch;
+#ifdef VF_VECTOR_BYTES
+    const uint span = (cells + items - 1U) / items * VF_GROUP;
     stretch.first = item / VF_GROUP * span + item % VF_GROUP;
     stretch.end = stretch.first + span < cells ? stretch.first + span : cells;
+    stretch.step = VF_GROUP;
+#else
+    stretch.first = item;
+    stretch.end = cells;
+    stretch.step = items;
+#endif
     return stretch;
 }
 
@@ -66,7 +74,7 @@ VF_FN void vf_kernel_tally(vf_args args, uint item)
     const uint items = VF_INTEGER(args, VF_TALLY_ITEMS);
     const vf_stretch stretch = vf_stretch_of(args, item, items);
     real sum = VF_EMPTY_SUM, largest = VF_EMPTY_SUM, mass = VF_EMPTY_SUM;
-    for (uint cell = stretch.first; cell < stretch.end; cell += VF_GROUP) {
+    for (uint cell = stretch.first; cell < stretch.end; cell += stretch.step) {
         real state[VF_STATE_VALUES];
         vf_prefetch_own(args, cell);
         vf_state_read(args, cell, state);

@@ -40,7 +40,7 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
     VF_UNROLL
     for (int i = 0; i < VF_TOTAL_COUNT; i++)
         total[i] = VF_EMPTY_SUM;
-    for (uint cell = stretch.first; cell < stretch.end; cell += VF_GROUP) {
+    for (uint cell = stretch.first; cell < stretch.end; cell += stretch.step) {
         const vf_cell_report report =
             odd ? vf_step_odd(args, cell, VF_STOKES) : vf_step_even(args, cell, VF_STOKES);
         real speed_squared = VF_EMPTY_SUM;

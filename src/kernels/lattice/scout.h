@@ -35,7 +35,7 @@ VF_FN uint vf_touch(VF_GLOBAL const void *from)
 #else
 #define VF_SPAN_CELLS VF_SPAN_WORDS
 #endif
-#define VF_SCOUT_LEAD(args) VF_INTEGER(args, VF_SCOUTED_STEP_LEAD)
+#define VF_SCOUT_LEAD(args) VF_INTEGER(args, VF_STEP_LEAD)
 
 VF_FN bool vf_is_scout(vf_args args, uint cell)
 {

@@ -121,6 +121,15 @@ vf_state_arguments vf_solver_state(const vf_solver *solver)
                                 {force[0], force[1], force[2]}};
 }
 
+/* Scouts run ahead by a sixteenth of the cache. At twice that, what they fetch begins to be evicted
+ * before it is used. Where the cache's size is unknown, there are none. */
+static uint32_t scout_lead(const vf_solver *solver)
+{
+    const uint64_t cells =
+        solver->device->info.cache_bytes / 16 / (VF_Q * vf_precision_bytes(solver->precision));
+    return (uint32_t)(cells - cells % VF_LEAD_UNIT);
+}
+
 static vf_step_arguments step_arguments(const vf_solver *solver)
 {
     const vf_flow *flow = &solver->flow;
@@ -133,7 +142,8 @@ static vf_step_arguments step_arguments(const vf_solver *solver)
         .has_sparse_codes = solver->domain->coded_cells < solver->domain->padded_cells,
         .relaxation_even = 1 / (even_time + 0.5),
         .relaxation_odd = 1 / (odd_time + 0.5),
-        .eddy_factor = 18 * M_SQRT2 * flow->smagorinsky * flow->smagorinsky};
+        .eddy_factor = 18 * M_SQRT2 * flow->smagorinsky * flow->smagorinsky,
+        .lead = scout_lead(solver)};
     for (int i = 0; i < VF_CODE_WORDS; i++)
         arguments.codes[i] = &solver->links.codes[i];
     return arguments;
@@ -212,22 +222,13 @@ static vf_launch over_range(const vf_solver *solver, vf_launch launch, bool odd,
     return launch;
 }
 
-/* Scouts run ahead by a sixteenth of the cache. At twice that, what they fetch begins to be evicted
- * before it is used. Where the cache's size is unknown, there are none. */
-static uint32_t scout_lead(const vf_solver *solver)
-{
-    const uint64_t cells =
-        solver->device->info.cache_bytes / 16 / (VF_Q * vf_precision_bytes(solver->precision));
-    return (uint32_t)(cells - cells % VF_LEAD_UNIT);
-}
-
 vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd, int range)
 {
     static const vf_kernel kernels[VF_MODELS][2] = {
         {VF_KERNEL_STOKES_EVEN, VF_KERNEL_STOKES_ODD},
         {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD},
         {VF_KERNEL_REGULARISED_EVEN, VF_KERNEL_REGULARISED_ODD}};
-    const vf_scouted_step_arguments arguments = {step_arguments(solver), scout_lead(solver)};
+    const vf_step_arguments arguments = step_arguments(solver);
     vf_launch launch =
         VF_LAUNCH(kernels[solver->flow.model][odd], solver->precision, 0, &arguments);
     launch.setting = range == VF_INTERIOR ? solver->settings[odd] : (vf_launch_setting){0};

@@ -7,7 +7,10 @@
 #define CELLS_PER_AGGREGATE 25.0
 
 enum { SLOT_PRESSURE = VF_TOTAL_COUNT, SLOT_VISCOUS, SLOT_ENERGY, SLOT_DRIFT, SLOTS };
-enum { BUFFERS = 10 + VF_STATE_VALUES, VECTORS = BUFFERS - 2 };
+enum { BUFFERS = 10 + VF_STATE_VALUES, VECTORS = BUFFERS - 2 + VF_STATE_VALUES };
+/* On a GPU, this many threads share an aggregate. A batch has as many shares as there are
+ * aggregates, so its sums take little memory, but no fewer than are worth a launch. */
+enum { GPU_SHARES = 8, LEAST_BATCH = 1 << 14 };
 
 /* The first three hold indices, and the rest a scalar for each aggregate. */
 #define EVERY_BUFFER(residual)                                                                     \
@@ -41,6 +44,12 @@ vf_status vf_residual_create(const vf_solver *solver, const vf_aggregates *aggre
     vf_buffer *buffers[BUFFERS] = EVERY_BUFFER(residual);
     for (int i = 3; i < BUFFERS; i++)
         VF_TRY(vf_vector_create(&space, buffers[i]));
+    residual->shares = device->info.is_gpu ? GPU_SHARES : 1;
+    const uint64_t batch = VF_MAX(cells->count / residual->shares + 1, LEAST_BATCH);
+    for (int i = 0; i < VF_STATE_VALUES; i++)
+        VF_TRY(vf_buffer_create(device, vf_element_scalar(solver->precision),
+                                VF_MIN(batch, cells->count) * residual->shares, NULL,
+                                &residual->share_sums[i]));
     VF_TRY(vf_vector_write(&space, aggregates->volume, &residual->volumes));
     return vf_vector_write(&space, aggregates->depth_squares, &residual->depth_squares);
 }
@@ -50,6 +59,8 @@ void vf_residual_free(vf_residual *residual)
     vf_buffer *buffers[BUFFERS] = EVERY_BUFFER(residual);
     for (int i = 0; i < BUFFERS; i++)
         vf_buffer_free(buffers[i]);
+    for (int i = 0; i < VF_STATE_VALUES; i++)
+        vf_buffer_free(&residual->share_sums[i]);
     vf_sums_free(&residual->sums);
     vf_multigrid_free(&residual->multigrid);
 }
@@ -60,7 +71,7 @@ uint64_t vf_residual_bytes(const vf_residual *residual)
     uint64_t bytes = vf_multigrid_bytes(&residual->multigrid) + vf_sums_bytes(&residual->sums);
     for (int i = 0; i < BUFFERS; i++)
         bytes += vf_buffer_bytes(buffers[i]);
-    return bytes;
+    return bytes + VF_STATE_VALUES * vf_buffer_bytes(&residual->share_sums[0]);
 }
 
 double vf_residual_estimate_bytes(double cells, vf_precision precision)
@@ -70,13 +81,28 @@ double vf_residual_estimate_bytes(double cells, vf_precision precision)
            aggregates * (VECTORS + VF_CG_VECTORS) * (double)vf_precision_bytes(precision);
 }
 
-vf_status vf_residual_begin(vf_residual *residual, const vf_solver *solver)
+static vf_status sum_shares(const vf_residual *residual, const vf_solver *solver, uint32_t first,
+                            uint32_t count)
 {
-    const vf_buffer *moments = residual->moments;
+    const vf_buffer *sums = residual->share_sums;
+    const vf_share_moments_arguments arguments = {
+        vf_solver_state(solver), &residual->starts,
+        &residual->members,      {&sums[0], &sums[1], &sums[2], &sums[3]},
+        residual->shares,        first};
+    vf_launch launch =
+        VF_LAUNCH(VF_KERNEL_SHARE_MOMENTS, solver->precision, count * residual->shares, &arguments);
+    launch.item_work = solver->domain->cells / residual->multigrid.space.owned / residual->shares;
+    return vf_device_launch(solver->device, &launch);
+}
+
+static vf_status find_gains(const vf_residual *residual, const vf_solver *solver, uint32_t first,
+                            uint32_t count)
+{
+    const vf_buffer *sums = residual->share_sums, *moments = residual->moments;
     const vf_residuals_arguments arguments = {
-        vf_solver_state(solver),
-        .starts = &residual->starts,
-        .members = &residual->members,
+        {&sums[0], &sums[1], &sums[2], &sums[3]},
+        residual->shares,
+        first,
         .volumes = &residual->volumes,
         .depth_squares = &residual->depth_squares,
         .pressures = &residual->pressures,
@@ -88,12 +114,21 @@ vf_status vf_residual_begin(vf_residual *residual, const vf_solver *solver)
         .drifts = &residual->drifts,
         .drift_rate =
             1 / (solver->flow.viscosity * (double)VF_MAX(solver->steps - residual->step, 1))};
+    const vf_launch launch = VF_LAUNCH(VF_KERNEL_RESIDUALS, solver->precision, count, &arguments);
+    return vf_device_launch(solver->device, &launch);
+}
+
+vf_status vf_residual_begin(vf_residual *residual, const vf_solver *solver)
+{
     const uint32_t aggregates = residual->multigrid.space.owned;
-    vf_launch launch = VF_LAUNCH(VF_KERNEL_RESIDUALS, solver->precision, aggregates, &arguments);
-    launch.item_work = solver->domain->cells / VF_MAX(aggregates, 1);
+    const uint32_t batch = (uint32_t)residual->share_sums[0].count / residual->shares;
+    for (uint32_t first = 0; first < aggregates; first += batch) {
+        VF_TRY(sum_shares(residual, solver, first, VF_MIN(batch, aggregates - first)));
+        VF_TRY(find_gains(residual, solver, first, VF_MIN(batch, aggregates - first)));
+    }
     residual->density = 0;
     residual->step = solver->steps;
-    return vf_device_launch(solver->device, &launch);
+    return VF_OK;
 }
 
 /* A cycle B finds a share λ of each mode's pressure, from about a tenth to all of it. Two cycles

@@ -18,6 +18,8 @@ typedef struct {
     /* kernels/flow/kernels.list describes these. */
     vf_buffer aggregate_of, starts, members, volumes, depth_squares;
     vf_buffer moments[VF_STATE_VALUES], mass_gains, viscous_terms, energies, drifts, pressures;
+    vf_buffer share_sums[VF_STATE_VALUES]; /* They serve a batch of aggregates at a time. */
+    uint32_t shares;
     int64_t step;   /* The interval began at this step. */
     double density; /* The pressures have been added with this factor since then. */
 } vf_residual;
