@@ -10,7 +10,7 @@ enum { SLOT_PRESSURE = VF_TOTAL_COUNT, SLOT_VISCOUS, SLOT_ENERGY, SLOT_DRIFT, SL
 enum { BUFFERS = 10 + VF_STATE_VALUES, VECTORS = BUFFERS - 2 + VF_STATE_VALUES };
 /* On a GPU, this many threads share an aggregate. A batch has as many shares as there are
  * aggregates, so its sums take little memory, but no fewer than are worth a launch. */
-enum { GPU_SHARES = 8, LEAST_BATCH = 1 << 14 };
+enum { GPU_SHARES = 16, LEAST_BATCH = 1 << 13 };
 
 /* The first three hold indices, and the rest a scalar for each aggregate. */
 #define EVERY_BUFFER(residual)                                                                     \
