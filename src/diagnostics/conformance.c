@@ -191,7 +191,8 @@ const vf_conformance_check vf_conformance_checks[] = {
     {"Stokes against the reference", vf_compare_stokes, 1e-5, 1e-13, NAN},
     {"halo against the reference", vf_compare_halo, 1e-5, 1e-13, 5e-3},
     {"boundaries against the reference", vf_compare_boundaries, 1e-5, 1e-13, 5e-3},
-    {"coarse correction against the reference", vf_compare_aggregates, 1e-5, 1e-13, NAN},
+    /* A GPU adds an aggregate's cells in another order, and a gain is a difference of two sums. */
+    {"coarse correction against the reference", vf_compare_aggregates, 3e-5, 1e-13, NAN},
     {"analytic slit", check_slit, 2e-5, 1e-10, NAN},
     {"analytic duct", check_duct, 2.5e-3, 2.5e-3, NAN},
     {0},
