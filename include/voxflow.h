@@ -22,6 +22,7 @@
 #include "voxflow/options.h"
 #include "voxflow/perm.h"
 #include "voxflow/run.h"
+#include "voxflow/sample.h"
 #include "voxflow/tunnel.h"
 #include "voxflow/units.h"
 

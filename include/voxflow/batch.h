@@ -28,7 +28,24 @@ typedef struct {
     int64_t cube;
     int count;
     vf_spread porosity, k_voxel2[3], k_mD[3];
+    /* These are over the cubes that have a path along the axis. The scatter is the factor of one
+     * standard deviation of the logarithm, less 1. */
+    double k_geometric_voxel2[3], k_geometric_mD[3], k_scatter[3];
+    int sealed[3]; /* So many cubes have no path. */
+    /* This is the largest scatter of k or of the porosity. It is infinite if only some cubes are
+     * sealed, or all are along every axis, and NaN with fewer than four cubes. */
+    double scatter;
 } vf_rev_size;
+
+/* This says from which size on a sample is representative. */
+typedef struct {
+    double limit;    /* The scatter has to be under this. */
+    bool is_reached; /* If it is, then it is from the side `cube` on, which is `side` in metres. */
+    int64_t cube;
+    double side;
+    double estimated_cube; /* Otherwise this side may reach it, by extrapolation; or it is NaN. */
+    const char *text;      /* This says so in words. */
+} vf_rev_verdict;
 
 /* This is the result of vf_perm_batch() or vf_perm_rev(). */
 typedef struct {
@@ -43,6 +60,7 @@ typedef struct {
     /* These are the image's warnings, and each kind of the cubes' once. */
     const char *const *warnings;
     size_t warning_count;
+    const vf_rev_verdict *verdict; /* A study of sub-cubes has one, unless it was interrupted. */
 } vf_batch_result;
 
 /* Solves each file with the same options. It starts the device once, and goes on after a sample
@@ -62,6 +80,7 @@ typedef struct {
     size_t cube_count;
     /* There are this many of each size, or as many as fit without overlap. The default is 8. */
     int64_t count;
+    double scatter; /* The verdict asks for less scatter than this. The default is 0.1. */
 } vf_rev_options;
 #define VF_REV_OPTIONS ((vf_rev_options){.struct_size = sizeof(vf_rev_options)})
 

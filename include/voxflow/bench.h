@@ -2,7 +2,7 @@
 #ifndef VOXFLOW_BENCH_H
 #define VOXFLOW_BENCH_H
 
-#include "image.h"
+#include "sample.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,6 +30,7 @@ typedef struct {
     /* Programs built against version 0.1 count the padding after `halo` in their `struct_size`, and
      * may leave anything in it. This makes later fields start beyond it. */
     size_t : 0;
+    const vf_sample_options *sample; /* It may be NULL, and may hold the pore values. */
 } vf_bench_options;
 #define VF_BENCH_OPTIONS ((vf_bench_options){.struct_size = sizeof(vf_bench_options)})
 

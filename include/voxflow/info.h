@@ -2,7 +2,7 @@
 #ifndef VOXFLOW_INFO_H
 #define VOXFLOW_INFO_H
 
-#include "image.h"
+#include "sample.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,10 +11,12 @@ extern "C" {
 /* These are the options of vf_info(). */
 typedef struct {
     size_t struct_size;
-    /* By default each of up to four labels is tried, or each side of the threshold. */
+    /* By default each label is tried, or each side of the threshold. */
     const vf_value_range *pore;
     size_t pore_count;
-    const char *out_folder; /* It is made if need be, and receives info.json and slices.png. */
+    /* It is made if need be, and receives info.json, slices.png and, if grey, histogram.svg. */
+    const char *out_folder;
+    const vf_sample_options *sample; /* It may be NULL, and may hold the pore values. */
 } vf_info_options;
 #define VF_INFO_OPTIONS ((vf_info_options){.struct_size = sizeof(vf_info_options)})
 
@@ -34,6 +36,7 @@ typedef struct {
     double connected[3];
     uint64_t device_bytes, host_bytes; /* A run on a GPU needs these. */
     uint64_t cpu_bytes;                /* A run without a GPU needs this. */
+    double connected_share; /* This share of the phase itself is on a path along its best axis. */
 } vf_info_phase;
 
 /* A slice goes through the middle of the image, and has at most 1,024 pixels a side. */
@@ -42,6 +45,7 @@ typedef struct {
     int64_t position; /* This is the position along the third axis. */
     int64_t width, height;
     const uint8_t *grey; /* The pixels go row by row, and low values are dark. */
+    int64_t stride;      /* Neighbouring pixels are so many voxels or cells apart. */
 } vf_info_slice;
 
 /* This is the result of vf_info(). */
@@ -49,7 +53,7 @@ typedef struct {
     const char *image, *format;
     int64_t size[3];
     vf_voxel_type type;
-    double voxel_size;                        /* It is the header's, or NaN. */
+    double voxel_size;                        /* It is the smallest side, or NaN. */
     const char *voxel_source, *voxel_problem; /* Either may be NULL. */
     bool is_grey;                             /* A grey image has more than 16 values. */
     const vf_info_bin *bins;                  /* These are the image's labels, or a histogram. */
@@ -60,6 +64,7 @@ typedef struct {
     size_t phase_count;
     const vf_info_slice *const *slices;
     size_t slice_count;
+    const vf_sample_summary *sample; /* The size, the bins and the slices are the sample's. */
 } vf_info_result;
 
 /* Describes an image's values and pore space without solving. `options` may be NULL. */

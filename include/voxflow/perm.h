@@ -2,7 +2,7 @@
 #ifndef VOXFLOW_PERM_H
 #define VOXFLOW_PERM_H
 
-#include "image.h"
+#include "sample.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,7 +32,8 @@ VF_API const char *vf_solver_name(vf_solver_kind solver);
 /* These are the options of vf_perm(), vf_perm_batch() and vf_perm_rev(). */
 typedef struct {
     size_t struct_size;
-    const vf_value_range *pore; /* These stored values are pore. They are required. */
+    /* These stored values are pore. They are required, here or in `sample`. */
+    const vf_value_range *pore;
     size_t pore_count;
     vf_crop crop;
     /* It is in metres, and by default the header's. With neither, results are in voxel² only. */
@@ -64,8 +65,27 @@ typedef struct {
     bool omit_field_files;    /* This leaves the fields out of the folder. */
     double fluid_viscosity;   /* It is in Pa·s. The default is 1e-3, as for water. */
     double pressure_gradient; /* It is in Pa/m. The default is 1e3. */
+    /* It may be NULL. Its pore values, crop and voxel's sides, where set, replace those above. */
+    const vf_sample_options *sample;
+    bool uncertainty; /* This finds a low and a high k, by six or seven further solves. */
+    bool tensor;      /* This finds the whole tensor of a sample that is not periodic. */
+    size_t : 0;       /* Later fields start beyond the padding, which a caller may leave unset. */
 } vf_perm_options;
 #define VF_PERM_OPTIONS ((vf_perm_options){.struct_size = sizeof(vf_perm_options)})
+
+/* One cause of error may put the true k this many times lower or higher. */
+typedef struct {
+    double low, high; /* The first is at most 1, and the second at least 1. */
+} vf_factors;
+
+/* The k of the medium that was scanned is expected to lie within this range. A high end that could
+ * not be bounded is infinite. */
+typedef struct {
+    double k_low_voxel2, k_high_voxel2, k_low_m2, k_high_m2, k_low_mD, k_high_mD;
+    vf_factors solver, grid, threshold, sides; /* They are NaN if k is 0. */
+    const char *dominant;                      /* This names the largest of the four. */
+    const char *advice;                        /* This sentence says what would reduce it. */
+} vf_uncertainty;
 
 /* This is the result along one axis. A quantity that does not exist, such as k_m2 without a voxel
  * size, is NaN. */
@@ -98,11 +118,12 @@ typedef struct {
     /* This is the cell updates on all grids over the finest grid's cells. `steps` leaves out the
      * binned grids. */
     double work;
+    const vf_uncertainty *uncertainty; /* It is NULL unless it was asked for, and was found. */
 } vf_perm_axis;
 
 /* This is the result of vf_perm(). */
 typedef struct {
-    int64_t size[3]; /* This is the size after the crop. */
+    int64_t size[3]; /* This counts the image's voxels, after the crop and any trimming. */
     double porosity;
     double voxel_size;
     vf_ends ends;
@@ -113,8 +134,9 @@ typedef struct {
     int ranks;
     double read_seconds, setup_seconds, solve_seconds, total_seconds;
     const vf_perm_axis *axis[3]; /* An axis that was not solved is NULL. */
-    /* With periodic ends and sides, element `[i][j]` of the tensor is the flow along i that a force
-     * along j drives. The columns of axes that were not solved are NaN. */
+    /* There is a tensor with `tensor`, or with periodic ends and sides. Element `[i][j]` is the
+     * flow along i that a force along j drives. The columns of axes that were not solved are NaN.
+     */
     bool has_tensor;
     double tensor_voxel2[3][3], tensor_m2[3][3], tensor_mD[3][3];
     const char *const *warnings;
@@ -139,6 +161,15 @@ typedef struct {
     double write_seconds; /* This time was spent on fields and checkpoints. */
     /* These are all the options, with their defaults filled in. */
     const vf_perm_options *options;
+    const vf_sample_summary *sample;
+    const char *tensor_method; /* It is "periodic" or "interior means", or NULL with no tensor. */
+    /* These are the tensor's principal values, the largest first, and their unit vectors. They are
+     * NaN unless every axis was solved. A 2D sample has two. */
+    double principal_voxel2[3], principal_m2[3], principal_mD[3], principal_axes[3][3];
+    /* As measured, the tensor was this far from symmetric, relative to its norm. */
+    double tensor_asymmetry;
+    double trial_seconds; /* Of the set-up, this time was spent on further solves, for the sides or
+                             the range. */
 } vf_perm_result;
 
 /* Computes the permeability of an image. `*result` is set on VF_OK, and holds the estimates so far

@@ -21,7 +21,11 @@ from voxflow._library import Kind, library
 
 FilePath = str | os.PathLike[str]
 Image = FilePath | ArrayLike
-Pore = float | range | Sequence[float | range | tuple[float, float]]
+Values = float | range | Sequence[float | range | tuple[float, float]]
+Pore = Values | Literal["dark", "bright"]
+Length = float | str
+VoxelSize = Length | Sequence[Length]
+Cylinder = str | tuple[str, float, float, float]
 Device = int | Literal["host"] | None
 
 
@@ -112,9 +116,6 @@ _QUANTITIES: dict[Kind, tuple[Callable[..., int], str, str]] = {
     Kind.KINEMATIC_VISCOSITY: (library.vf_kinematic_viscosity_parse, "m²/s", "1cSt"),
     Kind.GRADIENT: (library.vf_gradient_parse, "Pa/m", "2.5kPa/m"),
 }
-_VOXEL_ADVICE = (
-    "voxels must be cubes, so give one length above 0 in metres, or a text such as '5.345um'"
-)
 
 
 def quantity(context: Context, name: str, kind: Kind, value: float | str | None) -> float:
@@ -122,11 +123,36 @@ def quantity(context: Context, name: str, kind: Kind, value: float | str | None)
     parse, unit, example = _QUANTITIES[kind]
     advice = f"give a number above 0 in {unit}, or a text such as '{example}'"
     if not isinstance(value, str):
-        return positive(name, value, _VOXEL_ADVICE if name == "voxel_size" else advice)
+        return positive(name, value, advice)
     in_si = c.c_double()
     if parse(context.handle, value.encode(), c.byref(in_si)):
         raise InputError(f"{name}: {context.message()}")
     return in_si.value
+
+
+def voxel_sides(context: Context, name: str, value: Any) -> c.Array[c.c_double]:
+    """Three sides are in the order x, y, z, which is the reverse of an array's axes."""
+    sides = value.split(",") if isinstance(value, str) and value.count(",") == 2 else value
+    if isinstance(sides, str) or not operator.length_hint(sides):
+        sides = [sides] * 3
+    if not _has_length(sides, 3) or (value is not None and any(side is None for side in sides)):
+        raise _refusal(name, value, "give one length such as '5.345um', or three for x, y and z")
+    return (c.c_double * 3)(*(quantity(context, name, Kind.LENGTH, side) for side in sides))
+
+
+def cylinder_of(context: Context, value: Any) -> _library.Cylinder:
+    cylinder = _library.Cylinder()
+    if value is None:
+        return cylinder
+    text = value
+    if not isinstance(value, str) and _has_length(value, 4):
+        text = f"{value[0]}:{','.join(repr(_float_or_nan(item)) for item in value[1:])}"
+    if not isinstance(text, str) or library.vf_cylinder_parse(
+        context.handle, text.encode(), c.byref(cylinder)
+    ):
+        advice = "give an axis such as 'z', or with a centre and a radius: ('z', 200, 200, 180)"
+        raise _refusal("cylinder", value, advice)
+    return cylinder
 
 
 def axis_bits(axis: str) -> int:
@@ -141,7 +167,12 @@ def _has_length(items: Any, count: int, kinds: Any = Sequence | np.ndarray) -> b
     return isinstance(items, kinds) and operator.length_hint(items) == count
 
 
+_SHADES = {"dark": (-math.inf, math.nan), "bright": (math.nan, math.inf)}
+
+
 def _value_range(name: str, item: Any) -> _library.ValueRange:
+    if isinstance(item, str) and item in _SHADES:
+        return _library.ValueRange(*_SHADES[item])
     if isinstance(item, numbers.Real | np.bool_):
         return _library.ValueRange(float(item), float(item))
     if isinstance(item, range) and item.step == 1 and len(item) > 0:

@@ -41,6 +41,9 @@ class Kind(enum.IntEnum):
     VALUE_LIST = 18
     COUNT_LIST = 19
     SETTING_LIST = 20
+    VOXEL_SIDES = 21
+    CYLINDER = 22
+    STRUCT = 23
 
 
 class Event(c.Structure):
@@ -52,6 +55,10 @@ Listener = c.CFUNCTYPE(c.c_bool, c.POINTER(Event), c.c_void_p)
 
 class ValueRange(c.Structure):
     _fields_ = (("low", c.c_double), ("high", c.c_double))
+
+
+class Cylinder(c.Structure):
+    _fields_ = (("axis", c.c_int), ("centre", c.c_double * 2), ("radius", c.c_double))
 
 
 class Crop(c.Structure):
@@ -116,6 +123,7 @@ def _load() -> c.CDLL:
         "vf_speed_parse": (status, pointer, text, pointer),
         "vf_kinematic_viscosity_parse": (status, pointer, text, pointer),
         "vf_length_parse": (status, pointer, text, pointer),
+        "vf_cylinder_parse": (status, pointer, text, pointer),
         "vf_viscosity_parse": (status, pointer, text, pointer),
         "vf_gradient_parse": (status, pointer, text, pointer),
         "vf_image_open": (status, pointer, text, pointer, pointer),

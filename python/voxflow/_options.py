@@ -79,6 +79,8 @@ _CONVERTERS: dict[Kind, Callable[[Context, Option, Any], Any]] = {
     Kind.VALUE_LIST: lambda _, row, value: given.value_ranges(row.keyword, value),
     Kind.COUNT_LIST: lambda _, row, value: given.counts(row.keyword, value),
     Kind.SETTING_LIST: lambda _, row, value: given.settings_of(value),
+    Kind.VOXEL_SIDES: lambda context, row, value: given.voxel_sides(context, row.keyword, value),
+    Kind.CYLINDER: lambda context, row, value: given.cylinder_of(context, value),
 }
 
 
@@ -92,7 +94,10 @@ class Options:
             if row.owner not in self._structs:
                 self._structs[row.owner] = c.create_string_buffer(row.owner_size)
                 self._write(row.owner, 0, c.c_size_t(row.owner_size))
-            field = _CONVERTERS[row.kind](context, row, arguments[row.keyword])
+            if row.kind == Kind.STRUCT:
+                field: Any = c.c_void_p(c.addressof(self._structs[row.words[0]]))
+            else:
+                field = _CONVERTERS[row.kind](context, row, arguments[row.keyword])
             self._kept.append(field)
             if row.count_offset:
                 self._write(row.owner, row.count_offset, c.c_size_t(len(field)))

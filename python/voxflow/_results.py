@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from voxflow import _tables
 from voxflow._library import BatchResult, Handle, library, read_json
 
 Spell = Callable[[str], str]
@@ -34,6 +35,7 @@ class Axis(_JsonAttributes):
 
     `tortuosity` is the hydraulic one, and `error_estimate` the relative solver error of k, which
     leaves out the grid and the segmentation. The extrapolated k is for an object made of boxes.
+    With `uncertainty`, the low and the high k cover those too.
 
     `velocity` is indexed [z, y, x, component], with the components in x, y, z order, and `pressure`
     [z, y, x]. With a voxel size they are in m/s and Pa. Outside the flow they are 0 and NaN.
@@ -55,6 +57,11 @@ class Axis(_JsonAttributes):
     velocity: NDArray[np.float32] | None
     pressure: NDArray[np.float32] | None
     json: dict[str, Any] = field(default_factory=dict)
+    k_low_voxel2: float | None = None
+    k_high_voxel2: float | None = None
+    k_low_mD: float | None = None
+    k_high_mD: float | None = None
+    uncertainty: dict[str, float | None] | None = None
 
     def __repr__(self) -> str:
         def permeability(voxel2: float | None, millidarcy: float | None) -> str:
@@ -63,6 +70,9 @@ class Axis(_JsonAttributes):
             return f"{voxel2:.5g} voxel²" if millidarcy is None else f"{millidarcy:.5g} mD"
 
         parts = [f"k {permeability(self.k_voxel2, self.k_mD)}"]
+        if self.k_low_voxel2 is not None:
+            low = permeability(self.k_low_voxel2, self.k_low_mD)
+            parts.append(f"from {low} to {permeability(self.k_high_voxel2, self.k_high_mD)}")
         if self.k_extrapolated_voxel2 is not None:
             limit = permeability(self.k_extrapolated_voxel2, self.k_extrapolated_mD)
             parts.append(f"extrapolated for boxes {limit}")
@@ -92,6 +102,34 @@ class Permeability(_JsonAttributes):
     backend: str
     device: str
     json: dict[str, Any] = field(repr=False)
+    principal_voxel2: NDArray[np.float64] | None = None
+    principal_axes: NDArray[np.float64] | None = None
+
+    def table(self) -> list[_tables.Row]:
+        """Returns a row for each axis, which `pandas.DataFrame` takes."""
+        return _tables.rows_of_axes(self.json)
+
+    def _repr_html_(self) -> str:
+        advice = (
+            f"Along {name}, the largest uncertainty is the {axis['uncertainty_dominant']}. "
+            + axis["uncertainty_advice"]
+            for name, axis in self.json["axes"].items()
+            if "uncertainty" in axis
+        )
+        values = self.json["principal_mD"] or self.json["principal_voxel2"] or ()
+        principal = [
+            dict(zip("kxyz", (value, *direction), strict=True))
+            for value, direction in zip(values, self.json["principal_axes"] or (), strict=True)
+            if value is not None
+        ]
+        heading = f"Principal k ({'mD' if self.voxel_m else 'voxel²'})"
+        headings = {"k": heading, "x": "x", "y": "y", "z": "z"}
+        return (
+            _tables.html_of_rows(self.table())
+            + (_tables.html_of_rows(principal, headings) if principal else "")
+            + _tables.html_of_texts([self.json["sample"]["description"], *advice])
+            + _tables.html_of_warnings(self.warnings)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +152,8 @@ class Sample:
 class Batch(_JsonAttributes):
     """Many samples. `json` has everything that `voxflow rev --json`, or a batch, prints.
 
-    In a study of sub-cubes, `sizes` has the mean and the standard deviation for each side, as the
-    JSON does, and `warnings` has each kind of the cubes' warnings once.
+    In a study of sub-cubes, `sizes` has the means and the scatter for each side, and `verdict` the
+    representative one, as the JSON does. `warnings` has each kind of the cubes' warnings once.
     """
 
     samples: tuple[Sample, ...] = field(repr=False)
@@ -123,6 +161,23 @@ class Batch(_JsonAttributes):
     sizes: tuple[dict[str, Any], ...]
     warnings: tuple[str, ...]
     json: dict[str, Any] = field(repr=False)
+    verdict: dict[str, Any] | None = None
+
+    def table(self) -> list[_tables.Row]:
+        """Returns a row for each sample and axis, which `pandas.DataFrame` takes."""
+        return [row for entry in self.json["results"] for row in _tables.rows_of_axes(entry)]
+
+    def _repr_html_(self) -> str:
+        of_images = (
+            f"{sample.image}: {warning}"
+            for sample in self.samples
+            for warning in (sample.result.warnings if sample.result else ())
+        )
+        return (
+            _tables.html_of_texts([self.verdict["text"]] if self.verdict else [])
+            + _tables.html_of_rows(_tables.rows_of_sizes(self.sizes) or self.table())
+            + _tables.html_of_warnings(self.warnings if self.sizes else of_images)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +204,19 @@ class Flow(_JsonAttributes):
     pressure: NDArray[np.float32] | None = field(repr=False)
     json: dict[str, Any] = field(repr=False)
     caveat: str | None = None
+
+    def table(self) -> dict[str, NDArray[np.float64]]:
+        """Returns the history's columns, which `pandas.DataFrame` takes."""
+        return self.history
+
+    def _repr_html_(self) -> str:
+        rows = [{"series": name, **_tables.scalars(one)} for name, one in self.series.items()]
+        summary = f"The run ended as {self.outcome} at {self.time:.4g} s. Values are in SI units."
+        return (
+            _tables.html_of_texts([summary, self.caveat])
+            + _tables.html_of_rows(rows, {key: key for row in rows for key in row})
+            + _tables.html_of_warnings(self.warnings)
+        )
 
 
 class _Owner:
@@ -207,17 +275,20 @@ def _permeability(
         )
         values["pressure"] = owner.view(library.vf_perm_result_field(handle, axis, False), shape)
         axes[name] = Axis(**{**values, "json": numbers})
-    tensor = document["tensor_voxel2"]
+    arrays = {
+        key: None if document[key] is None else np.array(document[key], dtype=np.float64)
+        for key in ("tensor_voxel2", "principal_voxel2", "principal_axes")
+    }
     return Permeability(
         size=tuple(document["size"]),
         porosity=document["porosity"],
         voxel_m=document["voxel_m"],
         axes=axes,
-        tensor_voxel2=None if tensor is None else np.array(tensor, dtype=np.float64),
         warnings=tuple(map(spell, document["warnings"])),
         backend=document["backend"],
         device=document["device"],
         json=document,
+        **arrays,
     )
 
 
@@ -247,6 +318,7 @@ def take_batch(handle: Handle, spell: Spell) -> Batch:
         samples=tuple(samples),
         failed=document["failed"],
         sizes=tuple(document["sizes"]),
+        verdict=document.get("verdict"),
         warnings=tuple(map(spell, document.get("warnings", ()))),
         json=document,
     )

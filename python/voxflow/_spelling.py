@@ -21,6 +21,10 @@ def _sides(text: str) -> str:
     return f"({', '.join(text.lower().split('x')) if text[0].isdigit() else 'nx, ny, nz'})"
 
 
+def _range(text: str) -> str:
+    return f"[({text.replace(':', ', ')})]" if ":" in text else _quoted(text)
+
+
 _Value = tuple[str, Callable[[str], str]]
 _QUANTITY: _Value = (_NUMBER + r"[a-zµ][\w/]*", _quoted)
 
@@ -29,7 +33,9 @@ _VALUES: dict[Kind, _Value] = {
     Kind.VOXEL_TYPE: (r"(?:u?int|float)\d+", _quoted),
     Kind.AXES: (r"[xyz]+", _quoted),
     Kind.SIZE: (r"\d+x\d+x\d+|NXxNYxNZ", _sides),
-    Kind.VALUE_LIST: (f"{_NUMBER}:{_NUMBER}", lambda text: f"[({text.replace(':', ', ')})]"),
+    Kind.VALUE_LIST: (f"{_NUMBER}:{_NUMBER}|dark|bright", _range),
+    Kind.CYLINDER: (f"[xyz](?::{_NUMBER},{_NUMBER},{_NUMBER})?", _quoted),
+    Kind.VOXEL_SIDES: _QUANTITY,
     **dict.fromkeys((Kind.NUMBER, Kind.POSITIVE, Kind.COUNT, Kind.WHOLE), (_NUMBER, str)),
     **dict.fromkeys(
         (Kind.LENGTH, Kind.SPEED, Kind.VISCOSITY, Kind.KINEMATIC_VISCOSITY, Kind.GRADIENT),

@@ -20,10 +20,18 @@ from voxflow._results import Batch, Permeability, take_batch, take_permeability
 def permeability(
     image: given.Image,
     pore: given.Pore | None = None,
-    voxel_size: float | str | None = None,
+    voxel_size: given.VoxelSize | None = None,
     *,
     axis: str = "all",
     crop: Sequence[tuple[int, int]] | None = None,
+    porosity: float | None = None,
+    denoise: bool = False,
+    cylinder: given.Cylinder | None = None,
+    outside: given.Values | None = None,
+    trim: bool = False,
+    resample: float | None = None,
+    uncertainty: bool = False,
+    tensor: bool = False,
     ends: Literal["mirror", "periodic"] = "mirror",
     sides: Literal["wall", "slip", "periodic"] = "wall",
     tol: float = 1e-3,
@@ -55,10 +63,19 @@ def permeability(
     Args:
         image: An array indexed [z, y, x] or [y, x], or the path of a file or a folder of slices.
         pore: Required. The stored values that are pore: 0, True, [1, 2], range(90), or a list of
-            inclusive pairs such as [(0.0, 0.4)].
-        voxel_size: In metres, or a text such as "5.345um". By default, the header's.
+            inclusive pairs such as [(0.0, 0.4)]. For a grey scan, "dark" or "bright".
+        voxel_size: In metres, or a text such as "5.345um", or three of them in x, y, z order. By
+            default, the header's.
         axis: "x", "y", "z", several such as "xz", or "all". x is an array's last axis.
         crop: ((x0, x1), (y0, y1), (z0, z1)), half-open.
+        porosity: The threshold of dark or bright pores gives this; by default it is Otsu's.
+        denoise: Whether to smooth a grey scan's noise, keeping its edges.
+        cylinder: The axis of a round plug that fills the image, or (axis, c1, c2, radius).
+        outside: Stored values that are no part of the sample.
+        trim: Whether to cut off open layers at the faces.
+        resample: Makes the grid so many times finer, or coarser if below 1, for the same surface.
+        uncertainty: Whether to give a low and a high k too, with their causes.
+        tensor: Whether to give the whole tensor too, with its principal values and axes.
         ends: What lies beyond the two faces that the flow crosses.
         sides: What the other four faces are.
         tol: The relative solver error of k to stop at.
@@ -99,10 +116,18 @@ def permeability(
 def batch(
     images: Iterable[given.FilePath],
     pore: given.Pore | None = None,
-    voxel_size: float | str | None = None,
+    voxel_size: given.VoxelSize | None = None,
     *,
     axis: str = "all",
     crop: Sequence[tuple[int, int]] | None = None,
+    porosity: float | None = None,
+    denoise: bool = False,
+    cylinder: given.Cylinder | None = None,
+    outside: given.Values | None = None,
+    trim: bool = False,
+    resample: float | None = None,
+    uncertainty: bool = False,
+    tensor: bool = False,
     ends: Literal["mirror", "periodic"] = "mirror",
     sides: Literal["wall", "slip", "periodic"] = "wall",
     tol: float = 1e-3,
@@ -152,12 +177,19 @@ def batch(
 def rev(
     image: given.Image,
     pore: given.Pore | None = None,
-    voxel_size: float | str | None = None,
+    voxel_size: given.VoxelSize | None = None,
     *,
     cubes: Sequence[int] | None = None,
     count: int | None = None,
+    scatter: float | None = None,
     axis: str = "all",
     crop: Sequence[tuple[int, int]] | None = None,
+    porosity: float | None = None,
+    denoise: bool = False,
+    cylinder: given.Cylinder | None = None,
+    outside: given.Values | None = None,
+    trim: bool = False,
+    resample: float | None = None,
     ends: Literal["mirror", "periodic"] = "mirror",
     sides: Literal["wall", "slip", "periodic"] = "wall",
     tol: float = 1e-3,
@@ -180,11 +212,12 @@ def rev(
 ) -> Batch:
     """Solves sub-cubes of growing size, as `voxflow rev` does.
 
-    The result's `sizes` show from which size on the sample is representative.
+    The result's `verdict` says from which size on the sample is representative.
 
     Args:
         cubes: Their sides, in voxels; by default seven, from an eighth of the sample to all of it.
         count: How many cubes of each size to solve, if they fit without overlap; by default 8.
+        scatter: The most that counts as representative; by default 0.1.
         out: A folder for a table, a plot and a report.
 
     The other arguments are as for `permeability`.
@@ -223,6 +256,14 @@ def info(
     image: given.Image,
     pore: given.Pore | None = None,
     *,
+    voxel_size: given.VoxelSize | None = None,
+    crop: Sequence[tuple[int, int]] | None = None,
+    porosity: float | None = None,
+    denoise: bool = False,
+    cylinder: given.Cylinder | None = None,
+    outside: given.Values | None = None,
+    trim: bool = False,
+    resample: float | None = None,
     out: given.FilePath | None = None,
     size: Sequence[int] | None = None,
     dtype: str | None = None,
@@ -236,8 +277,8 @@ def info(
     """
     with calling("info", locals()) as call:
         if isinstance(image, str | os.PathLike) and library.vf_path_is_mesh(given.path_of(image)):
-            if pore is not None or not call.options.is_blank("vf_open_options"):
-                raise InputError("pore, size, dtype and offset are for images, not meshes")
+            if not all(map(call.options.is_blank, ("vf_sample_options", "vf_open_options"))):
+                raise InputError("every option but `out` is for images, not meshes")
             document = _mesh_info(call, image, out)
         else:
             document = _image_info(call, image)

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_RANGES = 256 };
+#define NO_OR_YES "false,no,off|true,yes,on"
 
 static const char *const kinds[] = {"sphere", "cylinder", "box", "mesh", "image"};
 
@@ -127,53 +127,6 @@ static vf_status read_mesh(vf_reader *reader, vf_node *node, const vf_key *key)
                                       : vf_keys_read(reader, node, keys);
 }
 
-static bool take_value(char **text, double *value)
-{
-    const char *start = *text;
-    *value = strtod_l(start, text, vf_plain_locale());
-    const bool found = *text != start;
-    *text += strspn(*text, " ");
-    return found;
-}
-
-static bool take_ranges(const char *text, vf_value_range *ranges, size_t *count)
-{
-    char plain[VF_FORMULA_SIZE], *rest = plain;
-    if (!vf_signs_simplify(text, plain, sizeof plain))
-        return false;
-    do {
-        vf_value_range range;
-        if (*count == MAX_RANGES || !take_value(&rest, &range.low))
-            return false;
-        range.high = range.low;
-        if (*rest == ':' && (rest++, !take_value(&rest, &range.high)))
-            return false;
-        if (!(range.low <= range.high))
-            return false;
-        ranges[(*count)++] = range;
-    } while (*rest++ == ',');
-    return rest[-1] == '\0';
-}
-
-static vf_status read_pore(vf_reader *reader, vf_node *node, const vf_key *key)
-{
-    static const char wanted[] =
-        "up to 256 stored values or rising ranges, as in 0 or [1, 2] or \"0:89\"";
-    vf_case_body *body = key->to;
-    vf_value_range ranges[MAX_RANGES];
-    const bool is_list = node->kind == VF_NODE_LIST && node->first;
-    for (const vf_node *item = is_list ? node->first : node; item;
-         item = is_list ? item->next : NULL) {
-        VF_TRY(vf_node_expect(reader, item, VF_NODE_TEXT, wanted));
-        if (!take_ranges(item->text, ranges, &body->pore_count))
-            return VF_REJECT(reader->tree, item, "%s is '%.60s'; give %s", vf_node_path(item).text,
-                             item->text, wanted);
-    }
-    body->pore = vf_arena_copy(reader->tree->context, reader->problem, ranges,
-                               body->pore_count * sizeof *ranges);
-    return body->pore ? VF_OK : VF_NO_MEMORY;
-}
-
 static vf_status read_sides(vf_reader *reader, vf_node *node, const vf_key *key)
 {
     static const char wanted[] = "the voxels along x, y and z, as in [400, 400, 300]";
@@ -202,14 +155,21 @@ static vf_status read_type(vf_reader *reader, vf_node *node, const vf_key *key)
 static vf_status read_image_keys(vf_reader *reader, vf_node *node, vf_case_body *body,
                                  vf_value_reader *read_position)
 {
-    const vf_key keys[] = {
-        {"file", read_path, &body->path, .needed = "rock.tif"},
-        {"pore", read_pore, body, .needed = "0"},
-        {"voxel", vf_read_number, &body->voxel_size, VF_LENGTH, .sign = VF_POSITIVE},
-        {"size", read_sides, .to = body->file.size},
-        {"type", read_type, .to = &body->file.type},
-        {"position", read_position, body->position, .kind = VF_LENGTH},
-        {0}};
+    vf_sample_options *sample = &body->sample;
+    const vf_key keys[] = {{"file", read_path, &body->path, .needed = "rock.tif"},
+                           {"pore", vf_read_pore, sample, .needed = "0"},
+                           {"voxel", vf_read_voxel_sides, .to = sample->voxel_sides},
+                           {"porosity", vf_read_number, &sample->porosity, .sign = VF_POSITIVE},
+                           {"denoise", vf_read_switch, &sample->denoise, .words = NO_OR_YES},
+                           {"crop", vf_read_crop, .to = &sample->crop},
+                           {"cylinder", vf_read_cylinder, .to = &sample->cylinder},
+                           {"outside", vf_read_outside, .to = sample},
+                           {"trim", vf_read_switch, &sample->trim, .words = NO_OR_YES},
+                           {"resample", vf_read_number, &sample->resample, .sign = VF_POSITIVE},
+                           {"size", read_sides, .to = body->file.size},
+                           {"type", read_type, .to = &body->file.type},
+                           {"position", read_position, body->position, .kind = VF_LENGTH},
+                           {0}};
     body->has_position = vf_node_find(node, "position");
     VF_TRY(vf_node_expect(reader, node, VF_NODE_MAP,
                           "its file and its pore values, as in {file: rock.tif, pore: 0}"));

@@ -55,9 +55,7 @@ typedef struct {
     bool has_unit, has_position;
 
     vf_open_options file; /* The remaining members describe an image. */
-    const vf_value_range *pore;
-    size_t pore_count;
-    double voxel_size;
+    vf_sample_options sample;
 } vf_case_body;
 
 /* A probe is one point. A profile has `points` of them, at least 2, evenly spaced along a line. */

@@ -51,15 +51,20 @@ vf_status vf_scan_is_flat(vf_reader *reader, vf_node *scan, bool *is_flat);
 
 /* Each reader's comment gives the type that `to` points at. A vector has as many components as the
  * case has dimensions. */
-vf_value_reader vf_read_text;      /* const char * */
-vf_value_reader vf_read_choice;    /* int or an enumeration, which gets the index among `words` */
-vf_value_reader vf_read_switch;    /* bool, which is set for the second of `words` */
-vf_value_reader vf_read_count;     /* int64_t */
-vf_value_reader vf_read_number;    /* double */
-vf_value_reader vf_read_viscosity; /* double; the density must be read first */
-vf_value_reader vf_read_vector;    /* double[3] */
-vf_value_reader vf_read_formula;   /* vf_formula */
-vf_value_reader vf_read_velocity;  /* vf_formula[3] */
-vf_value_reader vf_read_bodies;    /* nothing; the domain must be read first */
+vf_value_reader vf_read_text;        /* const char * */
+vf_value_reader vf_read_choice;      /* int or an enumeration, which gets the index among `words` */
+vf_value_reader vf_read_switch;      /* bool, which is set for the second of `words` */
+vf_value_reader vf_read_count;       /* int64_t */
+vf_value_reader vf_read_number;      /* double */
+vf_value_reader vf_read_viscosity;   /* double; the density must be read first */
+vf_value_reader vf_read_vector;      /* double[3] */
+vf_value_reader vf_read_formula;     /* vf_formula */
+vf_value_reader vf_read_velocity;    /* vf_formula[3] */
+vf_value_reader vf_read_bodies;      /* nothing; the domain must be read first */
+vf_value_reader vf_read_pore;        /* vf_sample_options */
+vf_value_reader vf_read_outside;     /* vf_sample_options */
+vf_value_reader vf_read_crop;        /* vf_crop */
+vf_value_reader vf_read_cylinder;    /* vf_cylinder */
+vf_value_reader vf_read_voxel_sides; /* double[3] */
 
 #endif

@@ -14,6 +14,17 @@ cli_crop_text cli_text_of_crop(const vf_crop *crop)
     return out;
 }
 
+cli_crop_text cli_text_of_voxel(const double sides[3])
+{
+    cli_crop_text out;
+    if (sides[0] == sides[1] && sides[1] == sides[2])
+        snprintf(out.text, sizeof out.text, "%g µm", 1e6 * sides[0]);
+    else
+        snprintf(out.text, sizeof out.text, "%g x %g x %g µm", 1e6 * sides[0], 1e6 * sides[1],
+                 1e6 * sides[2]);
+    return out;
+}
+
 void cli_print_batch_settings(const vf_batch_result *batch)
 {
     const vf_perm_result *example = NULL;
@@ -24,7 +35,11 @@ void cli_print_batch_settings(const vf_batch_result *batch)
     printf("\n%s ends, %s sides", vf_ends_name(example->ends), vf_sides_name(example->sides));
     if (example->refine > 1)
         printf(", refined %" PRId64 " times", example->refine);
+    if (example->sample->options->resample != 1)
+        printf(", resampled by %g", example->sample->options->resample);
     putchar('\n');
+    if (example->options->uncertainty || example->options->tensor)
+        puts("--out and --json give each image's range or tensor.");
     if (example->extrapolate)
         puts("This k is not extrapolated; --out and --json give the limits.");
 }

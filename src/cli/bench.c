@@ -123,13 +123,12 @@ int cli_bench(cli_call *call)
     vf_open_options file = VF_OPEN_OPTIONS;
     vf_bench_options options = VF_BENCH_OPTIONS;
     const char *name = "pack";
-    cli_ranges pore = {0};
+    vf_sample_options sample = VF_SAMPLE_OPTIONS;
     int precision = 0, sweep = 0;
     const cli_flag flags[] = {
         {"--case", "pack|open|IMAGE", "spheres (default), an empty box, or a file", cli_text,
          &name},
         {"--size", "N", "side of the box (default 200; large GPU 448)", cli_size, file.size},
-        {"--pore", "VALUES", "the pore values of an IMAGE", cli_values, &pore},
         {"--precision", "f32|f64|f16|all", "default f32; all is f32 and f64", cli_choice,
          &precision},
         {"--sweep", "none|launch|size|all", "also vary launch settings, or sizes from 32",
@@ -149,14 +148,16 @@ int cli_bench(cli_call *call)
                     "  voxflow bench --backend all --precision all --sweep all --out study\n"
                     "  voxflow bench --case berea.tif --pore 0 --backend cuda,cpu\n"
                     "  mpirun -n 1 voxflow bench --halo --backend cuda,openacc,opencl\n",
+        .study = "bench",
+        .structs = {CLI_STRUCT(vf_sample_options, sample), CLI_STRUCT(vf_bench_options, options)},
         .flags = flags,
+        .flags_before = "--pore",
         .computes = true};
+    const char *image_flag = cli_study_first_flag(call, "bench");
     if (!cli_parse(call, &syntax))
         return cli_parse_exit(call);
-    if (pore.count && is_built_in(name))
-        cli_warn("--pore is ignored with --case %s; it is for --case IMAGE", name);
-    options.pore = pore.ranges;
-    options.pore_count = pore.count;
+    if (image_flag && is_built_in(name))
+        cli_warn("%s is ignored with --case %s; it is for --case IMAGE", image_flag, name);
 
     options.both_precisions = precision == 3;
     options.precision = options.both_precisions ? VF_PRECISION_F32 : VF_PRECISION_F32 + precision;

@@ -27,7 +27,7 @@ typedef struct {
 } cli_struct;
 #define CLI_STRUCT(type, variable) ((cli_struct){#type, (type *){&(variable)}, sizeof(type)})
 
-enum { CLI_STRUCTS = 4 };
+enum { CLI_STRUCTS = 5 };
 
 typedef struct {
     const char *usage; /* The usage line is "voxflow " and then this. */
@@ -68,6 +68,9 @@ int cli_parse_exit(const cli_call *call);
 bool cli_study_bind(cli_call *call, const cli_syntax *syntax);
 /* Once the words are parsed, this points the study's structs to the lists that were given. */
 void cli_study_store_lists(const cli_call *call);
+/* Returns the first of a study's flags, other than --out, that the words hold. Parsing moves the
+ * operands to the front, so this must come before that. */
+const char *cli_study_first_flag(const cli_call *call, const char *study);
 void cli_study_release(cli_call *call);
 
 /* ---- values.c: parsers for cli_flag, with the type of their target ---- */
@@ -89,27 +92,29 @@ typedef struct {
 } cli_texts;
 
 typedef bool cli_parser(vf_context *context, const cli_flag *flag, const char *value);
-cli_parser cli_switch;     /* bool */
-cli_parser cli_text;       /* const char * */
-cli_parser cli_choice;     /* int or an enum: the word's place in value_name, from 0 */
-cli_parser cli_positive;   /* double */
-cli_parser cli_number;     /* double, of either sign */
-cli_parser cli_speed;      /* double, in m/s */
-cli_parser cli_kinematic;  /* double, in m²/s */
-cli_parser cli_text_list;  /* cli_texts: the flag may be repeated */
-cli_parser cli_count;      /* int64_t, from 1 */
-cli_parser cli_count_list; /* cli_counts */
-cli_parser cli_whole;      /* int64_t or uint64_t, from 0 */
-cli_parser cli_length;     /* double, in metres */
-cli_parser cli_viscosity;  /* double, in Pa·s */
-cli_parser cli_gradient;   /* double, in Pa/m */
-cli_parser cli_size;       /* int64_t[3], from N, NXxNY or NXxNYxNZ */
-cli_parser cli_crop;       /* vf_crop */
-cli_parser cli_values;     /* cli_ranges */
-cli_parser cli_precision;  /* vf_precision */
-cli_parser cli_axis;       /* unsigned: a VF_AXIS_ bit, or 0 for all */
-cli_parser cli_byte_order; /* bool: true for big-endian */
-cli_parser cli_device;     /* int */
+cli_parser cli_switch;      /* bool */
+cli_parser cli_text;        /* const char * */
+cli_parser cli_choice;      /* int or an enum: the word's place in value_name, from 0 */
+cli_parser cli_positive;    /* double */
+cli_parser cli_number;      /* double, of either sign */
+cli_parser cli_speed;       /* double, in m/s */
+cli_parser cli_kinematic;   /* double, in m²/s */
+cli_parser cli_text_list;   /* cli_texts: the flag may be repeated */
+cli_parser cli_count;       /* int64_t, from 1 */
+cli_parser cli_count_list;  /* cli_counts */
+cli_parser cli_whole;       /* int64_t or uint64_t, from 0 */
+cli_parser cli_length;      /* double, in metres */
+cli_parser cli_viscosity;   /* double, in Pa·s */
+cli_parser cli_gradient;    /* double, in Pa/m */
+cli_parser cli_size;        /* int64_t[3], from N, NXxNY or NXxNYxNZ */
+cli_parser cli_crop;        /* vf_crop */
+cli_parser cli_values;      /* cli_ranges */
+cli_parser cli_voxel_sides; /* double[3], in metres, from one length or three */
+cli_parser cli_cylinder;    /* vf_cylinder */
+cli_parser cli_precision;   /* vf_precision */
+cli_parser cli_axis;        /* unsigned: a VF_AXIS_ bit, or 0 for all */
+cli_parser cli_byte_order;  /* bool: true for big-endian */
+cli_parser cli_device;      /* int */
 
 /* ---- spelling.c ---- */
 
@@ -134,6 +139,8 @@ typedef struct {
 
 /* Returns the crop in the form that --crop takes. */
 cli_crop_text cli_text_of_crop(const vf_crop *crop);
+/* Returns "5 µm", or all three sides if they differ. */
+cli_crop_text cli_text_of_voxel(const double sides[3]);
 void cli_print_batch(const vf_batch_result *batch);
 /* Prints the settings that every sample shares. */
 void cli_print_batch_settings(const vf_batch_result *batch);

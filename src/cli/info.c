@@ -33,7 +33,8 @@ static void print_values(const vf_info_result *result)
         printf("%23s %6.2f%%\n", "NaN or infinity", 100 * result->share_not_finite);
     if (result->is_grey)
         printf("\nThis image is grey, not segmented. Otsu's method suggests a threshold of %.9g;\n"
-               "check it against the slices, since k is very sensitive to it.\n",
+               "--pore dark or --pore bright uses it. Check it against the slices, since k "
+               "is\nvery sensitive to it.\n",
                result->threshold);
 }
 
@@ -50,7 +51,8 @@ static void print_phases(const vf_info_result *result)
         puts("\nGive --pore to see which axes percolate and the memory that a run needs.");
         return;
     }
-    printf("\n%23s  porosity  percolates  GPU memory  with host   CPU only\n", "with --pore");
+    printf("\n%23s  porosity  connected  percolates  GPU memory  with host   CPU only\n",
+           "with --pore");
     for (size_t i = 0; i < result->phase_count; i++) {
         const vf_info_phase *phase = result->phases[i];
         char label[64], axes[8] = "";
@@ -60,8 +62,8 @@ static void print_phases(const vf_info_result *result)
         for (int axis = 0, used = 0; axis < 3; axis++)
             if (phase->connected[axis] > 0)
                 used += snprintf(axes + used, sizeof axes - (size_t)used, " %c", 'x' + axis);
-        printf("%23s %9.4f %11s ", phase->value_count > 1 ? "as given" : label, phase->share,
-               axes[0] ? axes : "no");
+        printf("%23s %9.4f %9.1f%% %11s ", phase->value_count > 1 ? "as given" : label,
+               phase->share, 100 * phase->connected_share, axes[0] ? axes : "no");
         print_bytes(phase->device_bytes);
         print_bytes(phase->host_bytes);
         print_bytes(phase->cpu_bytes);
@@ -73,15 +75,16 @@ static void print_lengths(const vf_info_result *result)
 {
     static const char *const units[] = {"m", "mm", "µm", "nm"};
     const int axes = result->size[2] > 1 ? 3 : 2;
+    const double *sides = result->sample->options->voxel_sides;
     double longest = 0;
     for (int axis = 0; axis < axes; axis++)
-        longest = fmax(longest, result->voxel_size * (double)result->size[axis]);
+        longest = fmax(longest, sides[axis] * (double)result->size[axis]);
     const int unit = (int)fmin(fmax(ceil(-log10(longest) / 3), 0), 3);
-    printf("voxel size %g µm, from %s\nsample size", 1e6 * result->voxel_size,
+    printf("voxel size %s, from %s\nsample size", cli_text_of_voxel(sides).text,
            cli_shown(result->voxel_source).text);
     for (int axis = 0; axis < axes; axis++)
         printf("%s %.4g", axis ? " x" : "",
-               result->voxel_size * (double)result->size[axis] * pow(1000, unit));
+               sides[axis] * (double)result->size[axis] * pow(1000, unit));
     printf(" %s\n", units[unit]);
 }
 
@@ -95,28 +98,18 @@ static void print_result(const vf_info_result *result)
     else
         printf("no voxel size: %s\n", result->voxel_problem ? cli_shown(result->voxel_problem).text
                                                             : "give one with --voxel");
+    if (result->sample->share < 1)
+        printf("the sample is %.1f%% of that box\n", 100 * result->sample->share);
     print_values(result);
     print_phases(result);
     cli_print_slices(result->slices, result->slice_count);
     puts("Low values are blank. --out DIR saves these slices as a picture.");
 }
 
-/* The first flag that a mesh has no use for. Parsing moves the operand to the front, so this must
- * look at the words before that. */
-static const char *first_image_flag(const cli_call *call)
-{
-    const vf_option *row = NULL;
-    for (int at = 0; at < call->argc && strcmp(call->argv[at], "--") != 0; at++)
-        for (size_t i = 0; (row = vf_option_at("info", i)); i++)
-            if (row->flag && strcmp(row->flag, "--out") != 0 &&
-                strncmp(call->argv[at], row->flag, strlen(row->flag)) == 0)
-                return row->flag;
-    return NULL;
-}
-
 int cli_info(cli_call *call)
 {
     vf_open_options file = VF_OPEN_OPTIONS;
+    vf_sample_options sample = VF_SAMPLE_OPTIONS;
     vf_info_options options = VF_INFO_OPTIONS;
     const cli_syntax syntax = {
         .usage = "info IMAGE|MESH [options]",
@@ -124,12 +117,14 @@ int cli_info(cli_call *call)
             "Shows an image's size, values and three slices, suggests a threshold if it is\n"
             "grey, and tells which axes percolate and how much memory a run needs.\n"
             "For an STL or OBJ mesh, shows its size, volume and defects.",
-        .examples = "  voxflow info berea.tif\n  voxflow info felt.tif --pore 0:89 --out look\n"
-                    "  voxflow info wing.stl --out look\n",
+        .examples =
+            "  voxflow info berea.tif\n  voxflow info scan.tif --pore dark --denoise --out look\n"
+            "  voxflow info wing.stl --out look\n",
         .study = "info",
-        .structs = {CLI_STRUCT(vf_open_options, file), CLI_STRUCT(vf_info_options, options)},
+        .structs = {CLI_STRUCT(vf_open_options, file), CLI_STRUCT(vf_sample_options, sample),
+                    CLI_STRUCT(vf_info_options, options)},
         .operand_name = "IMAGE or MESH"};
-    const char *image_flag = first_image_flag(call);
+    const char *image_flag = cli_study_first_flag(call, "info");
     if (!cli_parse(call, &syntax))
         return cli_parse_exit(call);
     if (vf_path_is_mesh(call->operands[0])) {

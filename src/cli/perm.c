@@ -68,27 +68,83 @@ static void print_tensor(const vf_perm_result *result)
                              scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
         putchar('\n');
     }
+    if (isfinite(result->principal_voxel2[0]))
+        printf("\nprincipal values and their directions; as measured, %.2g%% from symmetric\n",
+               100 * result->tensor_asymmetry);
+    for (int i = 0; i < 3 && isfinite(result->principal_voxel2[i]); i++) {
+        const double *direction = result->principal_axes[i];
+        cli_print_number(16, "%.5g",
+                         scaled ? result->principal_mD[i] : result->principal_voxel2[i]);
+        printf("   (%6.3f, %6.3f, %6.3f)\n", direction[0], direction[1], direction[2]);
+    }
+}
+
+static void print_factors(vf_factors factors)
+{
+    char text[64] = "-";
+    if (isfinite(factors.high))
+        snprintf(text, sizeof text, "-%.*f/+%.*f%%", factors.low > 0.99, 100 * (1 - factors.low),
+                 factors.high < 1.01, 100 * (factors.high - 1));
+    else if (isinf(factors.high))
+        snprintf(text, sizeof text, "no bound");
+    printf("%12s", text);
+}
+
+static void print_ranges(const vf_perm_result *result)
+{
+    const bool scaled = isfinite(result->voxel_size);
+    const vf_uncertainty *last = NULL;
+    for (int i = 0; i < 3; i++) {
+        const vf_uncertainty *u = result->axis[i] ? result->axis[i]->uncertainty : NULL;
+        if (!u)
+            continue;
+        if (!last)
+            printf("\nrange of k (%s), and what each cause could do to "
+                   "it\naxis%12s%12s%12s%12s%12s%12s\n",
+                   scaled ? "mD" : "voxel²", "low", "high", "solver", "grid", "threshold", "sides");
+        printf("%-4c", 'x' + i);
+        cli_print_number(12, "%.4g", scaled ? u->k_low_mD : u->k_low_voxel2);
+        cli_print_number(12, "%.4g", scaled ? u->k_high_mD : u->k_high_voxel2);
+        print_factors(u->solver);
+        print_factors(u->grid);
+        print_factors(u->threshold);
+        print_factors(u->sides);
+        putchar('\n');
+        last = u;
+    }
+    for (int i = 0; i < 3; i++) {
+        const vf_uncertainty *u = result->axis[i] ? result->axis[i]->uncertainty : NULL;
+        if (u)
+            printf("%c: the largest part is the %s. %s\n", 'x' + i, u->dominant, u->advice);
+    }
 }
 
 static void print_result(const vf_perm_result *result)
 {
+    const double *sides = result->sample->options->voxel_sides;
     printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " voxels", cli_shown(result->image).text,
            result->size[0], result->size[1], result->size[2]);
     if (isfinite(result->voxel_size))
-        printf(" of %g µm (from %s)", 1e6 * result->voxel_size,
+        printf(" of %s (from %s)", cli_text_of_voxel(sides).text,
                cli_shown(result->voxel_source).text);
     if (result->refine > 1)
         printf(", refined %" PRId64 " times", result->refine);
     printf(", %s ends, %s sides\n", vf_ends_name(result->ends), vf_sides_name(result->sides));
-    if (isfinite(result->voxel_size)) {
-        const double voxel_mm = 1e3 * result->voxel_size;
-        printf("size %.4g x %.4g x %.4g mm, ", voxel_mm * (double)result->size[0],
-               voxel_mm * (double)result->size[1], voxel_mm * (double)result->size[2]);
-    }
-    printf("porosity %.4f\n", result->porosity);
+    if (isfinite(result->voxel_size))
+        printf("size %.4g x %.4g x %.4g mm, ", 1e3 * sides[0] * (double)result->size[0],
+               1e3 * sides[1] * (double)result->size[1], 1e3 * sides[2] * (double)result->size[2]);
+    printf("porosity %.4f", result->porosity);
+    if (result->sample->share < 1)
+        printf(" of the sample, which is %.1f%% of that box", 100 * result->sample->share);
+    if (result->sample->threshold_method)
+        printf(", threshold %.9g", result->sample->threshold);
+    if (result->sample->options->resample != 1)
+        printf(", resampled by %g", result->sample->options->resample);
+    putchar('\n');
     print_axes(result);
     if (result->extrapolate)
         print_extrapolation(result);
+    print_ranges(result);
     if (result->has_tensor)
         print_tensor(result);
     printf("\n%.2f s in %s on %s: %s", result->total_seconds, vf_precision_name(result->precision),
@@ -137,6 +193,7 @@ static vf_status solve_many(const cli_call *call, const vf_open_options *file,
 int cli_perm(cli_call *call)
 {
     vf_open_options file = VF_OPEN_OPTIONS;
+    vf_sample_options sample = VF_SAMPLE_OPTIONS;
     vf_perm_options options = VF_PERM_OPTIONS;
     bool batch = false;
     const cli_flag flags[] = {
@@ -150,11 +207,13 @@ int cli_perm(cli_call *call)
             "For a scan, leave out --refine and --extrapolate: they approach the flow through\n"
             "an object made of boxes, which is slower than that past a smooth surface.",
         .examples = "  voxflow perm berea.tif --pore 0 --voxel 5.345um --out berea\n"
+                    "  voxflow perm plug.tif --pore dark --denoise --cylinder z --uncertainty\n"
                     "  voxflow perm rock.raw --size 400x400x300 --pore 1,2 --axis z --json\n"
                     "  voxflow perm cores/*.nrrd --pore 0 --out cores --no-fields\n"
                     "  mpirun -n 8 voxflow perm scan.tif --pore 0 --checkpoint scan.vfc\n",
         .study = "perm",
-        .structs = {CLI_STRUCT(vf_open_options, file), CLI_STRUCT(vf_perm_options, options)},
+        .structs = {CLI_STRUCT(vf_open_options, file), CLI_STRUCT(vf_sample_options, sample),
+                    CLI_STRUCT(vf_perm_options, options)},
         .flags = flags,
         .flags_before = "--checkpoint",
         .operand_name = "IMAGE",

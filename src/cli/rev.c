@@ -5,13 +5,30 @@
 #include <math.h>
 #include <stdio.h>
 
-static void print_spread(vf_spread spread)
+/* A size with too few cubes for a verdict shows no scatter either. */
+static void print_mean(const vf_rev_size *size, double mean, double scatter)
 {
-    cli_print_number(11, "%.4g", spread.mean);
-    if (isfinite(spread.deviation) && spread.mean > 0)
-        printf(" ±%3.0f%%", 100 * spread.deviation / spread.mean);
+    cli_print_number(11, "%.4g", mean);
+    if (!isnan(size->scatter) && isfinite(scatter))
+        printf(" ±%3.0f%%", 100 * scatter);
     else
         printf("%6s", "");
+}
+
+static void print_size(const vf_rev_size *size, const bool solved[3], bool scaled)
+{
+    int sealed = 0;
+    printf("%5" PRId64 " %6d", size->cube, size->count);
+    print_mean(size, size->porosity.mean, size->porosity.deviation / size->porosity.mean);
+    for (int axis = 0; axis < 3; axis++) {
+        if (solved[axis])
+            print_mean(size, scaled ? size->k_geometric_mD[axis] : size->k_geometric_voxel2[axis],
+                       size->k_scatter[axis]);
+        sealed = size->sealed[axis] > sealed ? size->sealed[axis] : sealed;
+    }
+    if (sealed)
+        printf("  without %d sealed", sealed);
+    puts(isnan(size->scatter) ? "  too few to judge" : "");
 }
 
 static void print_result(const vf_batch_result *result)
@@ -27,30 +44,27 @@ static void print_result(const vf_batch_result *result)
            cli_text_of_crop(&result->crop).text);
     if (scaled)
         printf(", voxels of %g µm", 1e6 * result->voxel_size);
-    printf(": mean ± standard deviation over sub-cubes, k in %s\n\n side  cubes   porosity",
-           scaled ? "mD" : "voxel²");
+    printf(
+        ": mean ± scatter over sub-cubes, k in %s as a geometric mean\n\n side  cubes   porosity",
+        scaled ? "mD" : "voxel²");
     for (int axis = 0; axis < 3; axis++)
         if (solved[axis])
             printf("%16s%c", "k along ", 'x' + axis);
     putchar('\n');
-    for (size_t i = 0; i < result->size_count; i++) {
-        const vf_rev_size *size = result->sizes[i];
-        printf("%5" PRId64 " %6d", size->cube, size->count);
-        print_spread(size->porosity);
-        for (int axis = 0; axis < 3; axis++)
-            if (solved[axis])
-                print_spread(scaled ? size->k_mD[axis] : size->k_voxel2[axis]);
-        putchar('\n');
-    }
+    for (size_t i = 0; i < result->size_count; i++)
+        print_size(result->sizes[i], solved, scaled);
     cli_print_batch_settings(result);
     if (result->failed)
         printf("%zu of %zu cubes failed, and are left out of the means.\n", result->failed,
                result->count);
+    if (result->verdict)
+        puts(result->verdict->text);
 }
 
 int cli_rev(cli_call *call)
 {
     vf_open_options file = VF_OPEN_OPTIONS;
+    vf_sample_options sample = VF_SAMPLE_OPTIONS;
     vf_perm_options options = VF_PERM_OPTIONS;
     vf_rev_options cubes = VF_REV_OPTIONS;
     const cli_syntax syntax = {
@@ -60,8 +74,8 @@ int cli_rev(cli_call *call)
         .examples = "  voxflow rev berea.tif --pore 0 --voxel 5.345um --out rev\n"
                     "  voxflow rev berea.tif --pore 0 --axis x --cubes 50,100,200 --count 20\n",
         .study = "rev",
-        .structs = {CLI_STRUCT(vf_open_options, file), CLI_STRUCT(vf_perm_options, options),
-                    CLI_STRUCT(vf_rev_options, cubes)},
+        .structs = {CLI_STRUCT(vf_open_options, file), CLI_STRUCT(vf_sample_options, sample),
+                    CLI_STRUCT(vf_perm_options, options), CLI_STRUCT(vf_rev_options, cubes)},
         .operand_name = "IMAGE",
         .computes = true};
     if (!cli_parse(call, &syntax))

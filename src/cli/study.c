@@ -59,14 +59,20 @@ static cli_parser *parser_of(vf_option_kind kind)
         return cli_count_list;
     case VF_OPTION_SETTING_LIST:
         return cli_text_list;
+    case VF_OPTION_VOXEL_SIDES:
+        return cli_voxel_sides;
+    case VF_OPTION_CYLINDER:
+        return cli_cylinder;
+    case VF_OPTION_STRUCT:
+        break;
     }
     return NULL;
 }
 
-static char *owner_of(const cli_syntax *syntax, const vf_option *row)
+static char *find_struct(const cli_syntax *syntax, const char *name, size_t least_size)
 {
     for (const cli_struct *s = syntax->structs; s < syntax->structs + CLI_STRUCTS && s->name; s++)
-        if (strcmp(s->name, row->owner) == 0 && row->offset + row->size <= s->size)
+        if (strcmp(s->name, name) == 0 && least_size <= s->size)
             return s->address;
     return NULL;
 }
@@ -93,11 +99,15 @@ bool cli_study_bind(cli_call *call, const cli_syntax *syntax)
     for (size_t i = 0; i < rows; i++) {
         cli_study_flag *bound = &call->study_flags[i];
         const vf_option *row = bound->row = vf_option_at(syntax->study, i);
-        bound->owner = owner_of(syntax, row);
-        if (!bound->owner || !parser_of(row->kind))
+        const void *part =
+            row->kind == VF_OPTION_STRUCT ? find_struct(syntax, row->value_name, 0) : NULL;
+        bound->owner = find_struct(syntax, row->owner, row->offset + row->size);
+        if (!bound->owner || !(part || parser_of(row->kind)))
             return cli_complain("the library is of another version than this program, which lacks "
                                 "its option '%s'; install them together",
                                 row->keyword);
+        if (part)
+            memcpy(bound->owner + row->offset, (const void *)&part, sizeof part);
         if (!row->flag)
             continue;
         if (syntax->flags_before && strcmp(row->flag, syntax->flags_before) == 0) {
@@ -128,6 +138,18 @@ void cli_study_store_lists(const cli_call *call)
             store_list(bound, bound->list.counts.values, bound->list.counts.count);
         else if (bound->row->kind == VF_OPTION_SETTING_LIST)
             store_list(bound, (const void *)bound->list.texts.texts, bound->list.texts.count);
+}
+
+const char *cli_study_first_flag(const cli_call *call, const char *study)
+{
+    const vf_option *row = NULL;
+    for (int at = 0; at < call->argc && strcmp(call->argv[at], "--") != 0; at++)
+        for (size_t i = 0; (row = vf_option_at(study, i)); i++)
+            if (row->flag && strcmp(row->flag, "--out") != 0 &&
+                strcspn(call->argv[at], "=") == strlen(row->flag) &&
+                strncmp(call->argv[at], row->flag, strlen(row->flag)) == 0)
+                return row->flag;
+    return NULL;
 }
 
 void cli_study_release(cli_call *call)

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -188,6 +189,26 @@ bool cli_length(vf_context *context, const cli_flag *flag, const char *value)
            cli_complain("%s %s", flag->name, vf_context_message(context));
 }
 
+/* A lone comma is more likely a decimal one, which the length's own message explains. */
+bool cli_voxel_sides(vf_context *context, const cli_flag *flag, const char *value)
+{
+    double *sides = flag->target;
+    char texts[3][100], rest = 0;
+    const bool has_three =
+        sscanf(value, "%99[^,],%99[^,],%99[^,]%c", texts[0], texts[1], texts[2], &rest) == 3;
+    for (int axis = 0; axis < 3; axis++)
+        if (vf_length_parse(context, has_three ? texts[axis] : value, &sides[axis]) != VF_OK)
+            return cli_complain("%s %s%s", flag->name, vf_context_message(context),
+                                strchr(value, ',') ? "; three sides are written 1um,1um,2um" : "");
+    return true;
+}
+
+bool cli_cylinder(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return vf_cylinder_parse(context, value, flag->target) == VF_OK ||
+           cli_complain("%s %s", flag->name, vf_context_message(context));
+}
+
 bool cli_viscosity(vf_context *context, const cli_flag *flag, const char *value)
 {
     return vf_viscosity_parse(context, value, flag->target) == VF_OK ||
@@ -261,6 +282,11 @@ bool cli_values(vf_context *context, const cli_flag *flag, const char *value)
             return cli_complain("%s has more than %d items; join them into ranges such as 0:89",
                                 flag->name, CLI_MAX_RANGES);
         vf_value_range *range = &list->ranges[list->count++];
+        const bool is_dark = take_word(&rest, "dark");
+        if (is_dark || take_word(&rest, "bright")) {
+            *range = is_dark ? VF_PORE_DARK : VF_PORE_BRIGHT;
+            continue;
+        }
         valid = take_real(&rest, &range->low);
         range->high = range->low;
         if (valid && take_word(&rest, ":"))

@@ -10,6 +10,7 @@
 #include "image/spheres.h"
 #include "studies/common/capacity.h"
 #include "studies/common/out_folder.h"
+#include "studies/common/sample.h"
 
 #include <math.h>
 #include <string.h>
@@ -81,6 +82,22 @@ static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_part
     return vf_partition_balance(bench->context, pores);
 }
 
+static vf_status read_pores(benchmark *bench, vf_device *device)
+{
+    const vf_bench_options *options = &bench->options;
+    const vf_sample_options own = {.pore = options->pore, .pore_count = options->pore_count};
+    vf_sample_options wanted;
+    vf_sample sample;
+    vf_sample_masks masks;
+    VF_TRY(vf_sample_options_take(bench->context, options->sample, own, &wanted));
+    VF_TRY(vf_sample_define(bench->context, options->image, &wanted, &sample));
+    VF_TRY(vf_capacity_check_unread(device, &sample, largest_job(options)));
+    const vf_status status = vf_sample_read(bench->context, &sample, &masks);
+    bench->pores = masks.pores;
+    vf_part_free(&masks.inside);
+    return status;
+}
+
 static vf_status make_pores(benchmark *bench)
 {
     const vf_bench_options *options = &bench->options;
@@ -90,11 +107,7 @@ static vf_status make_pores(benchmark *bench)
                       usual[3] = {side, side, side};
         return generate_pores(bench, options->size[0] ? options->size : usual, &bench->pores);
     }
-    vf_selection selection;
-    VF_TRY(vf_selection_make(bench->context, options->image, options->pore, options->pore_count,
-                             NULL, &selection));
-    VF_TRY(vf_capacity_check_unread(first, &selection, largest_job(options)));
-    VF_TRY(vf_selection_read(bench->context, &selection, &bench->pores));
+    VF_TRY(read_pores(bench, first));
     return vf_partition_balance(bench->context, &bench->pores);
 }
 

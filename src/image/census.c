@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "image/decomposition.h"
+#include "image/histogram.h"
 #include "image/reading.h"
 
 #include <math.h>
@@ -36,6 +37,7 @@ static void count_value(vf_census *c, double value, uint64_t voxels)
 {
     if (!isfinite(value)) {
         c->not_finite += voxels;
+        c->not_a_number += isnan(value) ? voxels : 0;
         return;
     }
     c->low = VF_MIN(c->low, value);
@@ -59,6 +61,7 @@ static void count_value(vf_census *c, double value, uint64_t voxels)
 static void add_census(vf_census *c, const vf_census *part)
 {
     c->not_finite += part->not_finite;
+    c->not_a_number += part->not_a_number;
     c->low = VF_MIN(c->low, part->low);
     c->high = VF_MAX(c->high, part->high);
     c->fractions |= part->fractions;
@@ -145,24 +148,13 @@ size_t vf_census_bins(const vf_census *census, size_t most, vf_info_bin bins[VF_
     return count;
 }
 
-/* Where no value lies between the classes, it takes the middle of that gap. */
 double vf_census_threshold(const vf_census *census)
 {
-    double count = 0, sum = 0, dark_count = 0, dark_sum = 0, best = -1;
-    size_t first = 0, last = 0;
-    for (size_t i = 0; i < VF_CENSUS_BINS; i++) {
-        count += (double)census->binned[i];
-        sum += (double)(i * census->binned[i]);
-    }
-    for (size_t i = 0; (dark_count += (double)census->binned[i]) < count; i++) {
-        dark_sum += (double)(i * census->binned[i]);
-        const double distance = (sum - dark_sum) / (count - dark_count) - dark_sum / dark_count;
-        const double between = dark_count * (count - dark_count) * distance * distance;
-        first = between > best ? i : first;
-        last = between >= best ? i : last;
-        best = fmax(best, between);
-    }
-    const double threshold = last_value_before(census, (first + last) / 2 + 1);
+    double counts[VF_CENSUS_BINS];
+    for (size_t i = 0; i < VF_CENSUS_BINS; i++)
+        counts[i] = (double)census->binned[i];
+    const double threshold =
+        last_value_before(census, (size_t)vf_otsu_edge(counts, VF_CENSUS_BINS));
     return census->fractions ? fmin(fmax(vf_decimal_round(threshold, 6), census->low), census->high)
                              : threshold;
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
     double total;
-    uint64_t not_finite;
+    uint64_t not_finite, not_a_number; /* The second is a part of the first. */
     double low, high;
     bool fractions;
     /* The values are listed in order, unless there are too many. */

@@ -13,6 +13,13 @@ static inline vf_extent vf_extent_at(const int64_t begin[3], const int64_t size[
     return (vf_extent){{begin[0], begin[1], begin[2]}, {size[0], size[1], size[2]}};
 }
 
+static inline vf_crop vf_crop_of_extent(vf_extent extent)
+{
+    const int64_t *begin = extent.begin, *size = extent.size;
+    return (vf_crop){{begin[0], begin[1], begin[2]},
+                     {begin[0] + size[0], begin[1] + size[1], begin[2] + size[2]}};
+}
+
 /* Returns the box that two boxes share. If they do not meet, every side of it is 0. */
 static inline vf_extent vf_extent_overlap(vf_extent a, vf_extent b)
 {

@@ -15,7 +15,8 @@
 /* This is what a header says about the size of a voxel. It is all zero if the header says
  * nothing. */
 typedef struct {
-    double metres;
+    double metres; /* This is the smallest of the sides. */
+    double sides[3];
     char source[64];
     char warning[256]; /* It says that the unit is assumed, and which one is likely. */
     char problem[256]; /* It says why the header's size cannot be used. */

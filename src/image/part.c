@@ -45,6 +45,21 @@ vf_status vf_part_redistribute(vf_context *context, const vf_part *from, vf_part
                                      (vf_local_voxels){to->extents, to->mask.bits});
 }
 
+vf_status vf_part_cut(vf_context *context, const vf_part *from, vf_extent box, vf_part *to)
+{
+    vf_extent *wanted = NULL;
+    VF_TRY(vf_part_create(context, box.size, NULL, to));
+    VF_TRY(vf_decomposition_create(context, to->whole, to->extents, &wanted));
+    for (int rank = 0; rank < vf_context_ranks(context); rank++)
+        for (int axis = 0; axis < 3; axis++)
+            wanted[rank].begin[axis] += box.begin[axis];
+    const vf_status status =
+        vf_decomposition_transfer(context, 1, (vf_local_voxels){from->extents, from->mask.bits},
+                                  (vf_local_voxels){wanted, to->mask.bits});
+    free(wanted);
+    return status;
+}
+
 vf_status vf_part_count(vf_context *context, const vf_part *part, double *pores)
 {
     *pores = (double)vf_mask_count(context, &part->mask);

@@ -23,9 +23,13 @@ vf_text vf_text_range(vf_value_range range)
 vf_status vf_ranges_check_order(vf_context *context, const char *option,
                                 const vf_value_range *ranges, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (vf_range_is_open(ranges[i]))
+            return VF_FAIL(context, VF_BAD_INPUT, "%s takes stored values, not dark or bright",
+                           option);
         if (!(ranges[i].low <= ranges[i].high))
             return VF_FAIL(context, VF_BAD_INPUT, "%s %g:%g is empty; put the lower value first",
                            option, ranges[i].low, ranges[i].high);
+    }
     return VF_OK;
 }

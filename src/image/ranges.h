@@ -12,6 +12,13 @@ static inline vf_value_range vf_range_as_stored(vf_voxel_type type, vf_value_ran
     return type == VF_FLOAT32 ? (vf_value_range){low, high} : range;
 }
 
+/* Tells whether a range is VF_PORE_DARK or VF_PORE_BRIGHT. */
+static inline bool vf_range_is_open(vf_value_range range)
+{
+    return (range.low == -INFINITY && isnan(range.high)) ||
+           (isnan(range.low) && range.high == INFINITY);
+}
+
 /* Returns the values of this type that are in both ranges. If there are none, `low` is above
  * `high`. */
 vf_value_range vf_range_overlap(vf_voxel_type type, vf_value_range a, vf_value_range b);

@@ -9,6 +9,8 @@
 #define ASSUMED_PER_METRE 1e3
 /* Scans that resolve pores have voxels within a factor of about 30 of this. */
 #define USUAL_VOXEL_METRES 5e-6
+/* Sides that differ by more than this are likelier to come from a spacing that nobody set. */
+#define MOST_ASPECT 10.0
 
 void vf_image_reject_spacing(vf_image *image, const char *key, const char *text)
 {
@@ -42,14 +44,14 @@ static void warn_of_assumed_unit(vf_image *image)
 void vf_image_set_spacing(vf_image *image, vf_spacing spacing)
 {
     vf_voxel_size *voxel = &image->voxel;
-    double low = INFINITY, high = 0, metres = 0;
+    double low = INFINITY, high = 0, metres = 0, sides[3] = {0};
     bool is_default = true, has_unit = true;
     char listed[120] = "";
     for (int axis = 0; axis < spacing.axes; axis++) {
         if (axis > 0 && image->size[axis] == 1)
             continue;
         const double length = spacing.lengths[axis], per_metre = spacing.per_metre[axis];
-        metres = fabs(length) / (per_metre > 0 ? per_metre : ASSUMED_PER_METRE);
+        sides[axis] = metres = fabs(length) / (per_metre > 0 ? per_metre : ASSUMED_PER_METRE);
         low = isnan(metres) ? 0 : fmin(low, metres);
         high = fmax(high, metres);
         is_default &= fabs(length) == 1 && per_metre == 0;
@@ -60,18 +62,25 @@ void vf_image_set_spacing(vf_image *image, vf_spacing spacing)
     *voxel = (vf_voxel_size){0};
     if (is_default)
         return;
+    const bool are_cubes = high <= (1 + VF_SPACINGS_EQUAL_WITHIN) * low;
+    const bool lacks_a_side = spacing.axes == 2 && image->size[2] > 1;
+    const bool is_credible = !spacing.is_only_a_ratio && !lacks_a_side && high <= MOST_ASPECT * low;
     if (!(low > 1e-50 && high < 1e50)) {
         vf_image_reject_spacing(image, spacing.key, listed);
-    } else if (high > (1 + VF_SPACINGS_EQUAL_WITHIN) * low) {
-        vf_text_append(
-            voxel->problem, sizeof voxel->problem,
-            "by %s its voxels are %s, and the solver needs equal spacings; resample it to cubes",
-            spacing.key, listed);
+    } else if (!are_cubes && !is_credible) {
+        vf_text_append(voxel->problem, sizeof voxel->problem, "by %s its voxels are %s, which %s",
+                       spacing.key, listed,
+                       spacing.is_only_a_ratio ? "tells their shape but not their size"
+                       : lacks_a_side          ? "leaves their depth open"
+                                               : "is far from any scan's");
     } else if (!spacing.is_only_a_ratio) {
-        voxel->metres = vf_decimal_round(metres, 15);
+        voxel->metres = vf_decimal_round(are_cubes ? metres : low, 15);
+        for (int axis = 0; axis < 3; axis++)
+            voxel->sides[axis] =
+                are_cubes || sides[axis] == 0 ? voxel->metres : vf_decimal_round(sides[axis], 15);
         vf_text_append(voxel->source, sizeof voxel->source, "%s%s%s", spacing.key,
                        has_unit ? "" : ", taken as mm",
-                       spacing.axes == 2 && image->size[2] > 1 ? ", with z taken to equal x" : "");
+                       lacks_a_side ? ", with z taken to equal x" : "");
         if (!has_unit)
             warn_of_assumed_unit(image);
     }

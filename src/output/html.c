@@ -19,11 +19,8 @@ static const char style[] =
     ".warning{border-left:3px solid "
     "#e69f00;padding-left:.8em;color:#445}h1,td{overflow-wrap:anywhere}"
     ".slices{display:flex;gap:12px;align-items:flex-start}figure{margin:0}"
-    "img{width:100%;display:block}figcaption,.bar{font-size:13px;color:#556}"
-    ".bar{max-width:420px;margin:.4em 0 1.4em}.bar i{display:block;height:12px}"
-    ".ticks{display:flex;justify-content:space-between}"
-    "pre{background:#f4f6f8;padding:1em;overflow:auto}"
-    ".ticks span{width:0;display:flex;justify-content:center}";
+    "img{width:100%;display:block}figcaption{font-size:13px;color:#556;margin-bottom:1.2em}"
+    "pre{background:#f4f6f8;padding:1em;overflow:auto}";
 
 void vf_html_begin(FILE *page, const char *title)
 {
@@ -64,24 +61,6 @@ void vf_html_warnings(FILE *page, const char *const *warnings, size_t count)
         vf_html_text(page, warnings[i]);
         fputs("</p>\n", page);
     }
-}
-
-void vf_html_colour_bar(FILE *page, vf_colour_bar bar)
-{
-    enum { STOPS = 10, LABELS = 4 };
-    fprintf(page, "<div class=bar><div>%s (%s)</div><i style='background:linear-gradient(to right",
-            bar.title, bar.unit);
-    for (int stop = 0; stop <= STOPS; stop++) {
-        const vf_colour colour = vf_ramp_colour(bar.ramp, (double)stop / STOPS);
-        fprintf(page, ",#%02x%02x%02x", colour.red, colour.green, colour.blue);
-    }
-    fputs(")'></i><div class=ticks>", page);
-    for (int label = 0; label <= LABELS; label++)
-        fprintf(page, "<span>%s</span>",
-                vf_text_number(
-                    bar.low + (bar.high - bar.low) * pow((double)label / LABELS, bar.power), 3)
-                    .text);
-    fputs("</div></div>\n", page);
 }
 
 vf_status vf_html_picture(vf_context *context, FILE *page, const char *path,

@@ -2,7 +2,7 @@
 #ifndef VF_OUTPUT_HTML_H
 #define VF_OUTPUT_HTML_H
 
-#include "output/picture.h"
+#include "base/context.h"
 
 #include <stdio.h>
 
@@ -15,14 +15,6 @@ void vf_html_text(FILE *page, const char *text);
 void vf_html_cell(FILE *page, int digits, double value);
 void vf_html_warnings(FILE *page, const char *const *warnings, size_t count);
 
-typedef struct {
-    vf_ramp ramp;
-    double low, high;
-    double power; /* The position along the bar is raised to this power. */
-    const char *title, *unit;
-} vf_colour_bar;
-
-void vf_html_colour_bar(FILE *page, vf_colour_bar bar);
 /* Embeds a PNG file in the page. */
 vf_status vf_html_picture(vf_context *context, FILE *page, const char *path,
                           const char *description);

@@ -87,6 +87,14 @@ void vf_json_free(char *json)
     free(json);
 }
 
+json_t *vf_json_cylinder(const vf_cylinder *cylinder)
+{
+    return cylinder->axis
+               ? json_pack("{ss so sf}", "axis", vf_json_axis_key(cylinder->axis - 'x'), "centre",
+                           vf_json_numbers(cylinder->centre, 2, 1), "radius", cylinder->radius)
+               : json_null();
+}
+
 json_t *vf_json_ranges(const vf_value_range *ranges, size_t count)
 {
     json_t *list = json_array();

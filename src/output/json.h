@@ -10,6 +10,7 @@ json_t *vf_json_number(double value);    /* A value that is not finite becomes n
 json_t *vf_json_text(const char *value); /* NULL becomes null. */
 json_t *vf_json_size(const int64_t size[3]);
 json_t *vf_json_crop(const vf_crop *crop);
+json_t *vf_json_cylinder(const vf_cylinder *cylinder); /* No cylinder becomes null. */
 json_t *vf_json_numbers(const double *first, size_t count, size_t stride);
 json_t *vf_json_texts(const char *const *texts, size_t count);
 json_t *vf_json_ranges(const vf_value_range *ranges, size_t count);

@@ -2,11 +2,9 @@
 #include "output/picture.h"
 
 #include "base/file.h"
-#include "base/memory.h"
 
 #include <math.h>
 #include <png.h>
-#include <stdlib.h>
 
 enum { STOPS = 6 };
 
@@ -59,16 +57,7 @@ static vf_status write_png(vf_context *context, FILE *stream, void *user)
     return VF_FAIL(context, VF_NO_MEMORY, "cannot make a picture: %s", png.message);
 }
 
-vf_status vf_picture_write(vf_context *context, const char *path, const vf_picture *picture,
-                           int64_t zoom)
+vf_status vf_picture_write(vf_context *context, const char *path, const vf_picture *picture)
 {
-    vf_picture large = {zoom * picture->width, zoom * picture->height, NULL};
-    VF_TRY(VF_ALLOCATE(context, large.pixels, (uint64_t)(large.width * large.height), "a picture"));
-    for (int64_t y = 0; y < large.height; y++)
-        for (int64_t x = 0; x < large.width; x++)
-            large.pixels[y * large.width + x] =
-                picture->pixels[y / zoom * picture->width + x / zoom];
-    const vf_status status = vf_file_write(context, path, write_png, &large);
-    free(large.pixels);
-    return status;
+    return vf_file_write(context, path, write_png, (void *)picture);
 }

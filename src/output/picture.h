@@ -22,9 +22,7 @@ typedef struct {
     vf_colour *pixels;
 } vf_picture;
 
-/* Each pixel becomes a square of side `zoom`, so that a small sample stays sharp. */
-vf_status vf_picture_write(vf_context *context, const char *path, const vf_picture *picture,
-                           int64_t zoom);
+vf_status vf_picture_write(vf_context *context, const char *path, const vf_picture *picture);
 
 /* Returns the zoom that brings the longest side of a sample's pictures to some hundreds of
  * pixels. */

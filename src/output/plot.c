@@ -204,12 +204,17 @@ void vf_plot_write_bars(FILE *page, const vf_plot *plot)
     for (int i = 0; i < plot->count; i++) {
         const vf_curve *bar = &plot->series[i];
         const int middle = TOP + i * BAR_PITCH + BAR_PITCH / 2;
-        fprintf(page, "<path d='M%d %dH%d' stroke='%s' stroke-width='18'/>", LEFT, middle,
-                pixel_of(&x, bar->x[0]), colour_of(bar));
+        const int from = bar->count == 2 ? pixel_of(&x, bar->x[0]) : LEFT;
+        const int to =
+            bar->count == 2 ? VF_MAX(pixel_of(&x, bar->x[1]), from + 1) : pixel_of(&x, bar->x[0]);
+        fprintf(page, "<path d='M%d %dH%d' stroke='%s' stroke-width='18'/>", from, middle, to,
+                colour_of(bar));
         if (bar->count == 3)
             fprintf(page, "<path d='M%d %dv8m0-4H%dm0-4v8' stroke='#1c2430' fill='none'/>",
                     pixel_of(&x, bar->x[1]), middle - 4, pixel_of(&x, bar->x[2]));
         write_text(page, LEFT - 6, middle + 4, "text-anchor='end'", bar->name);
     }
+    if (x.low < 0 && !x.log_base)
+        fprintf(page, "<path d='M%d %dV%d' stroke='#1c2430'/>", pixel_of(&x, 0), TOP, bottom);
     fputs("</svg>\n", page);
 }

@@ -44,7 +44,7 @@ static void check_case(const vf_case *c, const vf_case *again)
         REQUIRE(strcmp(body->name, again->bodies[i].name) == 0);
         REQUIRE(body->kind > VF_BODY_CYLINDER || is_positive(body->diameter));
         REQUIRE(body->kind < VF_BODY_MESH || (*body->path && *again->bodies[i].path == '/'));
-        REQUIRE(body->kind != VF_BODY_IMAGE || body->pore_count > 0);
+        REQUIRE(body->kind != VF_BODY_IMAGE || body->sample.pore_count > 0);
     }
 }
 

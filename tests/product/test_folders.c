@@ -2,7 +2,8 @@
 #include "support/jobs.h"
 
 #define FILES_OF_Y                                                                                 \
-    "flow_y.json pressure_y_xy.png pressure_y_xz.png pressure_y_yz.png report.html result.json "   \
+    "flow_y.json paths_y_3d.png pressure_y_xy.png pressure_y_xz.png pressure_y_yz.png "            \
+    "report.html result.json "                                                                     \
     "speed_y_xy.png speed_y_xz.png speed_y_yz.png "
 #define BATCH(images) "voxflow perm " images " --size 12x10x8 --pore 0 --axis x" ONE_THREAD
 

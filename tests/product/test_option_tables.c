@@ -18,6 +18,10 @@ static size_t size_of_kind(vf_option_kind kind)
         return sizeof(int);
     case VF_OPTION_SIZE:
         return sizeof(int64_t[3]);
+    case VF_OPTION_VOXEL_SIDES:
+        return sizeof(double[3]);
+    case VF_OPTION_CYLINDER:
+        return sizeof(vf_cylinder);
     case VF_OPTION_CROP:
         return sizeof(vf_crop);
     default:

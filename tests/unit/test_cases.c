@@ -197,10 +197,10 @@ static void paths_start_at_the_files_folder(void **state)
     assert_vector(image->file.size, 4, 5, 6);
     assert_vector(image->position, 1, 2, 3);
     assert_true(image->file.struct_size == sizeof image->file && image->has_position &&
-                image->voxel_size == 5e-6);
+                image->sample.voxel_sides[2] == 5e-6);
     static const vf_value_range pore[] = {{0, 89}, {100, 100}, {102, 102}, {-1, -1}};
-    assert_int_equal(image->pore_count, COUNT(pore));
-    assert_memory_equal(image->pore, pore, sizeof pore);
+    assert_int_equal(image->sample.pore_count, COUNT(pore));
+    assert_memory_equal(image->sample.pore, pore, sizeof pore);
     assert_string_equal(wing->path, "/parts/wing.stl");
     assert_true(wing->has_unit && wing->unit == 0.0254 && !wing->has_position);
     assert_vector(wing->rotation, 0, 1, 0);

@@ -105,16 +105,15 @@ static void one_phase_has_the_fingerprint_of_its_mask(void **state)
     const vf_value_range pore = {2, 5};
     const vf_crop crop = {{5, 1, 2}, {200, 4, 6}};
     vf_image *image = NULL;
-    vf_selection selection;
     vf_extent region;
     vf_part pores;
     vf_volume labels;
     uint64_t of_mask = 0, of_labels = 0;
     assert_ok(vf_image_wrap(context, scan.voxels, VF_UINT8, scan.size, &image));
-    assert_ok(vf_selection_make(context, image, &pore, 1, &crop, &selection));
-    assert_ok(vf_selection_read(context, &selection, &pores));
-    assert_ok(vf_part_fingerprint(context, &pores, &of_mask));
     assert_ok(vf_image_find_region(context, image, &crop, &region));
+    assert_ok(vf_part_create(context, region.size, NULL, &pores));
+    assert_ok(vf_selection_read(context, (vf_selection){image, &pore, 1, region}, &pores));
+    assert_ok(vf_part_fingerprint(context, &pores, &of_mask));
     assert_ok(
         vf_labels_read(context, image, region, &(vf_phase_values){"--pore", &pore, 1}, 1, &labels));
     assert_ok(vf_volume_fingerprint(context, &labels, &of_labels));

@@ -43,6 +43,9 @@ vf_status vf_batch_begin(vf_context *context, const vf_perm_options *options, vf
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--checkpoint and --resume are for one sample at a time");
     VF_TRY(vf_perm_check_options(context, &batch->options));
+    vf_sample_options sample;
+    VF_TRY(vf_perm_sample_options(context, &batch->options, &sample));
+    batch->crop = sample.crop;
     VF_TRY(vf_out_folder_claim(context, batch->options.out_folder, &batch->folder));
     batch->options.out_folder = NULL;
     batch->result = vf_arena_create(context, sizeof *batch->result);
@@ -165,8 +168,8 @@ static vf_status solve_file(vf_batch *batch, const char *path, const vf_open_opt
     relay_as(batch, path);
     vf_status status = vf_image_open(batch->context, path, file, &image);
     relay_as(batch, NULL);
-    status = vf_batch_solve(batch, image, status,
-                            (vf_batch_entry){.image = path, .crop = batch->options.crop});
+    status =
+        vf_batch_solve(batch, image, status, (vf_batch_entry){.image = path, .crop = batch->crop});
     batch->options.out_folder = NULL;
     vf_image_free(image);
     return status;

@@ -7,6 +7,7 @@
 typedef struct {
     vf_context *context;
     vf_perm_options options;
+    vf_crop crop;
     vf_out_folder folder; /* It holds the table, the plot and the report. */
     vf_perm_shared shared;
     vf_batch_result *result;

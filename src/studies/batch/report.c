@@ -7,6 +7,7 @@
 #include "output/html.h"
 #include "output/json.h"
 #include "output/plot.h"
+#include "studies/batch/verdict.h"
 #include "studies/perm/report.h"
 
 #include <math.h>
@@ -31,33 +32,35 @@ static double value_of(const vf_batch_entry *entry, int axis, bool scaled)
                      : result->axis[axis]->k_voxel2;
 }
 
-/* The plot has a dot for each sample. For sub-cubes it also has a line through each size's mean,
- * which like the table's leaves out those that failed. */
+static double mean_of(const vf_rev_size *size, int axis, bool scaled)
+{
+    return axis == 3 ? size->porosity.mean
+           : scaled  ? size->k_geometric_mD[axis]
+                     : size->k_geometric_voxel2[axis];
+}
+
+/* The plot has a dot for each sample. For sub-cubes it also has a line through the means, but only
+ * where there are enough cubes, since a line through single ones would look settled. */
 static void add_samples(vf_plot *plot, const vf_batch_result *batch, int axis)
 {
     static const char *const names[] = {"along x", "along y", "along z", NULL};
     const bool scaled = is_scaled(batch);
     vf_curve *dots = NULL, *means = NULL;
-    double sum = 0, count = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const vf_batch_entry *entry = batch->entries[i];
         const double value = value_of(entry, axis, scaled);
-        if (isfinite(value) && (!dots || dots->count == VF_PLOT_POINTS))
+        if (!isfinite(value))
+            continue;
+        if (!dots || dots->count == VF_PLOT_POINTS)
             dots = vf_plot_add(plot, dots ? NULL : names[axis], VF_CURVE_DOTS, axis);
-        if (isfinite(value)) {
-            vf_curve_add(dots, batch->is_rev ? (double)entry->cube : entry->result->porosity,
-                         value);
-        }
-        if (isfinite(value) && entry->status == VF_OK) {
-            sum += value;
-            count++;
-        }
-        if (!batch->is_rev || count == 0 ||
-            (i + 1 < batch->count && batch->entries[i + 1]->cube == entry->cube))
+        vf_curve_add(dots, batch->is_rev ? (double)entry->cube : entry->result->porosity, value);
+    }
+    for (size_t i = 0; i < batch->size_count; i++) {
+        const vf_rev_size *size = batch->sizes[i];
+        if (size->count < VF_LEAST_CUBES || !isfinite(mean_of(size, axis, scaled)))
             continue;
         means = means ? means : vf_plot_add(plot, NULL, VF_CURVE_LINE, axis);
-        vf_curve_add(means, (double)entry->cube, sum / count);
-        sum = count = 0;
+        vf_curve_add(means, (double)size->cube, mean_of(size, axis, scaled));
     }
 }
 
@@ -102,8 +105,9 @@ static void write_images(FILE *page, const vf_batch_result *batch)
 static void write_sizes(FILE *page, const vf_batch_result *batch)
 {
     const bool scaled = is_scaled(batch);
-    fputs("<p>The mean over the cubes of each size, with their standard deviation. "
-          "Cubes that failed are left out.</p>\n"
+    fputs("<p>The porosity is a mean with its standard deviation, and k a geometric mean with its "
+          "scatter. Cubes that failed are left out, and so are sealed ones for k. Fewer than four "
+          "cubes show no scatter.</p>\n"
           "<table><tr><th>Side (voxels)<th>Cubes<th>Porosity",
           page);
     for (int axis = 0; axis < 3; axis++)
@@ -111,13 +115,16 @@ static void write_sizes(FILE *page, const vf_batch_result *batch)
     for (size_t i = 0; i < batch->size_count; i++) {
         const vf_rev_size *size = batch->sizes[i];
         fprintf(page, "\n<tr><td>%lld<td>%d", (long long)size->cube, size->count);
-        for (int column = 0; column < 4; column++) {
-            const vf_spread spread = column == 0 ? size->porosity
-                                     : scaled    ? size->k_mD[column - 1]
-                                                 : size->k_voxel2[column - 1];
-            vf_html_cell(page, 3, spread.mean);
-            if (isfinite(spread.deviation))
-                fprintf(page, " ± %s", vf_text_number(spread.deviation, 2).text);
+        const bool is_enough = size->count >= VF_LEAST_CUBES;
+        vf_html_cell(page, 3, size->porosity.mean);
+        if (is_enough)
+            fprintf(page, " ± %s", vf_text_number(size->porosity.deviation, 2).text);
+        for (int axis = 0; axis < 3; axis++) {
+            vf_html_cell(page, 3, mean_of(size, axis, scaled));
+            if (is_enough && isfinite(size->k_scatter[axis]))
+                fprintf(page, " ± %.0f%%", 100 * size->k_scatter[axis]);
+            if (size->sealed[axis])
+                fprintf(page, " (%d sealed)", size->sealed[axis]);
         }
     }
     fputs("</table>\n", page);
@@ -133,6 +140,12 @@ static void write_axis_row(FILE *page, const vf_batch_entry *entry, int axis, bo
     vf_html_cell(page, 4, value_of(entry, axis, scaled));
     if (entry->result->extrapolate)
         vf_html_cell(page, 4, scaled ? along->k_extrapolated_mD : along->k_extrapolated_voxel2);
+    const vf_uncertainty *u = along->uncertainty;
+    if (entry->result->options->uncertainty) {
+        vf_html_cell(page, 3, !u ? NAN : scaled ? u->k_low_mD : u->k_low_voxel2);
+        vf_html_cell(page, 3, !u ? NAN : scaled ? u->k_high_mD : u->k_high_voxel2);
+        fprintf(page, "<td>%s", u ? u->dominant : "–");
+    }
     vf_html_cell(page, 3, along->tortuosity);
     vf_html_cell(page, 2, along->throat_width);
     if (along->connected_porosity == 0)
@@ -148,9 +161,10 @@ static void write_axes(FILE *page, const vf_batch_result *batch, const vf_perm_r
     const bool scaled = is_scaled(batch);
     fprintf(page,
             "<h2>Each %s</h2>\n<table><tr><th class=name>%s<th>Flow along<th>k (%s)%s"
-            "<th>Hydraulic tortuosity<th>Throat (voxels)<th>Solver error",
+            "%s<th>Hydraulic tortuosity<th>Throat (voxels)<th>Solver error",
             batch->is_rev ? "cube" : "axis", batch->is_rev ? "Crop" : "Image",
-            scaled ? "mD" : "voxel²", example->extrapolate ? "<th>Extrapolated" : "");
+            scaled ? "mD" : "voxel²", example->extrapolate ? "<th>Extrapolated" : "",
+            example->options->uncertainty ? "<th>Low<th>High<th>Largest part" : "");
     for (size_t i = 0; i < batch->count; i++)
         for (int axis = 0; axis < 3 && batch->entries[i]->result; axis++)
             if (batch->entries[i]->result->axis[axis])
@@ -160,6 +174,11 @@ static void write_axes(FILE *page, const vf_batch_result *batch, const vf_perm_r
 
 static void write_region(FILE *page, const vf_batch_result *batch)
 {
+    if (batch->verdict) {
+        fputs("<p><b>", page);
+        vf_html_text(page, batch->verdict->text);
+        fputs("</b></p>\n", page);
+    }
     fprintf(page, "<p>The cubes lie within the crop %s. ", vf_text_crop(&batch->crop).text);
     if (isfinite(batch->voxel_size))
         fprintf(page, "A voxel is %g µm wide.</p>\n", 1e6 * batch->voxel_size);
@@ -217,7 +236,9 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     fprintf(page,
             "<p>%sA sample with no connected path has k = 0, which a logarithmic axis cannot "
             "show.</p>\n",
-            batch->is_rev ? "Each dot is a cube, and the lines join the means. " : "");
+            batch->is_rev
+                ? "Each dot is a cube, and the lines join the means of four cubes or more. "
+                : "");
     (batch->is_rev ? write_sizes : write_images)(page, batch);
     for (size_t i = 0; i < batch->count; i++) {
         const vf_batch_entry *entry = batch->entries[i];

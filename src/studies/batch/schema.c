@@ -14,14 +14,22 @@ static const vf_option rev_rows[] = {
      .count_offset = offsetof(vf_rev_options, cube_count)},
     {"--count", "count", "N", "cubes of each size, if they fit (default 8; up to 256)",
      VF_OPTION_FIELD(VF_OPTION_COUNT, vf_rev_options, count)},
+    {"--scatter", "scatter", "SHARE", "the most that is representative (default 0.1)",
+     VF_OPTION_FIELD(VF_OPTION_POSITIVE, vf_rev_options, scatter)},
     {"--out", "out", "DIR", "write a CSV table, a plot and a report",
      VF_OPTION_FIELD(VF_OPTION_PATH, vf_perm_options, out_folder)},
     {0}};
 
-vf_option_table vf_batch_option_table = {vf_perm_pore_rows, vf_open_option_rows, vf_perm_solve_rows,
-                                         vf_perm_output_rows, NULL};
-vf_option_table vf_rev_option_table = {vf_perm_pore_rows, vf_open_option_rows, rev_rows,
-                                       vf_perm_solve_rows, NULL};
+vf_option_table vf_batch_option_table = {
+    vf_pore_option_rows, vf_open_option_rows, vf_sample_option_rows, vf_perm_sample_rows,
+    vf_perm_extra_rows,  vf_perm_solve_rows,  vf_perm_output_rows,   NULL};
+vf_option_table vf_rev_option_table = {vf_pore_option_rows,
+                                       vf_open_option_rows,
+                                       vf_sample_option_rows,
+                                       vf_perm_sample_rows,
+                                       rev_rows,
+                                       vf_perm_solve_rows,
+                                       NULL};
 
 /* ---- Results over the cubes of one size ---- */
 
@@ -39,9 +47,13 @@ static json_t *axes_of(const void *record)
     json_t *axes = json_object();
     for (int i = 0; i < 3; i++)
         if (isfinite(size->k_voxel2[i].mean))
-            axes = vf_json_with(axes, vf_json_axis_key(i),
-                                json_pack("{so so}", "k_voxel2", spread_of(&size->k_voxel2[i]),
-                                          "k_mD", spread_of(&size->k_mD[i])));
+            axes = vf_json_with(
+                axes, vf_json_axis_key(i),
+                json_pack("{so so so so so si}", "k_voxel2", spread_of(&size->k_voxel2[i]), "k_mD",
+                          spread_of(&size->k_mD[i]), "k_geometric_voxel2",
+                          vf_json_number(size->k_geometric_voxel2[i]), "k_geometric_mD",
+                          vf_json_number(size->k_geometric_mD[i]), "k_scatter",
+                          vf_json_number(size->k_scatter[i]), "sealed", size->sealed[i]));
     return axes;
 }
 
@@ -49,6 +61,7 @@ static const vf_result_row size_rows[] = {
     {"cube", VF_RESULT_FIELD(vf_rev_size, cube)},
     {"count", VF_RESULT_FIELD(vf_rev_size, count)},
     {"porosity", VF_RESULT_FIELD_AS(spread_of, vf_rev_size, porosity)},
+    {"scatter", VF_RESULT_FIELD(vf_rev_size, scatter)},
     {"axes", .write = axes_of},
     {0}};
 
@@ -97,6 +110,26 @@ static json_t *warnings_of(const void *record)
     return vf_json_texts(result->warnings, result->warning_count);
 }
 
+#define VERDICT(member) VF_RESULT_FIELD(vf_rev_verdict, member)
+
+static bool is_reached(const void *record)
+{
+    return ((const vf_rev_verdict *)record)->is_reached;
+}
+
+static json_t *verdict_of(const void *record)
+{
+    static const vf_result_row rows[] = {{"limit", VERDICT(limit)},
+                                         {"reached", VERDICT(is_reached)},
+                                         {"cube", VERDICT(cube), .null_unless = is_reached},
+                                         {"side_m", VERDICT(side)},
+                                         {"estimated_cube", VERDICT(estimated_cube)},
+                                         {"text", VERDICT(text)},
+                                         {0}};
+    const vf_rev_verdict *verdict = ((const vf_batch_result *)record)->verdict;
+    return verdict ? vf_results_object(rows, verdict) : json_null();
+}
+
 static json_t *sizes_of(const void *record)
 {
     const vf_batch_result *result = record;
@@ -113,6 +146,7 @@ static const vf_result_row result_rows[] = {{"failed", RESULT(failed)},
                                             {"crop", RESULT(crop), .only_if = is_rev},
                                             {"voxel_m", RESULT(voxel_size), .only_if = is_rev},
                                             {"warnings", .write = warnings_of, .only_if = is_rev},
+                                            {"verdict", .write = verdict_of, .only_if = is_rev},
                                             {"sizes", .write = sizes_of},
                                             {"results", .write = entries_of},
                                             {0}};

@@ -60,6 +60,9 @@ static void write_row(FILE *table, const vf_batch_entry *entry, int axis)
     fputc(',', table);
     write_texts(table, result->warnings, result->warning_count);
     write_number(table, along->throat_width);
+    write_number(table, along->uncertainty ? along->uncertainty->k_low_voxel2 : NAN);
+    write_number(table, along->uncertainty ? along->uncertainty->k_high_voxel2 : NAN);
+    write_number(table, result->sample->threshold);
     fputc('\n', table);
 }
 
@@ -67,11 +70,11 @@ static vf_status write_table(vf_context *context, FILE *table, void *user)
 {
     (void)context;
     const vf_batch_result *batch = user;
-    fputs(
-        "image,x0,y0,z0,nx,ny,nz,voxel_m,porosity,axis,k_voxel2,k_m2,k_mD,k_extrapolated_voxel2,"
-        "tortuosity,"
-        "connected_porosity,error_estimate,steps,converged,problem,warnings,throat_width_voxels\n",
-        table);
+    fputs("image,x0,y0,z0,nx,ny,nz,voxel_m,porosity,axis,k_voxel2,k_m2,k_mD,k_extrapolated_voxel2,"
+          "tortuosity,"
+          "connected_porosity,error_estimate,steps,converged,problem,warnings,throat_width_voxels,"
+          "k_low_voxel2,k_high_voxel2,threshold\n",
+          table);
     for (size_t i = 0; i < batch->count; i++) {
         const vf_batch_entry *entry = batch->entries[i];
         for (int axis = 0; axis < 3 && entry->result; axis++)
@@ -88,7 +91,7 @@ static vf_status write_table(vf_context *context, FILE *table, void *user)
                          batch->is_rev ? (double)(crop->end[axis] - crop->begin[axis]) : NAN);
         fputs(",,,,,,,,,,,,,", table);
         write_text(table, entry->problem);
-        fputs(",,\n", table);
+        fputs(",,,,,\n", table);
     }
     return VF_OK;
 }

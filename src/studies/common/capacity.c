@@ -152,16 +152,16 @@ vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double por
     return check(device, size, pores, job, 1);
 }
 
-vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection, vf_job job)
+vf_status vf_capacity_check_unread(vf_device *device, const vf_sample *sample, vf_job job)
 {
-    const double voxels = vf_voxel_count(selection->size);
-    double may_not_fit = check(device, selection->size, voxels, job, 1) != VF_OK;
+    const double voxels = vf_voxel_count(sample->box.size);
+    double may_not_fit = check(device, sample->box.size, voxels, job, 1) != VF_OK;
     VF_TRY(vf_comm_max(device->context, &may_not_fit, 1));
     if (may_not_fit == 0)
         return VF_OK;
     double porosity = 0;
-    VF_TRY(vf_selection_sample_porosity(device->context, selection, &porosity));
-    return check(device, selection->size, porosity * voxels, job, SAMPLING_MARGIN);
+    VF_TRY(vf_sample_estimate_pores(device->context, sample, &porosity));
+    return check(device, sample->box.size, porosity * voxels, job, SAMPLING_MARGIN);
 }
 
 static vf_status is_brief_and_fits(vf_context *context, double thread_seconds, double bytes,

@@ -3,7 +3,7 @@
 #define VF_STUDIES_COMMON_CAPACITY_H
 
 #include "backends/device.h"
-#include "image/segment.h"
+#include "image/sample/masks.h"
 
 typedef struct {
     vf_precision precision;
@@ -28,7 +28,7 @@ vf_status vf_capacity_check(vf_device *device, const int64_t size[3], double por
 
 /* Makes the same check before an image is read. It samples a few slices at most, so it refuses only
  * what is far too large; check again once the pores are counted. Every rank must call this. */
-vf_status vf_capacity_check_unread(vf_device *device, const vf_selection *selection, vf_job job);
+vf_status vf_capacity_check_unread(vf_device *device, const vf_sample *sample, vf_job job);
 
 /* These tell whether reading an image, or linking its cells, may come before those checks, while
  * the device opens. It may if it is brief and surely fits the host, so that a refusal still comes

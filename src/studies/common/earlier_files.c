@@ -117,11 +117,12 @@ static void join(sweep *s, const sweep *inner)
 static void remove_axis(sweep *s, int axis)
 {
     const int letter = 'x' + axis;
-    char figures[16], field[16], arrays[40], pictures[48];
+    char figures[16], field[16], arrays[40], pictures[64];
     snprintf(figures, sizeof figures, "flow_%c.json", letter);
     snprintf(field, sizeof field, "flow_%c.vti", letter);
     snprintf(arrays, sizeof arrays, "@(velocity|pressure)_%c.npy", letter);
-    snprintf(pictures, sizeof pictures, "@(speed|pressure)_%c_" PLANE ".png", letter);
+    snprintf(pictures, sizeof pictures, "@(@(speed|pressure)_%c_" PLANE "|paths_%c_3d).png", letter,
+             letter);
     const bool has_arrays =
         has_mark(s, field, VTK_MARK) || has_mark(s, figures, "\"has_field_files\": true");
     /* The figures tell a resumed study that the axis is whole, so they go first. */
@@ -141,7 +142,8 @@ static void remove_report(sweep *s)
 static void remove_drafts(sweep *s)
 {
     remove_matches(s, "@(flow_[xyz].@(vti|json)|@(velocity|pressure)_[xyz].npy|"
-                      "@(speed|pressure)_[xyz]_" PLANE ".png|report.html|result.json|"
+                      "@(speed|pressure)_[xyz]_" PLANE ".png|paths_[xyz]_3d.png|"
+                      "report.html|result.json|"
                       "results.@(csv|json)|plot.svg|history.csv|profile_*.csv|case.yaml|"
                       "@(speed|vorticity|pressure|views|cells_" PLANE ").png|"
                       "@(flow|mean).vti|flow.pvd)" DRAFT);
@@ -313,7 +315,9 @@ vf_status vf_out_folder_clear_preview(vf_context *context, const vf_out_folder *
 vf_status vf_out_folder_clear_info(vf_context *context, const vf_out_folder *folder)
 {
     sweep s = {context, folder->path, .status = VF_OK};
-    if (folder->lock.is_held && has_mark(&s, "info.json", JSON_MARK))
-        remove_file(&s, has_mark(&s, "info.json", "\"triangles\": ") ? "views.png" : "slices.png");
+    if (!folder->lock.is_held || !has_mark(&s, "info.json", JSON_MARK))
+        return VF_OK;
+    remove_file(&s, has_mark(&s, "info.json", "\"triangles\": ") ? "views.png" : "slices.png");
+    remove_marked(&s, "histogram.svg", "share of the sample in each bin");
     return s.status;
 }

@@ -124,7 +124,7 @@ vf_status vf_mesh_views_write(vf_context *context, const char *path, const vf_me
     canvas c = {.picture = {VIEWS * PANEL, PANEL + KEY, NULL}};
     vf_status status = draw(context, mesh, placement, &c);
     if (status == VF_OK)
-        status = vf_picture_write(context, path, &c.picture, 1);
+        status = vf_picture_write(context, path, &c.picture);
     free(c.picture.pixels);
     free(c.depths);
     return status;

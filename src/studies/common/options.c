@@ -139,6 +139,12 @@ static json_t *value_of(const vf_option *row, const void *options)
         return json_integer(*(const int64_t *)field);
     case VF_OPTION_SIZE:
         return vf_json_size(field);
+    case VF_OPTION_VOXEL_SIDES:
+        return vf_json_numbers(field, 3, 1);
+    case VF_OPTION_CYLINDER:
+        return vf_json_cylinder(field);
+    case VF_OPTION_STRUCT:
+        return json_null();
     case VF_OPTION_CROP:
         return vf_json_crop(field);
     case VF_OPTION_VALUE_LIST:

@@ -13,12 +13,6 @@ typedef const vf_option *const vf_option_table[];
     .kind = (option_kind), .owner = #type, .owner_size = sizeof(type),                             \
     .offset = offsetof(type, member), .size = sizeof(__typeof__(((type *)0)->member))
 
-/* The row of `--pore`, for a struct that has `pore` and `pore_count`. */
-#define VF_OPTION_PORE(type)                                                                       \
-    "--pore", "pore", "VALUES", "stored values that are pore: 0, or 1,2, or 0:89",                 \
-        VF_OPTION_FIELD(VF_OPTION_VALUE_LIST, type, pore),                                         \
-        .count_offset = offsetof(type, pore_count)
-
 /* The rows of vf_open_options, which every study of an image has. */
 extern const vf_option vf_open_option_rows[];
 

@@ -1,20 +1,20 @@
 /* The options and the results of a look at an image or a mesh. */
 #include "studies/info/schema.h"
 
-#include "output/results.h"
+#include "studies/common/sample.h"
 
 #include <math.h>
 
 /* ---- Options ---- */
 
-static const vf_option pore_rows[] = {{VF_OPTION_PORE(vf_info_options)}, {0}};
-
 static const vf_option output_rows[] = {
-    {"--out", "out", "DIR", "write info.json and a picture there",
+    {VF_OPTION_SAMPLE(vf_info_options)},
+    {"--out", "out", "DIR", "write info.json and pictures there",
      VF_OPTION_FIELD(VF_OPTION_PATH, vf_info_options, out_folder)},
     {0}};
 
-vf_option_table vf_info_option_table = {pore_rows, vf_open_option_rows, output_rows, NULL};
+vf_option_table vf_info_option_table = {vf_pore_option_rows, vf_open_option_rows,
+                                        vf_sample_option_rows, output_rows, NULL};
 
 /* ---- Results for an image ---- */
 
@@ -52,6 +52,7 @@ static const vf_result_row phase_rows[] = {{"pore", .write = pore_of},
                                            {"porosity", PHASE(share)},
                                            {"percolates", .write = percolation_of},
                                            {"connected_porosity", .write = connected_porosity_of},
+                                           {"connected_share", PHASE(connected_share)},
                                            {"device_bytes", PHASE(device_bytes)},
                                            {"host_bytes", PHASE(host_bytes)},
                                            {"cpu_bytes", PHASE(cpu_bytes)},
@@ -85,6 +86,7 @@ static const vf_result_row image_rows[] = {
     {"voxel_m", IMAGE(voxel_size)},
     {"voxel_source", IMAGE(voxel_source)},
     {"voxel_problem", IMAGE(voxel_problem)},
+    {NULL, VF_RESULT_FIELD_AS(vf_result_sample, vf_info_result, sample)},
     {"grey", IMAGE(is_grey)},
     {"threshold", IMAGE(threshold)},
     {"share_not_finite", IMAGE(share_not_finite)},

@@ -6,12 +6,16 @@
 
 #include <string.h>
 
+static const vf_option bench_rows[] = {{VF_OPTION_SAMPLE(vf_bench_options)}, {0}};
+static vf_option_table bench_table = {vf_pore_option_rows, vf_sample_option_rows, bench_rows, NULL};
+
 static const struct {
     const char *name;
     const vf_option *const *table;
 } studies[] = {{"perm", vf_perm_option_table}, {"batch", vf_batch_option_table},
                {"rev", vf_rev_option_table},   {"info", vf_info_option_table},
-               {"run", vf_run_option_table},   {"tunnel", vf_tunnel_option_table}};
+               {"run", vf_run_option_table},   {"tunnel", vf_tunnel_option_table},
+               {"bench", bench_table}};
 
 const vf_option *vf_option_at(const char *study, size_t index)
 {

@@ -12,6 +12,9 @@
 static const vf_identity_key identity_keys[] = {
     {"size", .label = "the size"},
     {"pores", .difference = "its pores differ; check the image, --pore and --crop"},
+    {"resample", .label = "--resample", .default_json = "1.0"},
+    {"share", .difference = "its outside differs; check --outside and --cylinder",
+     .default_json = "1.0"},
     {0}};
 
 static json_t *write_runs(void *user, const vf_stored_record *records)
@@ -88,7 +91,8 @@ vf_status vf_perm_checkpoint_open(vf_context *context, const vf_perm_plan *plan,
     const vf_checkpoint_options options = {plan->options.checkpoint_path, plan->options.resume_path,
                                            plan->options.checkpoint_seconds};
     checkpoints->plan = plan;
-    checkpoints->identity = vf_json_with(json_object(), "size", vf_json_size(plan->selection.size));
+    checkpoints->identity = json_pack("{so sf}", "size", vf_json_size(plan->sample.box.size),
+                                      "resample", plan->sample.options.resample);
     VF_TRY(vf_checkpoints_open(context, &format, options, &checkpoints->progress,
                                &checkpoints->common));
     if (!options.resume_path)
@@ -101,15 +105,18 @@ vf_status vf_perm_checkpoint_open(vf_context *context, const vf_perm_plan *plan,
     return vf_checkpoints_verify(&checkpoints->common);
 }
 
-vf_status vf_perm_checkpoint_identify(vf_perm_checkpoints *checkpoints, const vf_part *pores)
+vf_status vf_perm_checkpoint_identify(vf_perm_checkpoints *checkpoints,
+                                      const vf_sample_masks *masks)
 {
     const vf_checkpoints *common = &checkpoints->common;
     if (!common->options.resume_path && !vf_checkpoints_are_wanted(common))
         return VF_OK;
     uint64_t fingerprint = 0;
-    VF_TRY(vf_part_fingerprint(common->context, pores, &fingerprint));
+    VF_TRY(vf_part_fingerprint(common->context, &masks->pores, &fingerprint));
     checkpoints->identity =
         vf_json_with(checkpoints->identity, "pores", json_sprintf("%016" PRIx64, fingerprint));
+    checkpoints->identity = vf_json_with(checkpoints->identity, "share",
+                                         json_real(masks->cells / vf_voxel_count(masks->box.size)));
     VF_TRY(vf_checkpoints_require_same(common, checkpoints->identity));
     checkpoints->identity = vf_json_merged(
         checkpoints->identity,
@@ -131,6 +138,8 @@ bool vf_perm_checkpoint_is_done(const vf_perm_checkpoints *checkpoints, const vf
     const vf_perm_plan *plan = checkpoints->plan;
     return run->converged && run->error <= plan->options.tolerance &&
            (run->field_is_settled || !plan->options.settle_field) &&
+           (run->has_interior_means || !vf_perm_plan_takes_interior_means(plan) ||
+            (run - checkpoints->progress.runs) % 2) &&
            (run->precision == VF_PRECISION_F64 || !plan->insists_on_f64);
 }
 

@@ -5,7 +5,7 @@
 #include "base/tasks.h"
 #include "image/planes.h"
 #include "output/json.h"
-#include "output/picture.h"
+#include "studies/perm/view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -79,13 +79,13 @@ static vf_status sample_plane(vf_context *context, const vf_field *field, const 
     return vf_comm_sum(context, (double *)spots, 3 * (uint64_t)(plane->width * plane->height));
 }
 
-static void paint(const spot *spots, vf_ramp ramp, const vf_figures *figures,
+static void paint(const spot *spots, const vf_colour_bar *bar, double speed_unit,
                   const vf_picture *picture)
 {
     for (int64_t i = 0; i < picture->width * picture->height; i++) {
-        const double share = ramp == VF_RAMP_SPEED ? sqrt(spots[i].speed / figures->speed_top)
-                                                   : spots[i].pressure / figures->pressure_top;
-        picture->pixels[i] = spots[i].phase == VF_PHASE_FLOWING  ? vf_ramp_colour(ramp, share)
+        const double value =
+            bar->ramp == VF_RAMP_SPEED ? speed_unit * spots[i].speed : spots[i].pressure;
+        picture->pixels[i] = spots[i].phase == VF_PHASE_FLOWING  ? vf_colour_of(bar, value)
                              : spots[i].phase == VF_PHASE_CLOSED ? VF_COLOUR_CLOSED
                                                                  : VF_COLOUR_SOLID;
     }
@@ -95,6 +95,9 @@ typedef struct {
     const char *folder;
     int axis;
     const vf_figures *figures;
+    vf_figure_scale scale;
+    double speed_unit;
+    vf_colour_bar speeds, pressures;
     vf_plane planes[3];
     spot *spots[3];
 } gallery;
@@ -106,11 +109,13 @@ static vf_status write_picture(vf_task *task, void *state)
     const vf_plane *plane = &g->planes[task->number / 2];
     const bool is_speed = task->number % 2 == 0;
     const vf_picture picture = {plane->width, plane->height, task->scratch};
-    paint(g->spots[task->number / 2], is_speed ? VF_RAMP_SPEED : VF_RAMP_PRESSURE, g->figures,
-          &picture);
+    const vf_legend legend = {g->scale.cell * (double)plane->stride, g->scale.is_scaled,
+                              .bar = is_speed ? &g->speeds : &g->pressures};
+    paint(g->spots[task->number / 2], legend.bar, g->speed_unit, &picture);
     const vf_path path =
         vf_figures_picture_path(g->folder, g->axis, is_speed ? "speed" : "pressure", plane->name);
-    return vf_picture_write(task->context, path.text, &picture, vf_picture_zoom(g->figures->size));
+    return vf_legend_write(task->context, path.text, &picture, vf_picture_zoom(g->figures->size),
+                           &legend);
 }
 
 static vf_status write_pictures(vf_context *context, const vf_field *field, gallery *g)
@@ -126,6 +131,11 @@ static vf_status write_pictures(vf_context *context, const vf_field *field, gall
         tasks.count += 2;
         tasks.scratch_bytes = VF_MAX(tasks.scratch_bytes, pixels * sizeof(vf_colour));
     }
+    if (g->figures->view.size[0] > 0)
+        VF_TRY(vf_view_write(context,
+                             vf_figures_picture_path(g->folder, g->axis, "paths", "3d").text, field,
+                             g->figures->view, g->axis, g->speed_unit,
+                             (vf_legend){g->scale.cell, g->scale.is_scaled, .bar = &g->speeds}));
     return vf_context_rank(context) == 0 ? vf_tasks_run(context, &tasks) : VF_OK;
 }
 
@@ -141,6 +151,9 @@ static const vf_member members[] = {MEMBER("k_voxel2", k_voxel2),
                                     MEMBER("mean_speed", mean_speed),
                                     MEMBER("speed_top", speed_top),
                                     MEMBER("pressure_top", pressure_top),
+                                    VF_MEMBER_OR("view_nx", vf_figures, view.size[0], 0),
+                                    VF_MEMBER_OR("view_ny", vf_figures, view.size[1], 0),
+                                    VF_MEMBER_OR("view_nz", vf_figures, view.size[2], 0),
                                     {0}};
 
 static json_t *json_of(const vf_figures *figures)
@@ -163,10 +176,19 @@ static json_t *json_of(const vf_figures *figures)
 }
 
 vf_status vf_figures_write(vf_context *context, const char *folder, int axis, const vf_field *field,
-                           vf_figures *figures)
+                           vf_figure_scale scale, vf_figures *figures)
 {
     VF_TRY(measure_speeds(context, field, figures));
-    gallery g = {folder, axis, .figures = figures};
+    const double speed_unit = scale.is_scaled ? 1e6 : 1;
+    gallery g = {folder,
+                 axis,
+                 figures,
+                 scale,
+                 speed_unit,
+                 .speeds = {VF_RAMP_SPEED, 0, speed_unit * figures->speed_top, 2, "speed",
+                            scale.is_scaled ? "µm/s" : "voxel units"},
+                 .pressures = {VF_RAMP_PRESSURE, 0, figures->pressure_top, 1, "pressure",
+                               scale.is_scaled ? "Pa" : "voxel units"}};
     const vf_status status = write_pictures(context, field, &g);
     for (size_t i = 0; i < VF_COUNT(g.spots); i++)
         free(g.spots[i]);

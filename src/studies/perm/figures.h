@@ -17,7 +17,8 @@ typedef struct {
 
     bool has_field_files;
     int64_t size[3];
-    double mean_speed;                  /* The mean is over the pores that carry flow. */
+    vf_extent view;    /* The 3D picture shows these cells. It is empty if there is none. */
+    double mean_speed; /* The mean is over the pores that carry flow. */
     double speed_top, pressure_top;     /* The pictures' colour scales run from 0 to these. */
     double speed_shares[VF_SPEED_BINS]; /* This histogram's first and last bins are open-ended. */
     struct {
@@ -27,15 +28,21 @@ typedef struct {
     int sample_count;
 } vf_figures;
 
+/* The pictures need these besides. */
+typedef struct {
+    double cell; /* It is in the unit of the voxel size. */
+    bool is_scaled;
+} vf_figure_scale;
+
 /* Measures the speeds, and writes the pictures and the JSON. The members that do not describe
  * speeds or colours must already be set. Every rank must call this. */
 vf_status vf_figures_write(vf_context *context, const char *folder, int axis, const vf_field *field,
-                           vf_figures *figures);
+                           vf_figure_scale scale, vf_figures *figures);
 /* Returns false if the folder has no complete figures of this axis. */
 bool vf_figures_read(const char *folder, int axis, vf_figures *figures);
 
 vf_path vf_figures_data_path(const char *folder, int axis);
-/* `quantity` is "speed" or "pressure". */
+/* `quantity` is "speed" or "pressure", or else "paths" with the plane "3d". */
 vf_path vf_figures_picture_path(const char *folder, int axis, const char *quantity,
                                 const char *plane);
 

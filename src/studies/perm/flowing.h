@@ -7,7 +7,8 @@
 /* For each axis of the plan, makes a balanced part of the pores that carry flow, and counts them
  * over all ranks. `result` must have its porosity, and gets the warnings. Every rank calls it. The
  * parts start zeroed, and the caller frees them, after a failure too. */
-vf_status vf_perm_flowing_find(vf_context *context, const vf_perm_plan *plan, const vf_part *pores,
-                               vf_perm_result *result, vf_part flowing[3], double counts[3]);
+vf_status vf_perm_flowing_find(vf_context *context, const vf_perm_plan *plan,
+                               const vf_sample_masks *masks, vf_perm_result *result,
+                               vf_part flowing[3], double counts[3]);
 
 #endif

@@ -1,11 +1,15 @@
 /* Writes a paragraph on how a permeability was found. */
 #include "studies/perm/report.h"
 
+#include "output/html.h"
+
 #include <math.h>
+#include <string.h>
 
 static void write_segmentation(FILE *page, const vf_perm_result *result)
 {
-    fputs("Voxels with stored values of ", page);
+    vf_html_text(page, result->sample->description);
+    fprintf(page, " Voxels with %s values of ", result->sample->noise > 0 ? "smoothed" : "stored");
     for (size_t i = 0; i < result->pore_count; i++) {
         fprintf(page, "%s%.9g",
                 i == 0                       ? ""
@@ -52,6 +56,16 @@ void vf_perm_methods_write(FILE *page, const vf_perm_result *result)
     fputs("That tolerance covers neither the segmentation nor the grid error, which depends on how "
           "many voxels span the throats and the solid.",
           page);
+    if (result->options->uncertainty)
+        fputs(
+            " The range of k joins in quadrature the solver's error, a grid error that is "
+            "calibrated on scans of smooth shapes, and the change of k when the walls are moved "
+            "either way. A factor for the sides, from the sample cut into columns, multiplies it.",
+            page);
+    if (result->has_tensor && strcmp(result->tensor_method, "periodic") != 0)
+        fputs(" The tensor is the symmetric part of the one that relates the mean velocity to the "
+              "mean pressure gradient, over the sample's interior, in the flows along each axis.",
+              page);
     if (result->extrapolate)
         fputs(" A second run with cells of half the size gave, by first-order extrapolation, the "
               "limit for vanishing cells.",

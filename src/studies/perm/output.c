@@ -7,6 +7,7 @@
 #include "output/field_files.h"
 #include "studies/perm/figures.h"
 #include "studies/perm/report.h"
+#include "studies/perm/view.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -66,7 +67,7 @@ vf_status vf_perm_output_prepare(vf_perm_output *output, const vf_perm_progress 
     vf_context *context = output->context;
     const vf_perm_options *options = &output->plan->options;
     int64_t size[3];
-    vf_size_refine(output->plan->selection.size, options->refine, size);
+    vf_size_refine(output->plan->sample.box.size, options->refine, size);
     const double bytes = vf_voxel_count(size) * sizeof(vf_field_cell);
     const int axes = __builtin_popcount(options->axes);
     if (options->keep_fields && vf_context_ranks(context) > 1)
@@ -141,10 +142,11 @@ static vf_status write_field_files(const vf_perm_output *output, int axis, const
         vf_text_append(remark, sizeof remark,
                        "voxflow %s: the voxel, the viscosity and the gradient along %c are 1",
                        vf_version(), 'x' + axis);
-    vf_vtk_frame frame = {.spacing = figures->voxel_size / (double)plan->options.refine,
-                          .remark = remark};
+    const double cell = vf_perm_plan_cell(plan, plan->options.refine);
+    vf_vtk_frame frame = {.spacing = figures->voxel_size * cell, .remark = remark};
     for (int i = 0; i < 3; i++)
-        frame.origin[i] = figures->voxel_size * (double)plan->selection.begin[i];
+        frame.origin[i] =
+            figures->voxel_size * plan->sample.aspect[i] * vf_sample_place(&plan->sample, i, 0);
     const vf_path velocity = npy_path(folder, VF_ARRAY_VELOCITY, axis),
                   pressure = npy_path(folder, VF_ARRAY_PRESSURE, axis);
     const char *const npy_paths[VF_ARRAY_COUNT] = {
@@ -162,7 +164,10 @@ static vf_status write_files(vf_perm_output *output, int axis, const vf_field *f
     VF_TRY(vf_out_folder_clear_axis(output->context, &output->folder, axis));
     if (!options->omit_field_files)
         VF_TRY(write_field_files(output, axis, field, figures));
-    return vf_figures_write(output->context, options->out_folder, axis, field, figures);
+    const vf_figure_scale scale = {figures->voxel_size *
+                                       vf_perm_plan_cell(output->plan, options->refine),
+                                   options->voxel_size > 0};
+    return vf_figures_write(output->context, options->out_folder, axis, field, scale, figures);
 }
 
 static vf_status save(vf_perm_output *output, int axis, const vf_perm_run *run,
@@ -174,11 +179,13 @@ static vf_status save(vf_perm_output *output, int axis, const vf_perm_run *run,
     vf_figures figures = identify_flow(output, axis, run);
     figures.has_field_files = !output->plan->options.omit_field_files;
     memcpy(figures.size, field->flowing.whole, sizeof figures.size);
-    figures.pressure_top = figures.gradient * figures.voxel_size * (double)figures.size[axis] /
-                           (double)output->plan->options.refine;
+    const double cell = vf_perm_plan_cell(output->plan, output->plan->options.refine);
+    figures.pressure_top =
+        figures.gradient * figures.voxel_size * (double)figures.size[axis] * cell;
+    figures.view = vf_view_choose_box(figures.size, run->throat_width / cell);
     for (int64_t i = VF_MAX(steady->sample_count - VF_HISTORY, 0);
          i < steady->sample_count && flow > 0; i++) {
-        const vf_sample *sample = &steady->samples[i % VF_HISTORY];
+        const vf_history_point *sample = &steady->samples[i % VF_HISTORY];
         figures.samples[figures.sample_count].step = sample->step;
         figures.samples[figures.sample_count++].k_voxel2 = run->k[axis] * sample->flow / flow;
     }
@@ -200,7 +207,8 @@ vf_status vf_perm_output_take(vf_perm_output *output, int axis, const vf_perm_ru
         return VF_OK;
     /* The flow is linear in the gradient: u = k G / μ holds on the lattice and in the world. */
     const vf_figures flow = identify_flow(output, axis, run);
-    const double cell = flow.voxel_size / (double)options->refine, force = solver->flow.force[axis];
+    const double cell = flow.voxel_size * vf_perm_plan_cell(output->plan, options->refine),
+                 force = solver->flow.force[axis];
     const vf_field_scale scale = {
         axis, solver->flow.viscosity / force * cell * cell * flow.gradient / flow.viscosity,
         flow.gradient * cell / force, .contents = VF_CONTENTS_TWO_STEPS};

@@ -11,7 +11,10 @@
 #include "studies/perm/flowing.h"
 #include "studies/perm/resolution.h"
 #include "studies/perm/result.h"
+#include "studies/perm/sides.h"
 #include "studies/perm/solve.h"
+#include "studies/perm/tensor.h"
+#include "studies/perm/uncertainty.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,29 +22,16 @@
 typedef struct {
     vf_context *context;
     vf_perm_plan plan;
-    const vf_region_pores *region;
-    vf_part pores;
-    vf_part flowing[3]; /* These are the pores that carry flow along each axis. */
+    vf_perm_shared shared;
+    vf_sample_masks masks;
+    const vf_perm_run *runs[3]; /* A run is NULL where nothing flows. */
+    vf_part flowing[3];         /* These are the pores that carry flow along each axis. */
     double flowing_count[3];
     vf_perm_checkpoints checkpoints;
     vf_perm_output output;
     vf_perm_runner runner;
     vf_perm_result *result;
 } perm_study;
-
-static void set_permeability(perm_study *study, int axis, const double k[3], vf_perm_axis *out)
-{
-    vf_perm_result *result = study->result;
-    const double area = result->voxel_size * result->voxel_size;
-    out->k_voxel2 = k[axis];
-    out->k_m2 = k[axis] * area;
-    out->k_mD = out->k_m2 / VF_M2_PER_MILLIDARCY;
-    for (int i = 0; i < 3 && result->has_tensor; i++) {
-        result->tensor_voxel2[i][axis] = k[i];
-        result->tensor_m2[i][axis] = k[i] * area;
-        result->tensor_mD[i][axis] = k[i] * area / VF_M2_PER_MILLIDARCY;
-    }
-}
 
 static vf_status solve_run(perm_study *study, int axis, bool finer, const vf_perm_run **run,
                            vf_perm_axis *out)
@@ -91,12 +81,15 @@ static vf_status solve_axis(perm_study *study, int axis)
         return VF_NO_MEMORY;
     study->result->axis[axis] = out;
     const double connected = study->flowing_count[axis];
-    out->connected_porosity = connected / vf_voxel_count(study->pores.whole);
+    out->connected_porosity = connected / fmax(study->masks.cells, 1);
 
     static const vf_perm_run sealed = {.tortuosity = NAN, .throat_width = NAN, .viscosity = NAN};
     const vf_perm_run *run = &sealed;
     const vf_status status = connected > 0 ? solve_run(study, axis, false, &run, out) : VF_OK;
-    set_permeability(study, axis, run->k, out);
+    study->runs[axis] = connected > 0 ? run : NULL;
+    out->k_voxel2 = run->k[axis];
+    out->k_m2 = out->k_voxel2 * (study->result->voxel_size * study->result->voxel_size);
+    out->k_mD = out->k_m2 / VF_M2_PER_MILLIDARCY;
     out->k_field_voxel2 = run->k_field;
     out->tortuosity = run->tortuosity;
     out->throat_width = run->throat_width;
@@ -114,15 +107,14 @@ static vf_status solve_axis(perm_study *study, int axis)
 
 static vf_status check_before_reading(perm_study *study)
 {
-    const vf_selection *selection = &study->plan.selection;
+    const vf_sample *sample = &study->plan.sample;
     bool may_read = false;
     if (!study->runner.is_in_batch)
-        VF_TRY(vf_capacity_may_read_unchecked(study->context, selection->size, &may_read));
+        VF_TRY(vf_capacity_may_read_unchecked(study->context, sample->box.size, &may_read));
     if (may_read)
         return VF_OK;
     VF_TRY(vf_keeper_await(study->context));
-    return vf_capacity_check_unread(study->runner.device, selection,
-                                    vf_perm_plan_job(&study->plan));
+    return vf_capacity_check_unread(study->runner.device, sample, vf_perm_plan_job(&study->plan));
 }
 
 static vf_status check_before_linking(perm_study *study)
@@ -131,7 +123,7 @@ static vf_status check_before_linking(perm_study *study)
     study->runner.most_pores = fmax(counts[0], fmax(counts[1], counts[2]));
     bool may_link = false;
     if (!study->runner.is_in_batch)
-        VF_TRY(vf_capacity_may_link_unchecked(study->context, study->pores.whole,
+        VF_TRY(vf_capacity_may_link_unchecked(study->context, study->masks.pores.whole,
                                               study->runner.most_pores,
                                               vf_perm_plan_job(&study->plan), &may_link));
     return may_link ? VF_OK : vf_perm_await_device(&study->runner);
@@ -139,16 +131,20 @@ static vf_status check_before_linking(perm_study *study)
 
 static vf_status read_pores(perm_study *study)
 {
-    const vf_selection *selection = &study->plan.selection;
-    VF_TRY(study->region ? VF_OK : check_before_reading(study));
+    vf_context *context = study->context;
+    vf_sample *sample = &study->plan.sample;
+    const vf_sample_masks *whole = study->shared.masks;
+    VF_TRY(whole ? VF_OK : check_before_reading(study));
     const double started = vf_seconds();
-    VF_TRY(study->region ? vf_selection_cut(study->context, selection, study->region, &study->pores)
-                         : vf_selection_read(study->context, selection, &study->pores));
-    double count = 0;
-    VF_TRY(vf_part_count(study->context, &study->pores, &count));
-    study->result->porosity = count / vf_voxel_count(study->pores.whole);
+    VF_TRY(whole ? vf_sample_masks_cut(context, whole, sample->box, &study->masks)
+                 : vf_sample_read(context, sample, &study->masks));
     study->result->read_seconds = vf_seconds() - started;
-    return vf_partition_balance(study->context, &study->pores);
+    VF_TRY(vf_perm_result_describe(context, &study->plan, &study->masks, study->result));
+    vf_warnings warnings = {0};
+    if (!study->plan.is_part)
+        VF_TRY(vf_perm_plan_inspect(context, &study->plan, &study->masks, &warnings));
+    VF_TRY(vf_perm_result_warn_all(context, study->result, &warnings));
+    return vf_partition_balance(context, &study->masks.pores);
 }
 
 /* A study that was left to choose its precision, and had moved to f64, stays there. */
@@ -185,10 +181,44 @@ static vf_status require_convergence(const perm_study *study)
                    axes, vf_text_count((uint64_t)study->plan.options.max_steps).text);
 }
 
+static vf_status solve_axes(perm_study *study)
+{
+    vf_status status = VF_OK;
+    for (int axis = 0; axis < 3 && status == VF_OK; axis++)
+        if (vf_perm_plan_has_axis(&study->plan, axis))
+            status = solve_axis(study, axis);
+    if (study->result->has_tensor && (status == VF_OK || status == VF_CANCELLED))
+        VF_TRY(vf_perm_tensor_conclude(study->context, &study->plan, study->runs, study->result));
+    VF_TRY(status);
+    return vf_perm_await_device(&study->runner); /* No axis may have needed it. */
+}
+
+/* Says what limits the result, in warnings and, if it was asked for, in a range. */
+static vf_status qualify(perm_study *study)
+{
+    vf_context *context = study->context;
+    vf_perm_result *result = study->result;
+    const vf_trial_runner trials = {context, &study->plan, study->runner.device, vf_perm_in_batch};
+    vf_uncertainty_study ranges = {&trials, .masks = &study->masks};
+    VF_TRY(vf_perm_solid_measure(context, &study->masks, &ranges.solid_chord));
+    VF_TRY(vf_perm_resolution_warn(context, &study->plan.sample, ranges.solid_chord, result));
+    VF_TRY(require_convergence(study));
+    if (study->plan.is_part)
+        return VF_OK;
+    vf_grids_free(&study->runner.grids);
+    const double started = vf_seconds();
+    vf_status status = vf_perm_walls_measure(&trials, &study->masks, ranges.solid_chord, result,
+                                             ranges.wall_factors);
+    if (status == VF_OK && study->plan.options.uncertainty)
+        status = vf_perm_uncertainty_find(&ranges, result);
+    result->trial_seconds = vf_seconds() - started;
+    return status;
+}
+
 /* Every axis is examined before any is solved, so that all refusals come before the long work. */
 static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_options *options)
 {
-    VF_TRY(vf_perm_plan_make(study->context, image, options, &study->plan));
+    VF_TRY(vf_perm_plan_make(study->context, image, options, study->shared.sample, &study->plan));
     VF_TRY(vf_perm_checkpoint_open(study->context, &study->plan, &study->checkpoints));
     adopt_resumed_precision(study);
     if (!study->runner.device)
@@ -198,16 +228,12 @@ static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_opt
     VF_TRY(vf_perm_result_create(study->context, &study->plan, &study->result));
     study->output.result = study->result;
     VF_TRY(read_pores(study));
-    VF_TRY(vf_perm_checkpoint_identify(&study->checkpoints, &study->pores));
-    VF_TRY(vf_perm_flowing_find(study->context, &study->plan, &study->pores, study->result,
+    VF_TRY(vf_perm_checkpoint_identify(&study->checkpoints, &study->masks));
+    VF_TRY(vf_perm_flowing_find(study->context, &study->plan, &study->masks, study->result,
                                 study->flowing, study->flowing_count));
     VF_TRY(check_before_linking(study));
-    for (int axis = 0; axis < 3; axis++)
-        if (vf_perm_plan_has_axis(&study->plan, axis))
-            VF_TRY(solve_axis(study, axis));
-    VF_TRY(vf_perm_await_device(&study->runner)); /* No axis may have needed it. */
-    VF_TRY(vf_perm_resolution_warn(study->context, &study->pores, study->result));
-    return require_convergence(study);
+    VF_TRY(solve_axes(study));
+    return qualify(study);
 }
 
 /* Gives the result if there is one worth having, and frees the rest. */
@@ -235,7 +261,7 @@ static vf_status finish_study(perm_study *study, vf_status status, double starte
         status = vf_perm_output_conclude(&study->output, status);
     vf_out_folder_release(&study->output.folder);
     vf_perm_checkpoint_close(&study->checkpoints);
-    vf_part_free(&study->pores);
+    vf_sample_masks_free(&study->masks);
     for (int axis = 0; axis < 3; axis++)
         vf_part_free(&study->flowing[axis]);
     return status;
@@ -250,9 +276,9 @@ vf_status vf_perm_in_batch(vf_context *context, vf_perm_shared shared, vf_image 
     if (VF_ALLOCATE(context, study, 1, "a study") != VF_OK)
         return vf_context_agree(context, VF_NO_MEMORY);
     study->context = context;
-    study->region = shared.region;
-    study->output =
-        (vf_perm_output){context, &study->plan, .pores = &study->pores, .parent = shared.folder};
+    study->shared = shared;
+    study->output = (vf_perm_output){context, &study->plan, .pores = &study->masks.pores,
+                                     .parent = shared.folder};
     study->runner =
         (vf_perm_runner){shared.device, &study->plan, &study->checkpoints, .output = &study->output,
                          .is_in_batch = shared.device != NULL};

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "models/flow/steady/steady.h"
+#include "studies/common/sample_shape.h"
 #include "studies/perm/schema.h"
 
 #include <inttypes.h>
@@ -11,9 +12,17 @@
 #define MAX_REFINE 1000
 #define MIN_VISCOSITY 1e-4
 #define MAX_VISCOSITY 100.0
-/* Scans of pores have voxels from an atom's size to a medical scanner's, in metres. */
-#define MIN_USUAL_VOXEL 1e-10
-#define MAX_USUAL_VOXEL 1e-3
+
+vf_status vf_perm_sample_options(vf_context *context, const vf_perm_options *options,
+                                 vf_sample_options *sample)
+{
+    const double side = options->voxel_size;
+    const vf_sample_options own = {.pore = options->pore,
+                                   .pore_count = options->pore_count,
+                                   .crop = options->crop,
+                                   .voxel_sides = {side, side, side}};
+    return vf_sample_options_take(context, options->sample, own, sample);
+}
 
 vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *options)
 {
@@ -32,10 +41,13 @@ vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *opti
     if (options->max_steps < 0)
         return VF_FAIL(context, VF_BAD_INPUT, "--max-steps is %" PRId64 "; give 1 or more",
                        options->max_steps);
-    if (!(options->voxel_size == 0 ||
-          (options->voxel_size > 1e-100 && options->voxel_size < 1e100)))
-        return VF_FAIL(context, VF_BAD_INPUT, "--voxel is %g m; give a length such as 5.345um",
-                       options->voxel_size);
+    vf_sample_options sample;
+    VF_TRY(vf_perm_sample_options(context, options, &sample));
+    if (options->uncertainty && (options->refine > 1 || options->extrapolate))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--uncertainty is for the scan of a smooth surface, and %s for an object "
+                       "made of boxes; to give a scan a finer grid, use --resample 2",
+                       options->extrapolate ? "--extrapolate" : "--refine");
     if (options->refine < 0 || options->refine > MAX_REFINE)
         return VF_FAIL(context, VF_BAD_INPUT, "--refine is %" PRId64 "; give 1 to %d",
                        options->refine, MAX_REFINE);
@@ -81,54 +93,70 @@ static vf_status choose_precision(vf_context *context, bool has_step_limit,
     return VF_OK;
 }
 
-#define WARN(plan, ...)                                                                            \
-    vf_text_append((plan)->warnings[(plan)->warning_count++], sizeof(plan)->warnings[0],           \
-                   __VA_ARGS__)
-
-static void question_voxel_size(vf_perm_plan *plan)
+static vf_status check_units(vf_context *context, bool names_fluid, vf_perm_plan *plan)
 {
-    const double voxel = plan->options.voxel_size;
-    const int64_t *size = plan->selection.size;
-    if (voxel < MIN_USUAL_VOXEL || voxel > MAX_USUAL_VOXEL)
-        WARN(plan,
-             "the voxel size is %g m, which makes the sample %.3g m long; if that is wrong, so is "
-             "k: a plain number is in metres, so give one such as 5e-6, or a length such as 5um",
-             voxel, voxel * (double)VF_MAX(size[0], VF_MAX(size[1], size[2])));
-}
-
-static vf_status choose_voxel_size(vf_context *context, const vf_image *image, bool names_fluid,
-                                   vf_perm_plan *plan)
-{
-    vf_perm_options *options = &plan->options;
-    const vf_voxel_size *header = &image->voxel;
-    if (options->voxel_size > 0) {
-        plan->voxel_source = "--voxel";
-        question_voxel_size(plan);
-        if (header->problem[0])
-            WARN(plan, "--voxel overrides the header, though %s", header->problem);
-        else if (header->metres > 0 && fabs(header->metres / options->voxel_size - 1) > 1e-3)
-            vf_note(context, "--voxel overrides the %g µm of %s", 1e6 * header->metres,
-                    header->source);
-    } else if (header->problem[0]) {
-        return VF_FAIL(context, VF_BAD_INPUT, "%s: %s. If the header is wrong, give --voxel",
-                       image->name, header->problem);
-    } else if (header->metres > 0) {
-        options->voxel_size = header->metres;
-        plan->voxel_source = header->source;
-        if (header->warning[0])
-            WARN(plan, "%s", header->warning);
-    } else if (names_fluid) {
+    const bool takes_fields = vf_perm_plan_takes_fields(plan);
+    if (!plan->voxel_source && names_fluid)
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--viscosity and --gradient need a voxel size; give --voxel");
-    } else if (vf_perm_plan_takes_fields(plan)) {
-        WARN(plan, "without --voxel the fields are not in SI units: the voxel, the viscosity and "
-                   "the gradient are 1");
+    if (!plan->voxel_source && takes_fields)
+        vf_warnings_add(&plan->warnings, "without --voxel the fields are not in SI units: the "
+                                         "voxel, the viscosity and the gradient are 1");
+    if (!takes_fields && names_fluid)
+        vf_warnings_add(&plan->warnings, "--viscosity and --gradient are ignored without --out: "
+                                         "they scale the fields, and k does not depend on them");
+    return VF_OK;
+}
+
+/* Across a cylinder there are no two end faces for the flow to join. */
+static vf_status choose_axes(vf_context *context, vf_perm_plan *plan)
+{
+    vf_perm_options *options = &plan->options;
+    const int cylinder = plan->sample.options.cylinder.axis;
+    unsigned all = 0;
+    for (int axis = 0; axis < 3; axis++)
+        all |= (unsigned)(plan->sample.box.size[axis] > 1) << axis;
+    if (all == 0 && options->axes == 0)
+        return VF_FAIL(context, VF_BAD_INPUT, "the sample is a single voxel");
+    if (options->tensor && vf_sample_has_outside(&plan->sample))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--tensor needs flow between all three pairs of faces, so the sample must "
+                       "be a box; in place of %s, --crop one from within it",
+                       cylinder ? "--cylinder" : "--outside");
+    if (options->tensor && options->axes && options->axes != all)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "--tensor needs the flow along every axis; leave out --axis");
+    const unsigned usual = cylinder ? 1U << (cylinder - 'x') : all;
+    options->axes = options->axes ? options->axes : usual;
+    if (cylinder && options->axes != usual)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "the cylinder is along %c, and has no end faces along any other axis; give "
+                       "--axis %c, or --crop a box from within it",
+                       cylinder, cylinder);
+    return VF_OK;
+}
+
+static vf_status take_sample(vf_context *context, vf_image *image, const vf_sample *sample,
+                             vf_perm_plan *plan)
+{
+    vf_perm_options *options = &plan->options;
+    vf_sample_options wanted;
+    VF_TRY(vf_perm_sample_options(context, options, &wanted));
+    VF_TRY(vf_sample_vet_voxel(context, image, &wanted, &plan->voxel_source, &plan->warnings));
+    if (sample) {
+        plan->sample = *sample;
+        plan->is_part = true;
+    } else {
+        VF_TRY(vf_sample_define(context, image, &wanted, &plan->sample));
+        vf_sample_announce(context, &plan->sample, &plan->warnings);
     }
+    options->voxel_size = vf_sample_voxel_size(&plan->sample);
+    options->crop = vf_sample_crop(&plan->sample, plan->sample.box);
     return VF_OK;
 }
 
 vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *given,
-                            vf_perm_plan *plan)
+                            const vf_sample *sample, vf_perm_plan *plan)
 {
     vf_perm_options *options = &plan->options;
     *plan = (vf_perm_plan){0};
@@ -141,22 +169,10 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
     VF_TRY(choose_precision(context, has_step_limit, options));
     plan->may_change_precision = precision_is_open && options->precision == VF_PRECISION_F32;
     plan->insists_on_f64 = options->precision == VF_PRECISION_F64;
-
-    VF_TRY(vf_selection_make(context, image, options->pore, options->pore_count, &options->crop,
-                             &plan->selection));
-    if (options->axes == 0)
-        for (int axis = 0; axis < 3; axis++)
-            options->axes |= (unsigned)(plan->selection.size[axis] > 1) << axis;
-    if (options->axes == 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "the sample is a single voxel");
-    if (image->warning[0])
-        WARN(plan, "%s", image->warning);
-    VF_TRY(choose_voxel_size(context, image, names_fluid, plan));
-    if (!vf_perm_plan_takes_fields(plan) && names_fluid)
-        WARN(plan, "--viscosity and --gradient are ignored without --out: they scale the fields, "
-                   "and k does not depend on them");
     options->settle_field |= vf_perm_plan_takes_fields(plan);
-    return VF_OK;
+    VF_TRY(take_sample(context, image, sample, plan));
+    VF_TRY(choose_axes(context, plan));
+    return check_units(context, names_fluid, plan);
 }
 
 vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis)
@@ -168,7 +184,20 @@ vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis)
                                     [VF_SIDES_PERIODIC] = VF_FACE_PERIODIC};
     vf_box box = VF_BOX_PERIODIC;
     for (int i = 0; i < 3; i++)
-        if (plan->selection.size[i] > 1)
+        if (plan->sample.box.size[i] > 1)
             box.face[i] = i == axis ? ends[plan->options.ends] : sides[plan->options.sides];
     return box;
+}
+
+vf_status vf_perm_plan_inspect(vf_context *context, const vf_perm_plan *plan,
+                               const vf_sample_masks *masks, vf_warnings *warnings)
+{
+    unsigned repeats = 7, walled = 0;
+    for (int axis = 0; axis < 3; axis++)
+        for (int face = 0; face < 3 && vf_perm_plan_has_axis(plan, axis); face++) {
+            const vf_face kind = vf_perm_plan_box(plan, axis).face[face];
+            repeats &= ~((unsigned)(kind != VF_FACE_PERIODIC) << face);
+            walled |= (unsigned)(kind == VF_FACE_WALL) << face;
+        }
+    return vf_sample_inspect(context, &plan->sample, masks, repeats, walled, warnings);
 }

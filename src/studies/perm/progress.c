@@ -26,6 +26,14 @@ static const vf_member run_fields[] = {RUN("k_x", k[0]),
                                        VF_MEMBER_OR("updates", vf_perm_run, updates, -1),
                                        {0}};
 
+static const vf_member interior_fields[] = {RUN("velocity_x", interior_velocity[0]),
+                                            RUN("velocity_y", interior_velocity[1]),
+                                            RUN("velocity_z", interior_velocity[2]),
+                                            RUN("drop_x", interior_drop[0]),
+                                            RUN("drop_y", interior_drop[1]),
+                                            RUN("drop_z", interior_drop[2]),
+                                            {0}};
+
 static const vf_member snapshot_fields[] = {RUN("bytes", snapshot.bytes),
                                             RUN("blocks", snapshot.blocks),
                                             RUN("step", snapshot_step),
@@ -52,7 +60,7 @@ static const vf_member convergence_fields[] = {SOLVE("flow_x", estimate.flow[0])
                                                {0}};
 
 static const vf_member sample_fields[] = {
-    VF_MEMBER("step", vf_sample, step), VF_MEMBER("flow", vf_sample, flow), {0}};
+    VF_MEMBER("step", vf_history_point, step), VF_MEMBER("flow", vf_history_point, flow), {0}};
 
 static json_t *write_samples(const vf_steady_state *steady)
 {
@@ -82,6 +90,8 @@ static json_t *write_run(const vf_perm_run *run, int number)
     json_t *out =
         json_pack("{ss# sb ss so}", "axis", &"xyz"[number / 2], 1, "finer", number % 2, "precision",
                   vf_precision_name(run->precision), "result", vf_record_write(run_fields, run));
+    if (run->has_interior_means)
+        out = vf_json_with(out, "interior", vf_record_write(interior_fields, run));
     if (run->snapshot.blocks == 0)
         return out;
     out = vf_json_with(out, "snapshot", vf_record_write(snapshot_fields, run));
@@ -134,6 +144,7 @@ static bool read_run(json_t *in, int *next_number, vf_perm_progress *progress)
     if (strcmp(precision, vf_precision_name(run->precision)) != 0 ||
         !vf_record_read(run_fields, json_object_get(in, "result"), run))
         return false;
+    run->has_interior_means = vf_record_read(interior_fields, json_object_get(in, "interior"), run);
     if (run->updates < 0)
         run->updates = (double)run->cells * (double)run->steps;
     return run->viscosity > 0 && (!json_object_get(in, "snapshot") || read_state(in, run));

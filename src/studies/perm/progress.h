@@ -19,6 +19,9 @@ typedef struct {
     double updates; /* These are the cell updates on all grids. */
     int64_t cells, fewest_cells, most_cells, device_bytes;
     double viscosity, seconds;
+    /* For a tensor, these are the mean velocity and minus the mean gradient of the pressure. */
+    bool has_interior_means;
+    double interior_velocity[3], interior_drop[3];
 
     /* A run that has a snapshot needs these to go on. */
     vf_snapshot snapshot;

@@ -5,7 +5,6 @@
 #include "image/planes.h"
 #include "output/html.h"
 #include "output/json.h"
-#include "output/picture.h"
 #include "output/plot.h"
 #include "studies/perm/figures.h"
 
@@ -28,11 +27,12 @@ static void write_summary(FILE *page, const vf_perm_result *result)
     const int64_t *size = result->size;
     fprintf(page, "<p>%lld × %lld × %lld voxels", (long long)size[0], (long long)size[1],
             (long long)size[2]);
+    const double *sides = result->sample->options->voxel_sides;
+    if (is_scaled(result) && sides[0] == sides[1] && sides[1] == sides[2])
+        fprintf(page, " of %.6g µm", 1e6 * result->voxel_size);
     if (is_scaled(result))
-        fprintf(page, " of %.6g µm (%.4g × %.4g × %.4g mm)", 1e6 * result->voxel_size,
-                1e3 * result->voxel_size * (double)size[0],
-                1e3 * result->voxel_size * (double)size[1],
-                1e3 * result->voxel_size * (double)size[2]);
+        fprintf(page, " (%.4g × %.4g × %.4g mm)", 1e3 * sides[0] * (double)size[0],
+                1e3 * sides[1] * (double)size[1], 1e3 * sides[2] * (double)size[2]);
     const int64_t *corner = result->crop.begin;
     if (corner[0] || corner[1] || corner[2])
         fprintf(page, " from voxel (%lld, %lld, %lld)", (long long)corner[0], (long long)corner[1],
@@ -40,7 +40,9 @@ static void write_summary(FILE *page, const vf_perm_result *result)
     fprintf(page, ", porosity <b>%.4f</b>. Solved in %.3g s on ", result->porosity,
             result->solve_seconds);
     vf_html_text(page, result->device);
-    fputs(".</p>\n", page);
+    fputs(". ", page);
+    vf_html_text(page, result->sample->description);
+    fputs("</p>\n", page);
 }
 
 static void write_results(FILE *page, const vf_perm_result *result)
@@ -77,32 +79,22 @@ static void write_results(FILE *page, const vf_perm_result *result)
             fputs("<td><b>not converged</b>\n", page);
     }
     fputs("</table>\n", page);
-    if (result->has_tensor)
-        fprintf(page,
-                "<p>The tensor in %s: each column is the flow that a force along one axis "
-                "drives.</p><table>",
-                scaled ? "mD" : "voxel²");
-    for (int i = 0; i < 3 && result->has_tensor; i++) {
-        fprintf(page, "<tr><td class=name>%c", 'x' + i);
-        for (int j = 0; j < 3; j++)
-            vf_html_cell(page, 4, scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
-        fputs(i == 2 ? "</table>\n" : "\n", page);
-    }
     vf_html_warnings(page, result->warnings, result->warning_count);
 }
 
 static vf_status write_pictures(vf_context *context, FILE *page, const report *r, int axis,
-                                vf_ramp ramp)
+                                const char *quantity)
 {
     const vf_figures *figures = &r->figures[axis];
-    const char *quantity = ramp == VF_RAMP_SPEED ? "speed" : "pressure";
     fputs("<div class=slices>", page);
     for (int number = 0; number < 3; number++) {
         const vf_plane plane = vf_plane_of(figures->size, number);
         if (!vf_plane_is_worth_showing(figures->size, number))
             continue;
+        const double width =
+            fmax((double)plane.width / (double)VF_MAX(plane.width, plane.height), 0.5);
         fprintf(page, "<figure style='flex:%lld 1 0;max-width:%.0fpx'>", (long long)plane.width,
-                fmax(560.0 * (double)plane.width / (double)VF_MAX(plane.width, plane.height), 120));
+                560 * width);
         VF_TRY(vf_html_picture(context, page,
                                vf_figures_picture_path(r->folder, axis, quantity, plane.name).text,
                                quantity));
@@ -110,14 +102,26 @@ static vf_status write_pictures(vf_context *context, FILE *page, const report *r
                 'x' + plane.normal, (long long)plane.position, plane.name[0], plane.name[1]);
     }
     fputs("</div>\n", page);
-    const bool scaled = is_scaled(r->result);
-    if (ramp == VF_RAMP_SPEED)
-        vf_html_colour_bar(page, (vf_colour_bar){ramp, 0, (scaled ? 1e6 : 1) * figures->speed_top,
-                                                 2, "Speed, on a square-root scale",
-                                                 scaled ? "µm/s" : "voxel units"});
-    else
-        vf_html_colour_bar(page, (vf_colour_bar){ramp, 0, figures->pressure_top, 1, "Pressure",
-                                                 scaled ? "Pa" : "voxel units"});
+    return VF_OK;
+}
+
+static vf_status write_view(vf_context *context, FILE *page, const report *r, int axis)
+{
+    const vf_figures *figures = &r->figures[axis];
+    const int64_t *shown = figures->view.size;
+    if (shown[0] == 0)
+        return VF_OK;
+    fputs("<figure>", page);
+    VF_TRY(vf_html_picture(context, page,
+                           vf_figures_picture_path(r->folder, axis, "paths", "3d").text,
+                           "the sample and its flow paths in three dimensions"));
+    fputs("<figcaption>", page);
+    if (vf_voxel_count(shown) < 0.9 * vf_voxel_count(figures->size))
+        fprintf(page, "The middle %lld × %lld × %lld cells. ", (long long)shown[0],
+                (long long)shown[1], (long long)shown[2]);
+    fputs("Each path carries an equal share of the flow through the middle plane. Its colour is "
+          "the speed, on a square-root scale.</figcaption></figure>\n",
+          page);
     return VF_OK;
 }
 
@@ -161,16 +165,22 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     vf_html_begin(page, title);
     write_summary(page, result);
     write_results(page, result);
+    vf_perm_ranges_write(page, result);
+    vf_perm_tensor_write(page, result);
     for (int axis = 0; axis < 3; axis++) {
         if (!r->has_figures[axis])
             continue;
-        fprintf(page, "<h2>Flow along %c</h2>\n<p>Slices through the middle", 'x' + axis);
+        fprintf(page, "<h2>Flow along %c</h2>\n", 'x' + axis);
+        VF_TRY(write_view(context, page, r, axis));
+        fputs("<p>Slices through the middle", page);
         if (is_scaled(result))
             fprintf(page, ", for a fluid of %g mPa·s under %g kPa/m", 1e3 * result->fluid_viscosity,
                     1e-3 * result->pressure_gradient);
-        fputs(". Solid is light grey, and pores that carry no flow are dark grey.</p>\n", page);
-        VF_TRY(write_pictures(context, page, r, axis, VF_RAMP_SPEED));
-        VF_TRY(write_pictures(context, page, r, axis, VF_RAMP_PRESSURE));
+        fputs(". Solid is light grey, and pores that carry no flow are dark grey. Values beyond a "
+              "colour bar take the colour of its arrowhead.</p>\n",
+              page);
+        VF_TRY(write_pictures(context, page, r, axis, "speed"));
+        VF_TRY(write_pictures(context, page, r, axis, "pressure"));
     }
     write_plots(page, r);
     vf_perm_methods_write(page, result);

@@ -38,11 +38,11 @@ static double count_wall_faces(const vf_context *context, const vf_mask *mask, i
     return (double)faces;
 }
 
-/* Measures the solid's mean chord along the axes, which for a fibre is its diameter. It is infinite
- * if there is no solid. Pairs of voxels that straddle two ranks are assumed to be like the rest. */
-static vf_status measure_solid(vf_context *context, const vf_part *pores, double porosity,
-                               double *chord)
+/* Pairs of voxels that straddle two ranks are assumed to be like the rest. */
+vf_status vf_perm_solid_measure(vf_context *context, const vf_sample_masks *masks, double *chord)
 {
+    const vf_part *pores = &masks->pores;
+    const double solid = (1 - masks->porosity) * masks->cells / vf_voxel_count(pores->whole);
     const int64_t *size = pores->own.size;
     double counts[3][2] = {{0}}; /* For each axis, these are the wall faces and all the pairs. */
     for (int axis = 0; axis < 3 && vf_voxel_count(size) > 0; axis++) {
@@ -56,7 +56,7 @@ static vf_status measure_solid(vf_context *context, const vf_part *pores, double
             faces_per_voxel += counts[axis][0] / counts[axis][1];
             axes++;
         }
-    *chord = faces_per_voxel > 0 ? 2 * (1 - porosity) * axes / faces_per_voxel : INFINITY;
+    *chord = faces_per_voxel > 0 ? 2 * solid * axes / faces_per_voxel : INFINITY;
     return VF_OK;
 }
 
@@ -95,19 +95,23 @@ static int percent_of(double error)
     return 5 * (int)ceil(20 * error - 1e-9);
 }
 
-vf_status vf_perm_resolution_warn(vf_context *context, const vf_part *pores, vf_perm_result *result)
+/* A finer grid shows nothing that the scan did not, so its widths still count the scan's voxels. */
+vf_status vf_perm_resolution_warn(vf_context *context, const vf_sample *sample, double chord,
+                                  vf_perm_result *result)
 {
-    double solid = INFINITY;
-    VF_TRY(measure_solid(context, pores, result->porosity, &solid));
-    const double throat = narrowest_throat(result);
+    const double voxel = vf_sample_coarsest_side(sample), cell = 1 / sample->options.resample;
+    const double throat = narrowest_throat(result) / voxel, solid = chord * cell / voxel;
     const bool shows_staircase =
         (result->refine > 1 || result->extrapolate) && staircase_loss(throat) > MIN_GRID_ERROR;
     if (!isfinite(throat) || (fmin(throat, solid) >= RESOLVED_WIDTH && !shows_staircase))
         return VF_OK;
 
     char text[500] = "";
-    vf_text_append(text, sizeof text, "throats are about %s voxels wide",
-                   vf_text_number(throat, 2).text);
+    vf_text_append(text, sizeof text, "throats are about %s %s wide",
+                   vf_text_number(throat, 2).text,
+                   voxel == 1      ? "voxels"
+                   : voxel == cell ? "resampled cells"
+                                   : "of a voxel's longest sides");
     if (solid < throat)
         vf_text_append(text, sizeof text, " and the solid is about %s thick",
                        vf_text_number(solid, 2).text);

@@ -10,7 +10,7 @@
 static void record_settings(const vf_perm_plan *plan, vf_perm_result *result)
 {
     const vf_perm_options *options = &plan->options;
-    const vf_image *image = plan->selection.image;
+    const vf_image *image = plan->sample.image;
     *result = (vf_perm_result){.voxel_size = options->voxel_size > 0 ? options->voxel_size : NAN,
                                .ends = options->ends,
                                .sides = options->sides,
@@ -23,19 +23,22 @@ static void record_settings(const vf_perm_plan *plan, vf_perm_result *result)
                                .type = image->type,
                                .big_endian = image->big_endian,
                                .offset = image->offset,
-                               .pore_count = options->pore_count,
+                               .crop = options->crop,
                                .max_steps = options->max_steps,
                                .settle_field = options->settle_field,
                                .has_fields = vf_perm_plan_takes_fields(plan),
                                .fluid_viscosity = options->fluid_viscosity,
                                .pressure_gradient = options->pressure_gradient};
-    vf_size_refine(plan->selection.size, options->refine, result->field_size);
+    vf_size_refine(plan->sample.box.size, options->refine, result->field_size);
+    if (result->has_tensor)
+        result->tensor_method = vf_perm_plan_is_periodic(plan) ? "periodic" : "interior means";
+    result->tensor_asymmetry = NAN;
     for (int i = 0; i < 3; i++) {
-        result->size[i] = plan->selection.size[i];
-        result->crop.begin[i] = plan->selection.begin[i];
-        result->crop.end[i] = plan->selection.begin[i] + plan->selection.size[i];
+        result->size[i] = result->crop.end[i] - result->crop.begin[i];
+        result->principal_voxel2[i] = result->principal_m2[i] = result->principal_mD[i] = NAN;
         for (int j = 0; j < 3; j++)
-            result->tensor_voxel2[i][j] = result->tensor_m2[i][j] = result->tensor_mD[i][j] = NAN;
+            result->tensor_voxel2[i][j] = result->tensor_m2[i][j] = result->tensor_mD[i][j] =
+                result->principal_axes[i][j] = NAN;
     }
 }
 
@@ -48,7 +51,7 @@ vf_status vf_perm_result_create(vf_context *context, const vf_perm_plan *plan,
     record_settings(plan, result);
     result->ranks = vf_context_ranks(context);
     result->threads = context->threads;
-    result->image = vf_arena_text(context, result, plan->selection.image->name);
+    result->image = vf_arena_text(context, result, plan->sample.image->name);
     vf_perm_options *options = vf_arena_copy(context, result, &plan->options, sizeof *options);
     result->voxel_source =
         plan->voxel_source ? vf_arena_text(context, result, plan->voxel_source) : NULL;
@@ -57,9 +60,27 @@ vf_status vf_perm_result_create(vf_context *context, const vf_perm_plan *plan,
     options->struct_size = sizeof *options;
     VF_TRY(vf_options_keep(context, result, vf_perm_option_fields, options));
     result->options = options;
-    result->pore = options->pore;
-    for (size_t i = 0; i < plan->warning_count; i++)
-        VF_TRY(vf_perm_result_warn(context, result, plan->warnings[i]));
+    return vf_perm_result_warn_all(context, result, &plan->warnings);
+}
+
+vf_status vf_perm_result_describe(vf_context *context, const vf_perm_plan *plan,
+                                  const vf_sample_masks *masks, vf_perm_result *result)
+{
+    vf_perm_options *options = (vf_perm_options *)result->options;
+    result->porosity = masks->porosity;
+    VF_TRY(vf_sample_summarise(context, result, &plan->sample,
+                               masks->cells / vf_voxel_count(masks->box.size), &result->sample));
+    options->sample = result->sample->options;
+    result->pore = options->pore = options->sample->pore;
+    result->pore_count = options->pore_count = options->sample->pore_count;
+    return VF_OK;
+}
+
+vf_status vf_perm_result_warn_all(vf_context *context, vf_perm_result *result,
+                                  const vf_warnings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        VF_TRY(vf_perm_result_warn(context, result, warnings->texts[i]));
     return VF_OK;
 }
 

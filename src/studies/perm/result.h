@@ -10,5 +10,11 @@ vf_status vf_perm_result_create(vf_context *context, const vf_perm_plan *plan,
                                 vf_perm_result **made);
 /* Tells the listener now, and keeps the warning in the result. */
 vf_status vf_perm_result_warn(vf_context *context, vf_perm_result *result, const char *text);
+vf_status vf_perm_result_warn_all(vf_context *context, vf_perm_result *result,
+                                  const vf_warnings *warnings);
+
+/* Records the sample, once it has been read. */
+vf_status vf_perm_result_describe(vf_context *context, const vf_perm_plan *plan,
+                                  const vf_sample_masks *masks, vf_perm_result *result);
 
 #endif

@@ -9,7 +9,7 @@ static vf_status check_capacity(const vf_perm_runner *runner)
 {
     vf_device *device = runner->device;
     vf_perm_plan *plan = runner->plan;
-    const int64_t *size = plan->selection.size;
+    const int64_t *size = plan->sample.box.size;
     vf_job in_f64 = vf_perm_plan_job(plan);
     in_f64.precision = VF_PRECISION_F64;
     double misfits = !plan->may_change_precision || !device->info.has_f64 ||

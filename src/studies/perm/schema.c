@@ -8,13 +8,9 @@
 
 #define OPTION(kind, member) VF_OPTION_FIELD(kind, vf_perm_options, member)
 
-const vf_option vf_perm_pore_rows[] = {{VF_OPTION_PORE(vf_perm_options)}, {0}};
+const vf_option vf_perm_sample_rows[] = {{VF_OPTION_SAMPLE(vf_perm_options)}, {0}};
 
 const vf_option vf_perm_solve_rows[] = {
-    {"--voxel", "voxel_size", "LENGTH", "a voxel's side, such as 5.345um",
-     OPTION(VF_OPTION_LENGTH, voxel_size)},
-    {"--crop", "crop", "X0:X1,Y0:Y1,Z0:Z1", "solve a part; half-open, from 0",
-     OPTION(VF_OPTION_CROP, crop)},
     {"--axis", "axis", "x|y|z|all", "direction of flow (default all)",
      OPTION(VF_OPTION_AXES, axes)},
     {"--ends", "ends", "mirror|periodic", "faces that the flow crosses (default mirror)",
@@ -41,6 +37,13 @@ const vf_option vf_perm_solve_rows[] = {
      OPTION(VF_OPTION_PRECISION, precision)},
     {0}};
 
+const vf_option vf_perm_extra_rows[] = {
+    {"--uncertainty", "uncertainty", NULL, "also give a low and a high k, and their causes",
+     OPTION(VF_OPTION_SWITCH, uncertainty)},
+    {"--tensor", "tensor", NULL, "also give the tensor and its principal axes",
+     OPTION(VF_OPTION_SWITCH, tensor)},
+    {0}};
+
 const vf_option vf_perm_output_rows[] = {
     {"--out", "out", "DIR", "write a report, pictures and fields there",
      OPTION(VF_OPTION_PATH, out_folder)},
@@ -63,11 +66,12 @@ static const vf_option checkpoint_rows[] = {
      OPTION(VF_OPTION_PATH, resume_path)},
     {0}};
 
-vf_option_table vf_perm_option_table = {vf_perm_pore_rows,  vf_open_option_rows,
-                                        vf_perm_solve_rows, vf_perm_output_rows,
-                                        checkpoint_rows,    NULL};
-vf_option_table vf_perm_option_fields = {vf_perm_pore_rows, vf_perm_solve_rows, vf_perm_output_rows,
-                                         checkpoint_rows, NULL};
+vf_option_table vf_perm_option_table = {
+    vf_pore_option_rows, vf_open_option_rows, vf_sample_option_rows,
+    vf_perm_sample_rows, vf_perm_extra_rows,  vf_perm_solve_rows,
+    vf_perm_output_rows, checkpoint_rows,     NULL};
+vf_option_table vf_perm_option_fields = {vf_perm_extra_rows, vf_perm_solve_rows,
+                                         vf_perm_output_rows, checkpoint_rows, NULL};
 
 /* ---- Results along one axis ---- */
 
@@ -90,6 +94,41 @@ static const vf_result_row extrapolation_rows[] = {
     {"k_extrapolated_mD", AXIS(k_extrapolated_mD)},
     {"extrapolation_problem", AXIS(extrapolation_problem)},
     {0}};
+
+#define RANGE(member) VF_RESULT_FIELD(vf_uncertainty, member)
+#define PARTS(writer)                                                                              \
+    {"solver", VF_RESULT_FIELD_AS(writer, vf_uncertainty, solver)},                                \
+        {"grid", VF_RESULT_FIELD_AS(writer, vf_uncertainty, grid)},                                \
+        {"threshold", VF_RESULT_FIELD_AS(writer, vf_uncertainty, threshold)},                      \
+    {                                                                                              \
+        "sides", VF_RESULT_FIELD_AS(writer, vf_uncertainty, sides)                                 \
+    }
+
+static json_t *largest_change_of(const void *value)
+{
+    const vf_factors *factors = value;
+    return vf_json_number(fmax(1 - factors->low, factors->high - 1));
+}
+
+static json_t *factors_of(const void *value)
+{
+    const vf_factors *factors = value;
+    return vf_json_numbers((double[]){factors->low, factors->high}, 2, 1);
+}
+
+static const vf_result_row change_rows[] = {PARTS(largest_change_of), {0}};
+static const vf_result_row factor_rows[] = {PARTS(factors_of), {0}};
+static const vf_result_row uncertainty_rows[] = {{"k_low_voxel2", RANGE(k_low_voxel2)},
+                                                 {"k_high_voxel2", RANGE(k_high_voxel2)},
+                                                 {"k_low_m2", RANGE(k_low_m2)},
+                                                 {"k_high_m2", RANGE(k_high_m2)},
+                                                 {"k_low_mD", RANGE(k_low_mD)},
+                                                 {"k_high_mD", RANGE(k_high_mD)},
+                                                 {"uncertainty", .rows = change_rows},
+                                                 {"uncertainty_factors", .rows = factor_rows},
+                                                 {"uncertainty_dominant", RANGE(dominant)},
+                                                 {"uncertainty_advice", RANGE(advice)},
+                                                 {0}};
 
 static const vf_result_row axis_rows[] = {{"k_field_voxel2", AXIS(k_field_voxel2)},
                                           {"throat_width_voxels", AXIS(throat_width)},
@@ -117,6 +156,8 @@ static json_t *axes_of(const void *record)
         json_t *object = vf_results_object(permeability_rows, axis);
         if (result->extrapolate)
             object = vf_results_add(object, extrapolation_rows, axis);
+        if (axis->uncertainty)
+            object = vf_results_add(object, uncertainty_rows, axis->uncertainty);
         axes = vf_json_with(axes, vf_json_axis_key(i), vf_results_add(object, axis_rows, axis));
     }
     return axes;
@@ -145,6 +186,16 @@ static bool has_tensor(const void *record)
 static bool has_scaled_tensor(const void *record)
 {
     return has_tensor(record) && has_voxel_size(record);
+}
+
+static bool has_principal(const void *record)
+{
+    return isfinite(((const vf_perm_result *)record)->principal_voxel2[0]);
+}
+
+static bool has_scaled_principal(const void *record)
+{
+    return has_principal(record) && has_voxel_size(record);
 }
 
 static json_t *ends_of(const void *ends)
@@ -206,10 +257,13 @@ static const vf_result_row field_rows[] = {
     {"gradient_Pa_m", RESULT(pressure_gradient), .null_unless = has_voxel_size},
     {0}};
 
-static const vf_result_row seconds_rows[] = {
-    {"read", RESULT(read_seconds)},   {"setup", RESULT(setup_seconds)},
-    {"solve", RESULT(solve_seconds)}, {"write", RESULT(write_seconds)},
-    {"total", RESULT(total_seconds)}, {0}};
+static const vf_result_row seconds_rows[] = {{"read", RESULT(read_seconds)},
+                                             {"setup", RESULT(setup_seconds)},
+                                             {"solve", RESULT(solve_seconds)},
+                                             {"write", RESULT(write_seconds)},
+                                             {"trials", RESULT(trial_seconds)},
+                                             {"total", RESULT(total_seconds)},
+                                             {0}};
 
 const vf_result_row vf_perm_result_rows[] = {
     {"size", RESULT(size)},
@@ -225,6 +279,7 @@ const vf_result_row vf_perm_result_rows[] = {
     {"pore", .write = pore_of},
     {"crop", RESULT(crop)},
     {"voxel_source", RESULT(voxel_source)},
+    {NULL, RESULT_AS(vf_result_sample, sample)},
     {NULL, .write = reported_options_of},
     {"threads", RESULT(threads)},
     {"fields", .rows = field_rows, .null_unless = has_fields},
@@ -237,6 +292,12 @@ const vf_result_row vf_perm_result_rows[] = {
     {"tensor_voxel2", RESULT_AS(tensor_of, tensor_voxel2), .null_unless = has_tensor},
     {"tensor_m2", RESULT_AS(tensor_of, tensor_m2), .null_unless = has_scaled_tensor},
     {"tensor_mD", RESULT_AS(tensor_of, tensor_mD), .null_unless = has_scaled_tensor},
+    {"tensor_method", RESULT(tensor_method)},
+    {"tensor_asymmetry", RESULT(tensor_asymmetry)},
+    {"principal_voxel2", RESULT(principal_voxel2), .null_unless = has_principal},
+    {"principal_m2", RESULT(principal_m2), .null_unless = has_scaled_principal},
+    {"principal_mD", RESULT(principal_mD), .null_unless = has_scaled_principal},
+    {"principal_axes", RESULT_AS(tensor_of, principal_axes), .null_unless = has_principal},
     {"warnings", .write = warnings_of},
     {0}};
 

@@ -3,10 +3,11 @@
 #define VF_STUDIES_PERM_SCHEMA_H
 
 #include "output/results.h"
-#include "studies/common/options.h"
+#include "studies/common/sample.h"
 
 /* Groups of rows that the studies of many samples share. */
-extern const vf_option vf_perm_pore_rows[], vf_perm_solve_rows[], vf_perm_output_rows[];
+extern const vf_option vf_perm_sample_rows[], vf_perm_extra_rows[], vf_perm_solve_rows[],
+    vf_perm_output_rows[];
 
 extern vf_option_table vf_perm_option_table;
 /* Only the rows that vf_perm_options owns, which leaves out those of the image file. */

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "models/flow/steady/darcy.h"
 #include "models/flow/steady/guess.h"
+#include "studies/perm/tensor.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -49,7 +50,7 @@ static bool is_accelerated(const workspace *w)
 static void describe_solve(workspace *w, int level)
 {
     const vf_perm_options *options = w->options;
-    const double cell = (double)(1 << level) / (double)w->plan.refine;
+    const double cell = (double)(1 << level) * vf_perm_plan_cell(w->runner->plan, w->plan.refine);
     const bool settles =
         options->settle_field || !is_accelerated(w) || vf_perm_plan_has_tensor(w->runner->plan);
     w->grid = &w->runner->grids.levels[level];
@@ -67,7 +68,8 @@ static void describe_solve(workspace *w, int level)
          .max_steps = level ? MOST_COARSE_STEPS : options->max_steps - w->earlier_steps},
         &w->run->steady,
         w->name,
-        cell * cell / vf_voxel_count(w->grid->pores.whole)};
+        cell * cell / vf_voxel_count(w->grid->pores.whole) /
+            w->runner->output->result->sample->share};
 }
 
 static double choose_viscosity(const workspace *w)
@@ -148,7 +150,7 @@ static void record_estimate(const workspace *w)
         run->k[i] = w->solve.k_per_flow * estimate->flow[i];
     run->k_field = w->solve.k_per_flow * estimate->field_flow;
     run->tortuosity = estimate->tortuosity;
-    run->throat_width = estimate->throat_width / (double)w->plan.refine;
+    run->throat_width = estimate->throat_width * vf_perm_plan_cell(w->runner->plan, w->plan.refine);
 }
 
 static bool needs_f64(const workspace *w)
@@ -156,6 +158,17 @@ static bool needs_f64(const workspace *w)
     return w->runner->plan->may_change_precision && w->run->level == 0 &&
            w->run->steady.convergence.is_limited_by_rounding && !w->run->converged &&
            w->run->steps < w->options->max_steps;
+}
+
+static vf_status take_fields(workspace *w)
+{
+    const vf_perm_plan *plan = w->runner->plan;
+    vf_perm_output *output = w->runner->output;
+    if (vf_perm_plan_takes_interior_means(plan))
+        VF_TRY(vf_perm_tensor_measure(&w->grid->solver, output->pores,
+                                      vf_perm_plan_cell(plan, w->plan.refine), w->plan.axis,
+                                      w->run));
+    return vf_perm_output_take(output, w->plan.axis, w->run, &w->grid->solver);
 }
 
 /* The checkpoint calls a run finished only once its fields are out. */
@@ -166,8 +179,7 @@ static vf_status leave_results(workspace *w, bool over, vf_status status)
     vf_solver *solver = &w->grid->solver;
     if (status == VF_OK && over && w->plan.refine == w->options->refine) {
         VF_TRY(vf_comm_check(context));
-        status = vf_context_agree(
-            context, vf_perm_output_take(w->runner->output, w->plan.axis, run, solver));
+        status = vf_context_agree(context, take_fields(w));
         if (status != VF_OK && status != VF_CANCELLED)
             return status;
         run->converged &= status == VF_OK;

@@ -171,11 +171,12 @@ static vf_status write_report(vf_study *study)
     VF_TRY(vf_flow_tables_write(context, report.folder, study->result));
     for (vf_pictured quantity = 0; quantity < VF_PICTURED_COUNT && report.has_flow_pictures;
          quantity++) {
+        vf_colour_bar colours;
         vf_camera_develop(&study->camera, quantity);
-        VF_TRY(vf_colours_of_picture(context, &study->camera, quantity, &report.colours[quantity]));
+        VF_TRY(vf_colours_of_picture(context, &study->camera, quantity, &colours));
         VF_TRY(vf_flow_picture_write(
             context, vf_path_of(report.folder, "%s.png", vf_pictured_name(quantity)).text,
-            &study->camera, &report.colours[quantity]));
+            &study->camera, &colours));
     }
     if (first && report.has_mesh_views)
         VF_TRY(vf_mesh_views_write(context, vf_path_of(report.folder, "views.png").text,

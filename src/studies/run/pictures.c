@@ -12,9 +12,9 @@
 static const struct {
     const char *name;
     vf_colour_bar colours;
-} quantities[] = {{"speed", {VF_RAMP_SPEED, 0, 1, 1, "Speed", "m/s"}},
-                  {"vorticity", {VF_RAMP_SIGNED, -1, 1, 1, "Vorticity, anticlockwise", "1/s"}},
-                  {"pressure", {VF_RAMP_PRESSURE, 0, 1, 1, "Pressure", "Pa"}}};
+} quantities[] = {{"speed", {VF_RAMP_SPEED, 0, 1, 1, "speed", "m/s"}},
+                  {"vorticity", {VF_RAMP_SIGNED, -1, 1, 1, "vorticity, anticlockwise", "1/s"}},
+                  {"pressure", {VF_RAMP_PRESSURE, 0, 1, 1, "pressure", "Pa"}}};
 
 const char *vf_pictured_name(vf_pictured quantity)
 {
@@ -66,16 +66,15 @@ vf_status vf_flow_picture_write(vf_context *context, const char *path, const vf_
 {
     vf_picture picture = {camera->view.width, camera->view.height, NULL};
     VF_TRY(VF_ALLOCATE(context, picture.pixels, camera->sampler.count, "a picture"));
-    const double span = colours->high - colours->low;
     for (uint64_t pixel = 0; pixel < camera->sampler.count; pixel++)
-        picture.pixels[pixel] =
-            isnan(camera->values[pixel])
-                ? VF_COLOUR_SOLID
-                : vf_ramp_colour(colours->ramp,
-                                 span > 0 ? (camera->values[pixel] - colours->low) / span : 0.5);
-    const vf_status status =
-        vf_picture_write(context, path, &picture,
-                         vf_picture_zoom((int64_t[]){picture.width * 2 / 3, picture.height, 1}));
+        picture.pixels[pixel] = isnan(camera->values[pixel])
+                                    ? VF_COLOUR_SOLID
+                                    : vf_colour_of(colours, camera->values[pixel]);
+    const vf_legend legend = {camera->sim->bodies.grid.cell * (double)camera->view.stride, true,
+                              .bar = colours};
+    const vf_status status = vf_legend_write(
+        context, path, &picture,
+        vf_picture_zoom((int64_t[]){picture.width * 2 / 3, picture.height, 1}), &legend);
     free(picture.pixels);
     return status;
 }
@@ -94,8 +93,10 @@ vf_status vf_cell_pictures_write(vf_context *context, const char *folder,
             picture.pixels[pixel] = slice->grey[pixel] == VF_SHADE_FLUID ? fluid
                                     : slice->grey[pixel] == VF_SHADE_CUT ? cut
                                                                          : solid;
-        status = vf_picture_write(context, vf_cell_picture_path(folder, slice).text, &picture,
-                                  vf_picture_zoom((int64_t[]){slice->width, slice->height, 1}));
+        status = vf_legend_write(
+            context, vf_cell_picture_path(folder, slice).text, &picture,
+            vf_picture_zoom((int64_t[]){slice->width, slice->height, 1}),
+            &(vf_legend){result->cell_size * (double)slice->stride, .is_in_metres = true});
         free(picture.pixels);
     }
     return status;

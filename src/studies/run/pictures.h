@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "models/flow/simulation/views.h"
-#include "output/html.h"
+#include "output/legend.h"
 
 const char *vf_pictured_name(vf_pictured quantity);
 

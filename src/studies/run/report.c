@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "models/flow/simulation/history.h"
+#include "output/html.h"
 #include "output/plot.h"
 
 #include <math.h>
@@ -101,10 +102,9 @@ static vf_status write_flow(vf_context *context, FILE *page, const vf_flow_repor
     for (int quantity = 0; quantity < VF_PICTURED_COUNT; quantity++) {
         const char *name = vf_pictured_name((vf_pictured)quantity);
         fprintf(page, "<figure style='width:%s'>",
-                view->width > 2 * view->height ? "100%" : "calc(33% - 54px);margin-right:44px");
+                view->width > 2 * view->height ? "100%" : "calc(33% - 8px)");
         VF_TRY(
             vf_html_picture(context, page, vf_path_of(report->folder, "%s.png", name).text, name));
-        vf_html_colour_bar(page, report->colours[quantity]);
         fputs("</figure>\n", page);
     }
     fputs("</div>\n", page);

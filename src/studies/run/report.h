@@ -9,7 +9,6 @@ typedef struct {
     const char *folder;
     const vf_run_result *result;
     bool has_mesh_views, has_flow_pictures;
-    vf_colour_bar colours[VF_PICTURED_COUNT];
     vf_view view;
 } vf_flow_report;
 

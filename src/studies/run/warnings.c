@@ -1,6 +1,7 @@
 /* Warns the user of a general flow about its case, its cells and how it ran. */
 #include "base/arena.h"
 #include "base/text.h"
+#include "studies/common/sample.h"
 #include "studies/run/run.h"
 
 #include <math.h>
@@ -145,12 +146,23 @@ static vf_status describe_image(vf_study *study, const vf_body *body)
 {
     const char *path = body->given->path;
     const vf_image *image = body->image;
+    const double *sides = body->given->sample.voxel_sides, *header = image->voxel.sides;
+    vf_warnings warnings = {0};
+    vf_sample_announce(study->context, &body->sample, &warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        VF_TRY(vf_run_warn(study, "%s: %s", path, warnings.texts[i]));
+    if (sides[0] > 0 && sides[0] == sides[1] && sides[1] == sides[2] &&
+        (header[0] != header[1] || header[1] != header[2]))
+        VF_TRY(vf_run_warn(study,
+                           "%s: `voxel` overrides the header, though by %s its voxels are "
+                           "not cubes",
+                           path, image->voxel.source));
     if (image->warning[0])
         VF_TRY(vf_run_warn(study, "%s: %s", path, image->warning));
-    if (body->given->voxel_size && image->voxel.problem[0])
+    if (sides[0] > 0 && image->voxel.problem[0])
         VF_TRY(vf_run_warn(study, "%s: `voxel` overrides the header, though %s", path,
                            image->voxel.problem));
-    if (!body->given->voxel_size && image->voxel.warning[0])
+    if (sides[0] == 0 && image->voxel.warning[0])
         VF_TRY(vf_run_warn(study, "%s: %s (in a case, the image's key is `voxel`)", path,
                            image->voxel.warning));
     return VF_OK;

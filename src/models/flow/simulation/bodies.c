@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "image/sample/segmentation.h"
 #include "mesh/load.h"
 
 #include <math.h>
@@ -60,7 +61,8 @@ vf_status vf_body_find_flatness(vf_context *context, const vf_case_body *scan, b
     context->listener = NULL;
     const vf_status status = open_image_file(context, scan, &image);
     context->listener = listener;
-    *is_flat = image && image->size[2] == 1;
+    const vf_crop *crop = &scan->sample.crop;
+    *is_flat = image && (image->size[2] == 1 || crop->end[2] - crop->begin[2] == 1);
     vf_image_free(image);
     return status;
 }
@@ -72,9 +74,12 @@ static vf_status open_image(const vf_bodies *bodies, vf_body *body)
     if (given->kind != VF_BODY_IMAGE)
         return VF_OK;
     VF_TRY(open_image_file(context, given, &body->image));
-    VF_TRY(vf_selection_make(context, body->image, given->pore, given->pore_count, NULL,
-                             &body->selection));
-    body->voxel_size = given->voxel_size ? given->voxel_size : body->image->voxel.metres;
+    const vf_status status = vf_sample_define(context, body->image, &given->sample, &body->sample);
+    if (status == VF_BAD_INPUT && strstr(context->message, "--"))
+        return VF_FAIL(context, status, "%s (in a case, each of these is a key of the image)",
+                       context->message);
+    VF_TRY(status);
+    body->voxel_size = vf_sample_voxel_size(&body->sample) / body->sample.options.resample;
     if (body->voxel_size == 0 && body->image->voxel.problem[0])
         return VF_FAIL(context, VF_BAD_INPUT, "%s: %s. If the header is wrong, add `voxel`",
                        given->path, body->image->voxel.problem);
@@ -113,7 +118,7 @@ static vf_status set_up_grid(vf_bodies *bodies)
     const bool fits_scan = scan && problem->domain.size[0] == 0;
     double size[3];
     for (int axis = 0; axis < 3; axis++) {
-        size[axis] = fits_scan ? (double)scan->selection.size[axis] * scan->voxel_size
+        size[axis] = fits_scan ? (double)scan->sample.box.size[axis] * scan->voxel_size
                                : problem->domain.size[axis];
         grid->origin[axis] = fits_scan && scan->given->has_position ? scan->given->position[axis]
                                                                     : problem->domain.origin[axis];
@@ -152,12 +157,12 @@ static vf_status place_image(const vf_bodies *bodies, vf_body *body)
             bodies->context, VF_BAD_INPUT,
             "its voxels of %g m are not a whole number of cells of %g m; change domain.cell",
             body->voxel_size, grid->cell);
-    if (grid->is_flat != (body->selection.size[2] == 1))
+    if (grid->is_flat != (body->sample.box.size[2] == 1))
         return VF_FAIL(bodies->context, VF_BAD_INPUT, "the image is %s, but the domain is %s",
-                       vf_text_size(body->selection.size).text, grid->is_flat ? "2D" : "3D");
+                       vf_text_size(body->sample.box.size).text, grid->is_flat ? "2D" : "3D");
     int64_t cells[3];
     body->refine = llround(refine);
-    vf_size_refine(body->selection.size, body->refine, cells);
+    vf_size_refine(body->sample.box.size, body->refine, cells);
     VF_TRY(vf_size_check(bodies->context, "the refined image", cells));
     for (int axis = 0; axis < 3; axis++) {
         const bool moved = body->given->has_position && !(grid->is_flat && axis == 2);

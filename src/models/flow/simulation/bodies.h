@@ -5,7 +5,7 @@
 
 #include "case/case.h"
 #include "domain/walls.h"
-#include "image/segment.h"
+#include "image/sample/masks.h"
 #include "mesh/surface.h"
 #include "models/flow/simulation/grid.h"
 
@@ -20,8 +20,8 @@ typedef struct {
     vf_surface *surface;
 
     vf_image *image;
-    vf_selection selection;
-    double voxel_size;
+    vf_sample sample;
+    double voxel_size; /* This is the side of the sample's cells, in metres. */
     /* An image has `refine` cells along each side of a voxel, and starts at cell `begin`. */
     int64_t refine, begin[3];
 } vf_body;

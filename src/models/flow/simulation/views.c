@@ -109,7 +109,8 @@ static vf_status draw_cells(const vf_simulation *sim, const vf_view *view, doubl
                                  view->position,
                                  view->width,
                                  view->height,
-                                 grey};
+                                 grey,
+                                 view->stride};
     return VF_LIST_ADD(sim->context, result, slices, slice_count, slice);
 }
 

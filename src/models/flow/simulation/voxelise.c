@@ -72,10 +72,12 @@ static void fill_round(const vf_bodies *bodies, const vf_body *body, const vf_pa
 
 static vf_status fill_image(vf_context *context, const vf_body *body, vf_part *inside)
 {
-    vf_part read = {0}, finer = {0};
-    vf_status status = vf_selection_read(context, &body->selection, &read);
+    vf_sample sample = body->sample;
+    vf_sample_masks read;
+    vf_part finer = {0};
+    vf_status status = vf_sample_read(context, &sample, &read);
     if (status == VF_OK)
-        status = vf_part_refine(context, &read, body->refine, &finer);
+        status = vf_part_refine(context, &read.pores, body->refine, &finer);
     if (status == VF_OK) {
         vf_mask_invert(&finer.mask);
         for (int rank = 0; rank < vf_context_ranks(context); rank++)
@@ -84,7 +86,7 @@ static vf_status fill_image(vf_context *context, const vf_body *body, vf_part *i
         finer.own = finer.extents[vf_context_rank(context)];
         status = vf_part_redistribute(context, &finer, inside);
     }
-    vf_part_free(&read);
+    vf_sample_masks_free(&read);
     vf_part_free(&finer);
     return status;
 }

@@ -140,7 +140,7 @@ static vf_status measure_interval(steady_clock *clock, double *density)
     }
     estimate->error = fmax(estimate->error, vf_steady_error_floor(solve->solver->precision));
     state->samples[state->sample_count++ % VF_HISTORY] =
-        (vf_sample){measured.step, estimate->flow[solve->goal.axis]};
+        (vf_history_point){measured.step, estimate->flow[solve->goal.axis]};
     return VF_OK;
 }
 

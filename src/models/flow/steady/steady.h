@@ -9,12 +9,12 @@
 typedef struct {
     int64_t step;
     double flow;
-} vf_sample;
+} vf_history_point;
 
 /* A solve starts from vf_convergence_start() and no samples. */
 typedef struct {
     vf_convergence convergence;
-    vf_sample samples[VF_HISTORY]; /* These are the latest estimates, in a ring. */
+    vf_history_point samples[VF_HISTORY]; /* These are the latest estimates, in a ring. */
     int64_t sample_count;
 } vf_steady_state;
 

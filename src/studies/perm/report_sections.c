@@ -1,0 +1,96 @@
+/* Writes the sections of a report on the uncertainty and on the tensor. */
+#include "base/text.h"
+#include "output/html.h"
+#include "output/plot.h"
+#include "studies/perm/report.h"
+
+#include <math.h>
+
+enum { PARTS = 5 };
+/* A bar that has no end is drawn to this factor. */
+#define LONGEST_BAR 10.0
+
+static void write_range_picture(FILE *page, const vf_perm_result *result)
+{
+    static const char *const parts[PARTS] = {"solver", "grid", "threshold", "sides", "together"};
+    char names[3][PARTS][16] = {0};
+    vf_plot plot = {"What each cause could do to k", .x = {"change of k, %", .is_free = true}};
+    const bool has_several = !!result->axis[0] + !!result->axis[1] + !!result->axis[2] > 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const vf_perm_axis *along = result->axis[axis];
+        const vf_uncertainty *u = along && along->k_voxel2 > 0 ? along->uncertainty : NULL;
+        for (int i = 0; u && i < PARTS; i++) {
+            const vf_factors all = {u->k_low_voxel2 / along->k_voxel2,
+                                    u->k_high_voxel2 / along->k_voxel2};
+            const vf_factors part =
+                (vf_factors[]){u->solver, u->grid, u->threshold, u->sides, all}[i];
+            vf_text_append(names[axis][i], sizeof names[axis][i], "%.*s%s", 2 * has_several,
+                           &"x y z "[2 * axis], parts[i]);
+            vf_curve *bar =
+                vf_plot_add(&plot, names[axis][i], VF_CURVE_LINE, i == PARTS - 1 ? 6 : axis);
+            vf_curve_add(bar, 100 * (part.low - 1), 0);
+            vf_curve_add(bar, 100 * ((isinf(part.high) ? LONGEST_BAR : part.high) - 1), 0);
+        }
+    }
+    if (plot.count > 0)
+        vf_plot_write_bars(page, &plot);
+}
+
+void vf_perm_ranges_write(FILE *page, const vf_perm_result *result)
+{
+    const bool scaled = isfinite(result->voxel_size);
+    const char *heading = "<h2>How far to trust k</h2>\n";
+    for (int axis = 0; axis < 3; axis++) {
+        const vf_uncertainty *u = result->axis[axis] ? result->axis[axis]->uncertainty : NULL;
+        if (!u)
+            continue;
+        const vf_text low = vf_text_number(scaled ? u->k_low_mD : u->k_low_voxel2, 3),
+                      high = vf_text_number(scaled ? u->k_high_mD : u->k_high_voxel2, 3);
+        fprintf(page, "%s<p>Along %c, the medium's k is expected to be <b>", heading, 'x' + axis);
+        if (isfinite(u->k_high_voxel2))
+            fprintf(page, "between %s and %s", low.text, high.text);
+        else
+            fprintf(page, "at least %s", low.text);
+        fprintf(page, " %s</b>. The largest part is that of the <b>%s</b>. %s</p>\n",
+                scaled ? "mD" : "voxel²", u->dominant, u->advice);
+        heading = "";
+    }
+    if (heading[0])
+        return;
+    write_range_picture(page, result);
+    fputs("<p>The range covers the solver, the size of the voxels, the place of the walls within "
+          "them, and the sample's width. It does not cover pores that the scan cannot see, or how "
+          "the material varies beyond the sample.</p>\n",
+          page);
+}
+
+void vf_perm_tensor_write(FILE *page, const vf_perm_result *result)
+{
+    const bool scaled = isfinite(result->voxel_size);
+    const char *unit = scaled ? "mD" : "voxel²";
+    if (!result->has_tensor)
+        return;
+    fprintf(page,
+            "<h2>The tensor</h2>\n<p>In %s: each column is the flow that a force along one axis "
+            "drives.</p><table><tr><th><th>x<th>y<th>z\n",
+            unit);
+    for (int i = 0; i < 3; i++) {
+        fprintf(page, "<tr><td class=name>%c", 'x' + i);
+        for (int j = 0; j < 3; j++)
+            vf_html_cell(page, 4, scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
+    }
+    fputs("</table>\n", page);
+    if (!isfinite(result->principal_voxel2[0]))
+        return;
+    fprintf(page,
+            "<p>As measured, it was %.2g%% from symmetric. These are its principal values and "
+            "their directions.</p><table><tr><th>k (%s)<th>x<th>y<th>z\n",
+            100 * result->tensor_asymmetry, unit);
+    for (int i = 0; i < 3 && isfinite(result->principal_voxel2[i]); i++) {
+        const double *direction = result->principal_axes[i];
+        fputs("<tr>", page);
+        vf_html_cell(page, 4, scaled ? result->principal_mD[i] : result->principal_voxel2[i]);
+        fprintf(page, "<td>%.3f<td>%.3f<td>%.3f\n", direction[0], direction[1], direction[2]);
+    }
+    fputs("</table>\n", page);
+}

@@ -1,0 +1,54 @@
+/* Runs a trial as a permeability study of its own, which says nothing but its progress. */
+#include "studies/perm/trial.h"
+
+/* No part of an uncertainty is so small that a trial needs less than this. */
+#define TOLERANCE 5e-3
+
+typedef struct {
+    vf_listener listener;
+    void *user;
+    const char *name;
+} relay;
+
+static bool pass_progress(const vf_event *event, void *user)
+{
+    const relay *r = user;
+    char text[VF_MESSAGE_SIZE] = "";
+    if (!r->listener || event->kind != VF_EVENT_PROGRESS)
+        return true;
+    vf_text_append(text, sizeof text, "with %s: %s", r->name, event->text);
+    return r->listener(&(vf_event){event->kind, text, -1}, r->user);
+}
+
+vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial, double k[3],
+                         double *share)
+{
+    vf_context *context = runner->context;
+    const vf_perm_options *own = &runner->plan->options;
+    const vf_perm_options options = {
+        sizeof options,
+        .sample = &trial->sample.options,
+        .axes = trial->axes,
+        .ends = own->ends,
+        .sides = trial->has_slip_sides ? VF_SIDES_SLIP : own->sides,
+        .precision = runner->plan->may_change_precision ? VF_PRECISION_DEFAULT : own->precision,
+        .tolerance = fmax(own->tolerance, TOLERANCE),
+        .max_steps = own->max_steps};
+    const vf_perm_shared shared = {runner->device, NULL, &trial->sample, trial->masks};
+    relay r = {context->listener, context->user, trial->name};
+    vf_perm_result *result = NULL;
+    VF_TRY(vf_comm_check(context));
+    vf_context_set_listener(context, pass_progress, &r);
+    const vf_status status = runner->study(context, shared, trial->sample.image, &options, &result);
+    vf_context_set_listener(context, r.listener, r.user);
+    for (int axis = 0; axis < 3; axis++)
+        k[axis] = status == VF_OK && result->axis[axis] ? result->axis[axis]->k_voxel2 : NAN;
+    *share = status == VF_OK ? result->sample->share : 0;
+    vf_perm_result_free(result);
+    if (status == VF_OK || status == VF_CANCELLED)
+        return status;
+    /* The sample's own k still stands, so it is given as that of a study that fell short. */
+    return VF_FAIL(context, status == VF_DEVICE_FAILURE ? status : VF_NOT_CONVERGED,
+                   "k has no range, since its trial with %s failed: %s", trial->name,
+                   context->message);
+}

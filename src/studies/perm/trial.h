@@ -1,0 +1,28 @@
+/* A trial is a further solve of a sample that has been changed, of which only k is wanted. */
+#ifndef VF_STUDIES_PERM_TRIAL_H
+#define VF_STUDIES_PERM_TRIAL_H
+
+#include "studies/perm/plan.h"
+#include "studies/perm/shared.h"
+
+typedef struct {
+    vf_context *context;
+    const vf_perm_plan *plan;
+    vf_device *device;
+    vf_perm_study *study;
+} vf_trial_runner;
+
+typedef struct {
+    const char *name;
+    vf_sample sample;
+    const vf_sample_masks *masks; /* Unless NULL, these hold the sample's box. */
+    unsigned axes;
+    bool has_slip_sides; /* Otherwise it has the study's. */
+} vf_trial;
+
+/* Gives k along the trial's axes, and the share of its box that belongs to the sample. Every rank
+ * calls it. */
+vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial, double k[3],
+                         double *share);
+
+#endif
