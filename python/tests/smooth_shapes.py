@@ -129,16 +129,19 @@ def shape(name, points, widths=1):
     return solid
 
 
-def scan(solid, voxels, kind, seed=0):
-    """Returns the image, and the value of --pore for it."""
+def solid_shares(solid, voxels):
     factor = solid.shape[2] // voxels
     sums = solid.view(np.uint8)
     for axis in range(3):
         sums = np.add.reduceat(sums, range(0, sums.shape[axis], factor), axis, dtype=np.uint16)
-    share = sums / factor**3
-    random = np.random.default_rng([seed, voxels])
+    return sums / factor**3
+
+
+def scan(share, kind):
+    """Returns a mask in which 0 is pore, or a grey image with dark pores."""
+    random = np.random.default_rng(len(share))
     if kind == "mask":  # A voxel that is exactly half solid goes either way.
-        return (share + random.uniform(-1e-6, 1e-6, share.shape) > 0.5).astype(np.uint8), "0"
+        return (share + random.uniform(-1e-6, 1e-6, share.shape) > 0.5).astype(np.uint8)
     weights = np.exp(-(np.arange(-3, 4) ** 2) / (2 * BLUR**2))
     for _ in range(3 * (kind in ("blurred", "both"))):
         padded = np.pad(share, ((3, 3), (0, 0), (0, 0)), "symmetric")
@@ -147,42 +150,45 @@ def scan(solid, voxels, kind, seed=0):
     if kind in ("noisy", "both"):
         share = share + NOISE * random.normal(size=share.shape)
     grey = np.rint(PORE + (SOLID - PORE) * share).clip(0, 255)
-    return np.ascontiguousarray(grey, np.uint8), "dark"
+    return np.ascontiguousarray(grey, np.uint8)
+
+
+def solve_all(program, images, *words):
+    """Returns the JSON of each image's flow along x, or None where it shows no threshold."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [f"{folder}/{number}.npy" for number in range(len(images))]
+        for path, image in zip(paths, images, strict=True):
+            np.save(path, image)
+        command = [program, "perm", *paths, "--batch", "--axis", "x", "--json", "--quiet", *words]
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout, done.stderr
+    results = json.loads(done.stdout)["results"]
+    assert all("only one peak" in r["problem"] for r in results if r["problem"]), done.stderr
+    return [None if result["problem"] else result["axes"]["x"] for result in results]
 
 
 def solve(program, image, *words):
-    """Returns the JSON of the flow along x, or None if the scan is refused."""
-    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
-        np.save(file.name, image)
-        command = [program, "perm", file.name, "--axis", "x", "--json", "--quiet", *words]
-        done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode == 2 and "only one peak" in done.stderr:
-        return None
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)["axes"]["x"]
+    return solve_all(program, [image], *words)[0]
 
 
 def smooth_k(name):
+    if name in PUBLISHED:
+        return PUBLISHED[name]
     with REFERENCES.open() as file:
-        return PUBLISHED.get(name) or next(
-            float(row["k"]) for row in csv.DictReader(file) if row["shape"] == name
-        )
+        return next(float(row["k"]) for row in csv.DictReader(file) if row["shape"] == name)
 
 
 def reference(program, name):
     """The error of a staircase is of first order, so two fine grids give the limit."""
-    finest = 384 if name.split("-")[0] in ("fibres", "mat", "smooth_fibres") else 576
-    coarse, fine = (
-        solve(program, shape(name, n).view(np.uint8), "--pore", "0")["k_voxel2"] * (SIDE / n) ** 2
-        for n in (finest // 2, finest)
-    )
+    finest = 576 if "spheres" in name or "grains" in name else 384
+    sizes = (finest // 2, finest)
+    flows = solve_all(program, [shape(name, n).view(np.uint8) for n in sizes], "--pore", "0")
+    coarse, fine = (x["k_voxel2"] * (SIDE / n) ** 2 for x, n in zip(flows, sizes, strict=True))
     return f"{name},{2 * fine - coarse:.4g},{fine:.4g},{finest}"
 
 
-def judge(program, name, solid, voxels, kind, *words):
+def judge(name, voxels, kind, x):
     """Returns the range without the sides' part and the smooth k, as factors of the scan's k."""
-    image, pore = scan(solid, voxels, kind)
-    x = solve(program, image, "--pore", pore, "--uncertainty", *words)
     row = {"shape": name, "voxels": voxels, "scan": kind}
     if x is None:
         return row | {"refused": True}
@@ -195,24 +201,29 @@ def judge(program, name, solid, voxels, kind, *words):
     return row | {"factors": x["uncertainty_factors"]}
 
 
-def count(program, names, log):
-    rows = []
-    for name in names:
-        solid = shape(name, FINE)
-        for voxels in VOXELS:
-            rows += [judge(program, name, solid, voxels, kind) for kind in SCANS]
-            print(*map(json.dumps, rows[-len(SCANS) :]), sep="\n", file=log, flush=True)
+def judge_scans(program, name, sizes=VOXELS, kinds=SCANS):
+    solid, rows = shape(name, FINE), []
+    shares = [solid_shares(solid, voxels) for voxels in sizes]
+    for pore in ("0", "dark"):
+        cases = [(s, kind) for s in shares for kind in kinds if (kind == "mask") == (pore == "0")]
+        images = [scan(share, kind) for share, kind in cases]
+        flows = solve_all(program, images, "--pore", pore, "--uncertainty") if images else []
+        rows += [judge(name, len(s), kind, x) for (s, kind), x in zip(cases, flows, strict=True)]
+    return rows
+
+
+def summarise(rows):
     print("| Scan | Scans | Refused | In range | Throats of 5 or more | Their widest range |")
     for kind in SCANS:
         own = [row for row in rows if row["scan"] == kind]
         wide = [row for row in own if row.get("throat", 0) >= 5]
+        lowest, highest = min(row["low"] for row in wide), max(row["high"] for row in wide)
         cells = [kind, len(own), sum("refused" in row for row in own)]
         cells += [sum(row.get("holds", False) for row in own), len(wide)]
-        cells += [f"{min(r['low'] for r in wide) - 1:+.0%}, {max(r['high'] for r in wide) - 1:+.0%}"]
-        print("|", " | ".join(map(str, cells)), "|")
+        print("|", " | ".join(map(str, cells)), f"| {lowest - 1:+.0%} to {highest - 1:+.0%} |")
 
 
-def compare_with_wider(program, name, voxels, widths):
+def compare_with_wider(program, name, voxels=64, widths=4):
     """Returns k of the wide sample over that of its middle, and the sides' factors of that."""
     wide = shape(name, voxels, widths).view(np.uint8)
     first = (widths - 1) * voxels // 2
@@ -223,25 +234,36 @@ def compare_with_wider(program, name, voxels, widths):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=("references", "count", "sides"))
+    tasks = {"references": reference, "count": judge_scans, "sides": compare_with_wider}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("task", choices=tasks)
     parser.add_argument("program")
     parser.add_argument("--calibration", action="store_true", help="use the calibration's shapes")
-    parser.add_argument("--log", type=argparse.FileType("w"), default=os.devnull)
+    parser.add_argument("--log", type=argparse.FileType("w"), default=os.devnull, help="each scan")
+    parser.add_argument("--workers", type=int, default=1, help="shapes to work on at once")
     given = parser.parse_args()
-    if given.task == "count":
-        names = CALIBRATION if given.calibration else [*PUBLISHED, *COUNTED]
-        count(given.program, names, given.log)
-    elif given.task == "sides":
-        for name in CALIBRATION if given.calibration else COUNTED:
-            wider, low, high = compare_with_wider(given.program, name, 64, 4)
-            print(f"{name}: {wider:.2f} in {low:.2f} to {high:.2f}", low <= wider <= high)
-    else:
+    names = CALIBRATION if given.calibration else COUNTED
+    if given.task == "references":
         names = [*PUBLISHED, *CALIBRATION, *COUNTED]
-        print("shape,k,k_finest,finest")
-        with ProcessPoolExecutor(max(os.cpu_count() // 3, 1)) as pool:
-            for line in pool.map(reference, [given.program] * len(names), names):
+    elif given.task == "count" and not given.calibration:
+        names = [*PUBLISHED, *COUNTED]
+    with ProcessPoolExecutor(given.workers) as pool:
+        found = pool.map(tasks[given.task], [given.program] * len(names), names)
+        if given.task == "references":
+            print("shape,k,k_finest,finest")
+            for line in found:
                 print(line, flush=True)
+        elif given.task == "sides":
+            for name, (wider, low, high) in zip(names, found, strict=True):
+                print(f"{name}: {wider:.2f} in {low:.2f} to {high:.2f}", low <= wider <= high)
+        else:
+            rows = []
+            for own in found:
+                print(*map(json.dumps, own), sep="\n", file=given.log, flush=True)
+                rows += own
+            summarise(rows)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def test_a_vortex_and_its_files_decay_as_they_should():
     assert len(list(Path("out/frames").iterdir())) == 10
     picture = Image.open("out/frames/vorticity_00000.png")
     across = (1 + math.pi / 2) / (2 * math.pi) * picture.width
-    red, _, blue = picture.getpixel((int(across), picture.height * 3 // 4))
+    red, _, blue = picture.getpixel((int(across), picture.width * 3 // 4))
     assert red > 2 * blue  # anticlockwise, at (π/2, π/2)
     again = Run("run", "out/case.yaml", "--json", "--backend", "cpu").json
     assert again["series"] == flow.series

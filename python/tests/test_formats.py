@@ -225,13 +225,16 @@ SPACED = [
 
 
 @pytest.mark.parametrize(("name", "save", "source"), SPACED, ids=[row[0] for row in SPACED])
-def test_a_header_gives_the_voxel_size_if_its_voxels_are_cubes(name, save, source, solid):
+def test_a_header_gives_the_sides_of_a_voxel(name, save, source, solid):
     save(name, solid, 5.345)
     assert perm(name, "--pore", 0).json["voxel_m"] == 5.345e-6
     assert f"of 5.345 µm (from {source}" in Run("perm", name, "--pore", 0, "--backend", "cpu").out
     save(name, solid, 8)
-    assert "equal spacings" in refusal(name, "--pore", 0)
-    assert "equal spacings" in Run("info", name).out
+    run = perm(name, "--pore", 0)
+    assert "5.345 x 5.345 x 8 µm are not cubes" in run.err
+    for found in (run.json, Run("info", name, "--json").json):
+        assert found["voxel_m"] == 5.345e-6
+        assert found["voxel_sides_m"] == pytest.approx([5.345e-6, 5.345e-6, 8e-6])
     assert "--voxel overrides" in perm(name, "--pore", 0, "--voxel", "1mm").json["warnings"][0]
 
 

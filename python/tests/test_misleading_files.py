@@ -134,7 +134,7 @@ def save_ome_set(voxels: Voxels, depth: float, order: range = range(7)) -> None:
 
 def test_an_ome_set_is_read_as_one_file_would_be(solid: Voxels) -> None:
     save_ome_set(solid, 10)
-    assert "2 x 2 x 10" in refusal("set", "--pore", 0)
+    assert info("set").json["voxel_sides_m"] == [2e-6, 2e-6, 10e-6]
     assert "give the folder" in refusal("set/s3.tif", "--pore", 0)
     save_ome_set(solid, 2, range(6, -1, -1))
     assert "slice 0 by its name but 6 by its OME-XML" in refusal("set", "--pore", 0)
@@ -152,7 +152,7 @@ def test_imagej_slices_keep_their_spacing(solid: Voxels) -> None:
 
     Path("a").mkdir()
     save("spacing=10\n")
-    assert "2 x 2 x 10" in refusal("a", "--pore", 0)
+    assert info("a").json["voxel_sides_m"] == [2e-6, 2e-6, 10e-6]
     save("")
     assert info("a").json["voxel_source"].endswith("with z taken to equal x")
     save("", last_side=3)
@@ -217,7 +217,7 @@ def test_a_case_repeats_what_is_doubtful_about_its_image() -> None:
     warned = preview("5 5 5").err
     assert "looks scrambled" in warned
     assert "the likely unit is µm" in warned
-    assert "needs equal spacings" in preview("5 5 9").err
+    assert "are not cubes" in preview("5 5 9").err
     assert "`voxel` overrides the header" in preview("5 5 9", ", voxel: 5 um").err
 
 

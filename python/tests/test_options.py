@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import voxflow
 from conftest import Run, perm
+from voxflow._library import Kind
 from voxflow._options import table
 
 pytestmark = pytest.mark.filterwarnings("ignore::voxflow.VoxflowWarning")
@@ -45,7 +46,8 @@ def without_times(document):
 @pytest.mark.parametrize("study", FUNCTIONS)
 def test_a_function_has_its_tables_options_and_no_others(study):
     _, *parameters = inspect.signature(FUNCTIONS[study]).parameters
-    assert set(parameters) - set(OTHER_FLAGS.values()) == {row.keyword for row in table(study)}
+    keywords = {row.keyword for row in table(study) if row.kind != Kind.STRUCT}
+    assert set(parameters) - set(OTHER_FLAGS.values()) == keywords
 
 
 @pytest.mark.parametrize("study", sorted(set(FUNCTIONS) - {"batch"}))

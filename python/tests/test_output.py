@@ -61,7 +61,7 @@ def test_a_slit_has_poiseuilles_velocity_and_a_linear_pressure():
         "pressure_x_xy.png",
         "speed_x_xy.png",
     ]
-    assert Image.open("o/speed_x_xy.png").size == (400, 800)
+    assert Image.open("o/speed_x_xy.png").size == (400, 800 + 92)  # The legend is beneath it.
 
 
 @pytest.mark.skipif(not shutil.which("mpirun"), reason="needs MPI")
@@ -98,7 +98,7 @@ def test_a_resumed_study_keeps_the_fields_that_it_has(solid):
     words = ["a.npy", "--pore", 0, "--checkpoint", "c", "--out", "o"]
     perm(*words, "--axis", "x")
     assert "x: already done" in perm(*words, "--resume", "c").err
-    assert Path("o/report.html").read_text().count("<img") == 18
+    assert Path("o/report.html").read_text().count("<img") == 3 * 7
     other = [*words, "--resume", "c", "--voxel", "1um", "--axis", "x"]
     assert "already done" not in perm(*other, "--no-fields").err
     assert "already done" not in perm(*other).err
@@ -163,7 +163,7 @@ def test_sub_cubes_are_the_crops_that_they_name():
     assert len(Path("o/results.csv").read_text().splitlines()) == 7
     assert "from 2 to 16" in Run("rev", *words, "--cubes", 17).err
     table = Run("rev", "a.npy", "--pore", 0, "--axis", "y", "--cubes", 8, "--backend", "cpu").out
-    assert table.splitlines()[2].endswith("porosity        k along y")
+    assert table.splitlines()[3].split()[2:] == ["porosity", "k", "along", "y"]
 
 
 def test_info_suggests_a_threshold_and_tells_what_percolates():
@@ -182,7 +182,10 @@ def test_info_suggests_a_threshold_and_tells_what_percolates():
     assert dark["device_bytes"] == pytest.approx(640 * (114 + (114 - 76) / 7) + 5000, rel=0.02)
     assert f"threshold of {result['threshold']:.0f}" in refusal("a.npy")
     picture = np.asarray(Image.open("o/slices.png"))
-    assert picture[4 * 20, 100, 0] < 80 < 170 < picture[10 * 20, 100, 0]
+    outline = np.flatnonzero(picture[:, 100, 0].astype(int) - picture[:, 100, 2] > 100)
+    zoom = round(outline[0] / 3)
+    assert set(np.rint(outline / zoom)) == {3, 7}
+    assert picture[5 * zoom, 100, 0] < 80 < 170 < picture[10 * zoom, 100, 0]
 
 
 def test_a_mistyped_word_gets_a_suggestion():

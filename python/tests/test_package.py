@@ -111,8 +111,11 @@ def test_failures_are_exceptions_and_warnings_are_warnings(solid):
 @pytest.mark.parametrize(
     ("name", "value", "advice"),
     [
-        ("voxel_size", (5e-6, 5e-6, 1e-5), "voxels must be cubes"),
-        ("voxel_size", np.full(3, 5e-6), "one length"),
+        ("voxel_size", (5e-6, 1e-5), "three for x, y and z"),
+        ("voxel_size", (5e-6, None, 1e-5), "three for x, y and z"),
+        ("cylinder", ("z", 5, 5), "a centre and a radius"),
+        ("outside", (1, 2), "two values or a range"),
+        ("resample", 0, "a number above 0"),
         ("voxel_size", True, "in metres"),
         ("voxel_size", "5.345", "unit"),
         ("viscosity", "1", "unit"),

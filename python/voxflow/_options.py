@@ -101,7 +101,7 @@ class Options:
             self._kept.append(field)
             if row.count_offset:
                 self._write(row.owner, row.count_offset, c.c_size_t(len(field)))
-                field = c.c_void_p(c.addressof(field))
+                field = c.c_void_p(c.addressof(field) if len(field) else None)
             if c.sizeof(field) != row.size:
                 raise TypeError(f"the library's field for {row.keyword} is not a {row.kind.name}")
             self._write(row.owner, row.offset, field)

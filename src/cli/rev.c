@@ -6,24 +6,24 @@
 #include <stdio.h>
 
 /* A size with too few cubes for a verdict shows no scatter either. */
-static void print_mean(const vf_rev_size *size, double mean, double scatter)
+static void print_mean(const vf_rev_size *size, double mean, const char *sign, double scatter)
 {
     cli_print_number(11, "%.4g", mean);
     if (!isnan(size->scatter) && isfinite(scatter))
-        printf(" ±%3.0f%%", 100 * scatter);
+        printf(" %s %-6.*f", sign, scatter < 1 ? 3 : 2, scatter);
     else
-        printf("%6s", "");
+        printf("%10s", "");
 }
 
 static void print_size(const vf_rev_size *size, const bool solved[3], bool scaled)
 {
     int sealed = 0;
     printf("%5" PRId64 " %6d", size->cube, size->count);
-    print_mean(size, size->porosity.mean, size->porosity.deviation / size->porosity.mean);
+    print_mean(size, size->porosity.mean, " ±", size->porosity.deviation);
     for (int axis = 0; axis < 3; axis++) {
         if (solved[axis])
             print_mean(size, scaled ? size->k_geometric_mD[axis] : size->k_geometric_voxel2[axis],
-                       size->k_scatter[axis]);
+                       "×/", 1 + size->k_scatter[axis]);
         sealed = size->sealed[axis] > sealed ? size->sealed[axis] : sealed;
     }
     if (sealed)
@@ -44,12 +44,12 @@ static void print_result(const vf_batch_result *result)
            cli_text_of_crop(&result->crop).text);
     if (scaled)
         printf(", voxels of %g µm", 1e6 * result->voxel_size);
-    printf(
-        ": mean ± scatter over sub-cubes, k in %s as a geometric mean\n\n side  cubes   porosity",
-        scaled ? "mD" : "voxel²");
+    printf(", k in %s\nThe porosity is a mean ± its deviation, and k a geometric mean ×/ a factor."
+           "\n\n side  cubes   porosity",
+           scaled ? "mD" : "voxel²");
     for (int axis = 0; axis < 3; axis++)
         if (solved[axis])
-            printf("%16s%c", "k along ", 'x' + axis);
+            printf("%20s%c", "k along ", 'x' + axis);
     putchar('\n');
     for (size_t i = 0; i < result->size_count; i++)
         print_size(result->sizes[i], solved, scaled);

@@ -17,7 +17,8 @@ static const char style[] =
     ".name{text-align:left}footer{margin-top:3em;color:#667}"
     "svg{width:510px;max-width:100%;height:auto;vertical-align:top}"
     ".warning{border-left:3px solid "
-    "#e69f00;padding-left:.8em;color:#445}h1,td{overflow-wrap:anywhere}"
+    "#e69f00;padding-left:.8em;color:#445}h1,.name{overflow-wrap:anywhere}"
+    "td:not(.name){white-space:nowrap}"
     ".slices{display:flex;gap:12px;align-items:flex-start}figure{margin:0}"
     "img{width:100%;display:block}figcaption{font-size:13px;color:#556;margin-bottom:1.2em}"
     "pre{background:#f4f6f8;padding:1em;overflow:auto}";

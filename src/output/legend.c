@@ -15,7 +15,7 @@ enum { LEAST_WIDTH = 400, TICKS = 4 };
 
 static const vf_colour clipped[][2] = {[VF_RAMP_SPEED] = {{60, 255, 170}, {90, 255, 255}},
                                        [VF_RAMP_PRESSURE] = {{230, 60, 230}, {255, 70, 40}},
-                                       [VF_RAMP_SIGNED] = {{60, 255, 170}, {255, 60, 160}}};
+                                       [VF_RAMP_SIGNED] = {{60, 255, 170}, {255, 40, 110}}};
 
 vf_colour vf_colour_of(const vf_colour_bar *bar, double value)
 {
@@ -51,10 +51,10 @@ static void draw_scale(const sheet *s, const vf_legend *legend, double pixel, do
     const int unit = (int)fmin(fmax(ceil(-log10(length) / 3 - 1e-9), -1), 3);
     char text[100] = "";
     if (legend->is_in_metres)
-        vf_text_append(text, sizeof text, "%s %s", vf_text_number(length * pow(1000, unit), 1).text,
+        vf_text_append(text, sizeof text, "%s %s", vf_text_number(length * pow(1000, unit), 2).text,
                        units[unit + 1]);
     else
-        vf_text_append(text, sizeof text, "%s voxel%s", vf_text_number(length, 1).text,
+        vf_text_append(text, sizeof text, "%s voxel%s", vf_text_number(length, 2).text,
                        length == 1 ? "" : "s");
     for (int64_t x = 0; x < lround(length / pixel); x++)
         fill_column(s, s->unit / 2 + (double)x, 1, 1.5, (vf_colour){25, 25, 25});

@@ -47,7 +47,19 @@ static void thin_solids_count_though_the_throats_are_wide(void **state)
     const sample s = sample_filled(160, 32, 1, 0);
     EACH_VOXEL(s, x, y, z)
         VOXEL(s, x, y, z) = x > 1 && x < 150 && (x + 1) % 32 < 2 && y / 2 == 8;
-    check_only_warning(s, OPTIONS(.axes = VF_AXIS_X), "and the solid is about 2 thick");
+    check_only_warning(s, OPTIONS(.axes = VF_AXIS_X), "and the solid is about 1.9 thick");
+}
+
+/* A fin one voxel thick stands on each wall of a wide slit. */
+static void films_count_though_throats_and_solid_are_wide(void **state)
+{
+    for (int64_t thickness = 1; thickness <= 2; thickness++) {
+        const sample s = sample_filled(12, 100, 60, 0);
+        EACH_VOXEL(s, x, y, z)
+            VOXEL(s, x, y, z) = y < 30 || y >= 70 || (y < 34 && z >= 30 && z < 30 + thickness);
+        check_only_warning(s, OPTIONS(.axes = VF_AXIS_X),
+                           thickness == 1 ? "too thin to be seen whole" : NULL);
+    }
 }
 
 static void refining_does_not_silence_it(void **state)
@@ -63,6 +75,7 @@ int main(void)
         cmocka_unit_test(it_comes_once_whatever_the_tolerance),
         cmocka_unit_test(the_narrowest_axis_decides),
         cmocka_unit_test(thin_solids_count_though_the_throats_are_wide),
+        cmocka_unit_test(films_count_though_throats_and_solid_are_wide),
         cmocka_unit_test(refining_does_not_silence_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,7 +123,7 @@ static const struct {
  * latter's bound must also be close, since users may correct for it. */
 static void check_warning(const vf_perm_result *result, double percent, double extrapolated)
 {
-    assert_int_equal(result->warning_count, 1);
+    assert_true(result->warning_count >= 1); /* The fibres' narrow sides get another. */
     const char *text = result->warnings[0], *bound = strstr(text, "k of up to ");
     print_message("    %s\n", text);
     if (bound)
@@ -177,7 +177,7 @@ static void scans_have_the_documented_errors(void **state)
             check_figure("refine 2", percent_off(s, voxels, axis->k_finer_voxel2), rows[i].refined);
             check_figure("extrapolated", extrapolated, rows[i].extrapolated);
         }
-        if (result->warning_count > 0)
+        if (result->warning_count > 0 && strstr(result->warnings[0], "throats"))
             check_warning(result, usual, extrapolated);
         else
             assert_true(fabs(usual) < 5 && axis->throat_width > 11.5);

@@ -37,7 +37,7 @@ vf_status vf_filter_differences(vf_context *context, vf_image **chain);
 typedef struct {
     int64_t size[3];
     double step[3];  /* A cell is so many voxels long. */
-    bool smooths[3]; /* Along these axes, a Gaussian takes the place of cubic interpolation. */
+    bool smooths[3]; /* Along these axes, a Gaussian takes the place of Lanczos's kernel. */
     float fill;      /* This stands in for any value that is not finite. */
 } vf_resampling;
 

@@ -8,8 +8,10 @@
 
 /* This width, in voxels, rounds off a mask's staircase and keeps walls that are one voxel thick. */
 #define GAUSSIAN_WIDTH 0.6
-/* Both kernels reach this far. Towards a coarser grid they are stretched to its cells. */
+/* Kernels reach this far, and towards a coarser grid they are stretched to its cells. A longer one
+ * keeps more of the curvature of grey values, which only a finer grid can show. */
 #define REACH 2.0
+#define REACH_FOR_DETAIL 3.0
 
 /* A cell is a weighted sum of `taps` consecutive voxels. */
 typedef struct {
@@ -27,10 +29,14 @@ typedef struct {
     int threads;
 } resampler;
 
-/* This is the cubic convolution of Keys (1981). */
-static double cubic(double x)
+static double sinc(double x)
 {
-    return x < 1 ? 1 + x * x * (1.5 * x - 2.5) : x < 2 ? -0.5 * (x - 1) * (x - 2) * (x - 2) : 0;
+    return x > 1e-9 ? sin(M_PI * x) / (M_PI * x) : 1;
+}
+
+static double lanczos(double x, double lobes)
+{
+    return x < lobes ? sinc(x) * sinc(x / lobes) : 0;
 }
 
 static double gaussian(double x)
@@ -38,18 +44,23 @@ static double gaussian(double x)
     return x < REACH ? exp(-x * x / (2 * GAUSSIAN_WIDTH * GAUSSIAN_WIDTH)) : 0;
 }
 
+static double reach_of(const vf_resampling *plan, int axis)
+{
+    return plan->step[axis] < 1 && !plan->smooths[axis] ? REACH_FOR_DETAIL : REACH;
+}
+
 static int64_t taps_of(const vf_resampling *plan, int axis, int64_t voxels)
 {
     if (plan->step[axis] == 1 && !plan->smooths[axis])
         return 1;
-    return VF_MIN((int64_t)ceil(2 * REACH * fmax(plan->step[axis], 1)), voxels);
+    return VF_MIN((int64_t)ceil(2 * reach_of(plan, axis) * fmax(plan->step[axis], 1)), voxels);
 }
 
 /* Beyond each face the image repeats its last layer. */
 static void find_weights(const vf_resampling *plan, int axis, int64_t voxels, const stencil *s)
 {
     const double step = plan->step[axis], stretch = fmax(step, 1);
-    const double reach = s->taps > 1 ? REACH * stretch : 0.5;
+    const double reach = s->taps > 1 ? reach_of(plan, axis) * stretch : 0.5;
     for (int64_t cell = 0; cell < plan->size[axis]; cell++) {
         const double centre =
             (double)(voxels - 1) / 2 + step * ((double)cell - (double)(plan->size[axis] - 1) / 2);
@@ -59,7 +70,8 @@ static void find_weights(const vf_resampling *plan, int axis, int64_t voxels, co
         s->first[cell] = VF_MAX(VF_MIN(low, voxels - s->taps), 0);
         for (int64_t at = low; (double)at < centre + reach; at++) {
             const double distance = fabs((double)at - centre) / stretch;
-            const double weight = plan->smooths[axis] ? gaussian(distance) : cubic(distance);
+            const double weight =
+                plan->smooths[axis] ? gaussian(distance) : lanczos(distance, reach_of(plan, axis));
             weights[VF_MIN(VF_MAX(at - s->first[cell], 0), s->taps - 1)] += (float)weight;
             sum += weight;
         }

@@ -105,9 +105,9 @@ static void write_images(FILE *page, const vf_batch_result *batch)
 static void write_sizes(FILE *page, const vf_batch_result *batch)
 {
     const bool scaled = is_scaled(batch);
-    fputs("<p>The porosity is a mean with its standard deviation, and k a geometric mean with its "
-          "scatter. Cubes that failed are left out, and so are sealed ones for k. Fewer than four "
-          "cubes show no scatter.</p>\n"
+    fputs("<p>The porosity is a mean ± its standard deviation, and k a geometric mean ×/ its "
+          "geometric one: 1.10 is a scatter of 10%. Cubes that failed are left out, and so are "
+          "sealed ones for k. Fewer than four cubes show no scatter.</p>\n"
           "<table><tr><th>Side (voxels)<th>Cubes<th>Porosity",
           page);
     for (int axis = 0; axis < 3; axis++)
@@ -122,7 +122,7 @@ static void write_sizes(FILE *page, const vf_batch_result *batch)
         for (int axis = 0; axis < 3; axis++) {
             vf_html_cell(page, 3, mean_of(size, axis, scaled));
             if (is_enough && isfinite(size->k_scatter[axis]))
-                fprintf(page, " ± %.0f%%", 100 * size->k_scatter[axis]);
+                fprintf(page, " ×/ %.2f", 1 + size->k_scatter[axis]);
             if (size->sealed[axis])
                 fprintf(page, " (%d sealed)", size->sealed[axis]);
         }

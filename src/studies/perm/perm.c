@@ -200,15 +200,16 @@ static vf_status qualify(perm_study *study)
     vf_perm_result *result = study->result;
     const vf_trial_runner trials = {context, &study->plan, study->runner.device, vf_perm_in_batch};
     vf_uncertainty_study ranges = {&trials, .masks = &study->masks};
-    VF_TRY(vf_perm_solid_measure(context, &study->masks, &ranges.solid_chord));
-    VF_TRY(vf_perm_resolution_warn(context, &study->plan.sample, ranges.solid_chord, result));
+    VF_TRY(vf_perm_resolution_measure(context, &study->plan.sample, &study->masks,
+                                      &ranges.resolution));
+    VF_TRY(vf_perm_resolution_warn(context, &ranges.resolution, result));
     VF_TRY(require_convergence(study));
     if (study->plan.is_part)
         return VF_OK;
     vf_grids_free(&study->runner.grids);
     const double started = vf_seconds();
-    vf_status status = vf_perm_walls_measure(&trials, &study->masks, ranges.solid_chord, result,
-                                             ranges.wall_factors);
+    vf_status status = vf_perm_walls_measure(&trials, &study->masks, ranges.resolution.chord,
+                                             result, ranges.wall_factors);
     if (status == VF_OK && study->plan.options.uncertainty)
         status = vf_perm_uncertainty_find(&ranges, result);
     result->trial_seconds = vf_seconds() - started;

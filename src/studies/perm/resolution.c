@@ -1,5 +1,5 @@
-/* Warns of the grid error. The bounds are fitted to scans of smooth shapes, and
- * tests/validation/test_resolution.c checks them against those. */
+/* Bounds the grid error, and warns of it. The bounds are fitted to scans of smooth shapes, as
+ * docs/uncertainty.md describes. */
 #include "studies/perm/resolution.h"
 
 #include "base/text.h"
@@ -16,48 +16,41 @@
 #define UNRESOLVED_ERROR 0.7
 /* A flow with a larger solver error says little about its throats. */
 #define MAX_SOLVER_ERROR 0.05
+/* Where films are one voxel thick, thinner ones have been lost, and their holes raise k. Each film
+ * counts this many times, up to a limit. */
+#define FILM_WEIGHT 80.0
+#define MOST_FILM_ERROR 2.0
+/* Specks are warned of if they lower k by this share. */
+#define MOST_SPECK_LOSS 0.05
 
-/* Counts the pairs of neighbours along an axis of which one is pore and one is solid. */
-static double count_wall_faces(const vf_context *context, const vf_mask *mask, int axis)
+/* Resampling to a finer grid hides the scan's films and specks, so they are sought in its voxels.
+ */
+static vf_status measure_on_voxels(vf_context *context, vf_sample sample, vf_texture *texture)
 {
-    const int64_t last = mask->row_words - 1;
-    uint64_t faces = 0;
-#pragma omp parallel for num_threads(context->threads) reduction(+ : faces)
-    for (int64_t z = axis == 2; z < mask->size[2]; z++)
-        for (int64_t y = axis == 1; y < mask->size[1]; y++) {
-            const uint64_t *row = vf_mask_row(mask, y, z),
-                           *before = vf_mask_row(mask, y - (axis == 1), z - (axis == 2));
-            for (int64_t word = 0; word <= last; word++) {
-                /* Along x, the first voxel of a row stands in for its own neighbour. */
-                const uint64_t carry = word > 0 ? row[word - 1] >> 63 : row[0] & 1;
-                const uint64_t neighbours = axis == 0 ? row[word] << 1 | carry : before[word];
-                const int64_t unused = word == last ? 64 * mask->row_words - mask->size[0] : 0;
-                faces += (uint64_t)__builtin_popcountll((row[word] ^ neighbours) << unused);
-            }
-        }
-    return (double)faces;
+    const double cells = sample.options.resample * vf_sample_coarsest_side(&sample);
+    if (cells < 1.1 || vf_voxel_count(sample.box.size) < vf_voxel_count(sample.grid.size))
+        return VF_OK;
+    vf_sample_masks masks = {0};
+    vf_texture coarse = {0};
+    vf_status status = vf_sample_regrid(context, 1 / cells, &sample);
+    if (status == VF_OK)
+        status = vf_sample_read(context, &sample, &masks);
+    if (status == VF_OK)
+        status = vf_texture_measure(context, &masks.pores, &coarse);
+    vf_sample_masks_free(&masks);
+    *texture = (vf_texture){texture->walls, coarse.films, coarse.specks};
+    return status;
 }
 
-/* Pairs of voxels that straddle two ranks are assumed to be like the rest. */
-vf_status vf_perm_solid_measure(vf_context *context, const vf_sample_masks *masks, double *chord)
+vf_status vf_perm_resolution_measure(vf_context *context, const vf_sample *sample,
+                                     const vf_sample_masks *masks, vf_resolution *resolution)
 {
-    const vf_part *pores = &masks->pores;
-    const double solid = (1 - masks->porosity) * masks->cells / vf_voxel_count(pores->whole);
-    const int64_t *size = pores->own.size;
-    double counts[3][2] = {{0}}; /* For each axis, these are the wall faces and all the pairs. */
-    for (int axis = 0; axis < 3 && vf_voxel_count(size) > 0; axis++) {
-        counts[axis][0] = count_wall_faces(context, &pores->mask, axis);
-        counts[axis][1] = vf_voxel_count(size) / (double)size[axis] * (double)(size[axis] - 1);
-    }
-    VF_TRY(vf_comm_sum(context, (double *)counts, 6));
-    double faces_per_voxel = 0, axes = 0;
-    for (int axis = 0; axis < 3; axis++)
-        if (counts[axis][1] > 0) {
-            faces_per_voxel += counts[axis][0] / counts[axis][1];
-            axes++;
-        }
-    *chord = faces_per_voxel > 0 ? 2 * solid * axes / faces_per_voxel : INFINITY;
-    return VF_OK;
+    const double solid = (1 - masks->porosity) * masks->cells / vf_voxel_count(masks->box.size);
+    *resolution = (vf_resolution){sample, .chord = INFINITY};
+    VF_TRY(vf_texture_measure(context, &masks->pores, &resolution->texture));
+    if (resolution->texture.walls > 0)
+        resolution->chord = 2 * solid / resolution->texture.walls;
+    return measure_on_voxels(context, *sample, &resolution->texture);
 }
 
 /* The width is infinite if no axis is known to flow. */
@@ -79,14 +72,40 @@ static double staircase_loss(double throat)
     return 2.1 / (throat + 1);
 }
 
-/* With one cell per voxel, the scheme overestimates the staircase's flow by about that loss. Its
- * error is of first order, so refining uncovers the loss. On top of that, the error grows quickly
- * once the throats or the solid are under five voxels across. */
-static double grid_error(double throat, double solid, double refine)
+/* A finer grid shows nothing that the scan did not, so widths count the scan's voxels, or the cells
+ * if those are larger. */
+static double solid_width(const vf_resolution *resolution)
 {
-    const double coarseness = fmax(1 / pow(throat, 2), 4 / pow(solid, 3));
-    return fmax(coarseness / refine,
-                MIN_GRID_ERROR / refine + staircase_loss(throat) * (1 - 1 / refine));
+    const vf_sample *sample = resolution->sample;
+    return resolution->chord / sample->options.resample / vf_sample_coarsest_side(sample);
+}
+
+/* The error grows quickly once the throats or the solid are under five voxels across. */
+static double coarseness(const vf_resolution *resolution, double throat)
+{
+    return fmax(pow(vf_sample_coarsest_side(resolution->sample) / throat, 2),
+                4 / pow(solid_width(resolution), 3));
+}
+
+static double film_error(const vf_resolution *resolution, double blur)
+{
+    return fmin(FILM_WEIGHT * resolution->texture.films * blur * blur, MOST_FILM_ERROR);
+}
+
+vf_factors vf_perm_grid_factors(const vf_resolution *resolution, double throat, double blur)
+{
+    const double either_way = blur * blur * coarseness(resolution, throat);
+    return (vf_factors){1 / (1 + fmax(either_way + film_error(resolution, blur), MIN_GRID_ERROR)),
+                        1 + fmax(either_way, MIN_GRID_ERROR)};
+}
+
+/* With one cell per voxel, the scheme overestimates the staircase's flow by about its loss. That
+ * error is of first order, so refining uncovers the loss. */
+static double grid_error(const vf_resolution *resolution, double throat, double refine)
+{
+    const double loss = staircase_loss(throat / vf_sample_coarsest_side(resolution->sample));
+    return fmax(coarseness(resolution, throat) / refine + film_error(resolution, 1),
+                MIN_GRID_ERROR / refine + loss * (1 - 1 / refine));
 }
 
 /* Rounds up to a multiple of 5%, since the bounds are no more exact than that. */
@@ -95,15 +114,17 @@ static int percent_of(double error)
     return 5 * (int)ceil(20 * error - 1e-9);
 }
 
-/* A finer grid shows nothing that the scan did not, so its widths still count the scan's voxels. */
-vf_status vf_perm_resolution_warn(vf_context *context, const vf_sample *sample, double chord,
-                                  vf_perm_result *result)
+static vf_status warn_of_grid(vf_context *context, const vf_resolution *resolution,
+                              vf_perm_result *result)
 {
+    const vf_sample *sample = resolution->sample;
     const double voxel = vf_sample_coarsest_side(sample), cell = 1 / sample->options.resample;
-    const double throat = narrowest_throat(result) / voxel, solid = chord * cell / voxel;
+    const double throat = narrowest_throat(result) / voxel, solid = solid_width(resolution);
+    const bool has_films = film_error(resolution, 1) > MIN_GRID_ERROR;
     const bool shows_staircase =
         (result->refine > 1 || result->extrapolate) && staircase_loss(throat) > MIN_GRID_ERROR;
-    if (!isfinite(throat) || (fmin(throat, solid) >= RESOLVED_WIDTH && !shows_staircase))
+    if (!isfinite(throat) ||
+        (fmin(throat, solid) >= RESOLVED_WIDTH && !shows_staircase && !has_films))
         return VF_OK;
 
     char text[500] = "";
@@ -115,7 +136,9 @@ vf_status vf_perm_resolution_warn(vf_context *context, const vf_sample *sample, 
     if (solid < throat)
         vf_text_append(text, sizeof text, " and the solid is about %s thick",
                        vf_text_number(solid, 2).text);
-    const double error = grid_error(throat, solid, (double)result->refine);
+    if (has_films)
+        vf_text_append(text, sizeof text, ", and some walls are too thin to be seen whole");
+    const double error = grid_error(resolution, throat * voxel, (double)result->refine);
     if (error > UNRESOLVED_ERROR)
         vf_text_append(text, sizeof text, ", so the grid error in k may be a factor of 2 or more");
     else
@@ -137,4 +160,28 @@ vf_status vf_perm_resolution_warn(vf_context *context, const vf_sample *sample, 
                            percent_of(staircase_loss(throat)));
     }
     return vf_perm_result_warn(context, result, text);
+}
+
+/* A voxel has Stokes's drag 6πμau, with a near 0.55. In a throat of width t the flow dissipates
+ * 10μu²/t², so n specks in each cell of it take a share of about nt². */
+static vf_status warn_of_specks(vf_context *context, const vf_resolution *resolution,
+                                vf_perm_result *result)
+{
+    const vf_sample_options *options = &resolution->sample->options;
+    const double throat = narrowest_throat(result) / vf_sample_coarsest_side(resolution->sample);
+    const double loss = isfinite(throat) ? resolution->texture.specks * throat * throat : 0;
+    char text[300] = "";
+    vf_text_append(text, sizeof text,
+                   "single solid voxels float in the pores, and lower k by roughly %.0f%%; if they "
+                   "are noise, %s",
+                   100 * fmin(loss, 0.9),
+                   options->denoise ? "check the threshold" : "give the grey scan with --denoise");
+    return loss >= MOST_SPECK_LOSS ? vf_perm_result_warn(context, result, text) : VF_OK;
+}
+
+vf_status vf_perm_resolution_warn(vf_context *context, const vf_resolution *resolution,
+                                  vf_perm_result *result)
+{
+    VF_TRY(warn_of_grid(context, resolution, result));
+    return warn_of_specks(context, resolution, result);
 }

@@ -53,15 +53,14 @@ static double estimate_factor(const vf_perm_plan *plan, const vf_perm_result *re
 }
 
 static vf_status solve_with_slip(const vf_trial_runner *trials, const vf_sample_masks *masks,
-                                 double coarsening, unsigned axes, double k[3])
+                                 double coarsening, unsigned axes, vf_trial_result *found)
 {
     vf_trial trial = {"slip sides", trials->plan->sample, masks, axes, .has_slip_sides = true};
-    double share = 0;
     if (coarsening < 0.75) {
         trial.masks = NULL;
         VF_TRY(vf_sample_regrid(trials->context, coarsening, &trial.sample));
     }
-    return vf_trial_solve(trials, &trial, k, &share);
+    return vf_trial_solve(trials, &trial, found);
 }
 
 static vf_status warn(const vf_trial_runner *trials, const double factors[3], bool is_measured,
@@ -91,7 +90,8 @@ vf_status vf_perm_walls_measure(const vf_trial_runner *trials, const vf_sample_m
 {
     const vf_sample *sample = &trials->plan->sample;
     unsigned axes = 0;
-    double throat = INFINITY, k[3] = {0};
+    double throat = INFINITY;
+    vf_trial_result slip = {0};
     for (int axis = 0; axis < 3; axis++) {
         const bool has_medium = result->axis[axis] && result->porosity < 1;
         factors[axis] = has_medium ? estimate_factor(trials->plan, result, axis) : 1;
@@ -103,12 +103,12 @@ vf_status vf_perm_walls_measure(const vf_trial_runner *trials, const vf_sample_m
     bool is_measured = axes && !vf_sample_has_outside(sample);
     if (is_measured) {
         const double coarsening = fmax(TRIAL_THROAT / throat, TRIAL_SOLID / solid_chord);
-        const vf_status status = solve_with_slip(trials, masks, coarsening, axes, k);
+        const vf_status status = solve_with_slip(trials, masks, coarsening, axes, &slip);
         VF_TRY(status == VF_NOT_CONVERGED ? VF_OK : status);
         is_measured = status == VF_OK;
     }
     for (int axis = 0; axis < 3 && is_measured; axis++)
         if (axes >> axis & 1)
-            factors[axis] = fmax(k[axis] / result->axis[axis]->k_voxel2, 1);
+            factors[axis] = fmax(slip.k[axis] / result->axis[axis]->k_voxel2, 1);
     return warn(trials, factors, is_measured, result);
 }

@@ -16,6 +16,10 @@
 #define RAMP 0.25
 /* A measured tensor that is further than this from symmetric comes from too small a sample. */
 #define MOST_ASYMMETRY 0.15
+/* A diagonal element that differs from its axis's k by more than this factor needs explaining. */
+#define MOST_FROM_K 1.25
+/* If less of the pores than this carries a flow, they may be layers that do not communicate. */
+#define LEAST_FLOWING 0.8
 
 typedef struct {
     double value, slope;
@@ -190,6 +194,39 @@ static vf_status warn_of_doubts(vf_context *context, const vf_perm_run *const ru
     return text[0] ? vf_perm_result_warn(context, result, text) : VF_OK;
 }
 
+static vf_status warn_of_cut_layers(vf_context *context, vf_perm_result *result)
+{
+    char text[300] = "";
+    for (int axis = 0; axis < 3 && !text[0]; axis++) {
+        const vf_perm_axis *along = result->axis[axis];
+        const double share = along ? along->connected_porosity / result->porosity : 0;
+        if (share > 0 && share < LEAST_FLOWING)
+            vf_text_append(text, sizeof text,
+                           "only %.0f%% of the pores carry flow along %c; if the rest are tilted "
+                           "layers or channels that end at the sides, the tensor's values and "
+                           "directions are wrong",
+                           100 * share, 'x' + axis);
+    }
+    return text[0] ? vf_perm_result_warn(context, result, text) : VF_OK;
+}
+
+static vf_status warn_of_difference(vf_context *context, vf_perm_result *result)
+{
+    char list[120] = "", text[400] = "";
+    for (int axis = 0; axis < 3; axis++) {
+        const vf_perm_axis *along = result->axis[axis];
+        const double ratio = along ? result->tensor_voxel2[axis][axis] / along->k_voxel2 : NAN;
+        if (along && along->converged && (ratio > MOST_FROM_K || ratio < 1 / MOST_FROM_K))
+            vf_text_append(list, sizeof list, "%s%s along %c", list[0] ? ", " : "",
+                           vf_text_number(ratio, 2).text, 'x' + axis);
+    }
+    vf_text_append(text, sizeof text,
+                   "the tensor's diagonal is k times %s; the tensor is the interior's, while k "
+                   "includes the outer layers and is held back by sealed sides",
+                   list);
+    return list[0] ? vf_perm_result_warn(context, result, text) : VF_OK;
+}
+
 vf_status vf_perm_tensor_conclude(vf_context *context, const vf_perm_plan *plan,
                                   const vf_perm_run *const runs[3], vf_perm_result *result)
 {
@@ -213,5 +250,9 @@ vf_status vf_perm_tensor_conclude(vf_context *context, const vf_perm_plan *plan,
     result->tensor_asymmetry = is_whole ? result->tensor_asymmetry : NAN;
     if (isfinite(result->tensor_asymmetry))
         find_principal(symmetric, size, result);
-    return is_periodic || !is_whole ? VF_OK : warn_of_doubts(context, runs, result);
+    if (is_periodic || !is_whole)
+        return VF_OK;
+    VF_TRY(warn_of_doubts(context, runs, result));
+    VF_TRY(warn_of_cut_layers(context, result));
+    return warn_of_difference(context, result);
 }

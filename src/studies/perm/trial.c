@@ -20,8 +20,8 @@ static bool pass_progress(const vf_event *event, void *user)
     return r->listener(&(vf_event){event->kind, text, -1}, r->user);
 }
 
-vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial, double k[3],
-                         double *share)
+vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial,
+                         vf_trial_result *found)
 {
     vf_context *context = runner->context;
     const vf_perm_options *own = &runner->plan->options;
@@ -41,9 +41,12 @@ vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial, d
     vf_context_set_listener(context, pass_progress, &r);
     const vf_status status = runner->study(context, shared, trial->sample.image, &options, &result);
     vf_context_set_listener(context, r.listener, r.user);
-    for (int axis = 0; axis < 3; axis++)
-        k[axis] = status == VF_OK && result->axis[axis] ? result->axis[axis]->k_voxel2 : NAN;
-    *share = status == VF_OK ? result->sample->share : 0;
+    *found = (vf_trial_result){.k = {NAN, NAN, NAN}};
+    for (int axis = 0; axis < 3 && status == VF_OK; axis++) {
+        found->k[axis] = result->axis[axis] ? result->axis[axis]->k_voxel2 : NAN;
+        found->porosity = result->porosity;
+        found->share = result->sample->share;
+    }
     vf_perm_result_free(result);
     if (status == VF_OK || status == VF_CANCELLED)
         return status;

@@ -20,9 +20,14 @@ typedef struct {
     bool has_slip_sides; /* Otherwise it has the study's. */
 } vf_trial;
 
-/* Gives k along the trial's axes, and the share of its box that belongs to the sample. Every rank
- * calls it. */
-vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial, double k[3],
-                         double *share);
+typedef struct {
+    double k[3]; /* It is NaN along the axes that were not solved. */
+    double porosity;
+    double share; /* This share of the trial's box belongs to the sample. */
+} vf_trial_result;
+
+/* Every rank calls it. */
+vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial,
+                         vf_trial_result *found);
 
 #endif

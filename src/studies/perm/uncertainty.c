@@ -9,10 +9,12 @@
 #define SMOOTHED_SLOPE 0.6
 /* A grey scan's threshold moves this share of the contrast. */
 #define THRESHOLD_SHIFT 0.06
+/* A sharp scan's values rise across this many voxels at a wall, since each is a mean over one. */
+#define SHARP_EDGE 0.8
 /* Noise of less than this share of the contrast leaves no specks. */
 #define HARMLESS_NOISE 0.05
-/* The sides' part covers this many standard errors of the mean of four columns. */
-#define STANDARD_ERRORS 2.0
+/* By Student's t, so many standard errors of the mean of four columns cover 95%. */
+#define STANDARD_ERRORS 3.18
 
 static const vf_factors exact = {1, 1};
 
@@ -24,16 +26,20 @@ static vf_factors widened(vf_factors factors, double factor)
 /* A trial's k is kept as it is, since the sample's own may be 0. */
 typedef struct {
     double least[3], most[3];
+    double porosity; /* This is the latest trial's. */
+    bool is_grey;
+    double blur; /* This is the width of the scan's edges over that of sharp ones. */
 } spread;
 
 static vf_status try_sample(const vf_uncertainty_study *study, const vf_trial *trial, spread *s)
 {
-    double k[3], share = 0;
-    VF_TRY(vf_trial_solve(study->trials, trial, k, &share));
+    vf_trial_result found;
+    VF_TRY(vf_trial_solve(study->trials, trial, &found));
     for (int axis = 0; axis < 3; axis++) {
-        s->least[axis] = fmin(s->least[axis], k[axis]);
-        s->most[axis] = fmax(s->most[axis], k[axis]);
+        s->least[axis] = fmin(s->least[axis], found.k[axis]);
+        s->most[axis] = fmax(s->most[axis], found.k[axis]);
     }
+    s->porosity = found.porosity;
     return VF_OK;
 }
 
@@ -56,38 +62,42 @@ static vf_status try_denoised(const vf_uncertainty_study *study, spread *s)
     return try_sample(study, &trial, s);
 }
 
-static vf_status move_threshold(const vf_uncertainty_study *study, spread *s, bool *is_grey)
+/* The volume between two thresholds, over the walls' area, is the distance that they moved. */
+static double measure_blur(const vf_uncertainty_study *study, double porosities, double shift)
+{
+    const vf_sample *sample = &study->trials->plan->sample;
+    const int64_t *size = sample->box.size;
+    const double volume = porosities * study->masks->cells / vf_voxel_count(size);
+    const double area = study->resolution.texture.walls *
+                        (VF_MIN(size[0], VF_MIN(size[1], size[2])) > 1 ? 2 : M_PI / 2);
+    const double cells = sample->options.resample * vf_sample_coarsest_side(sample);
+    return area > 0 ? fmax(volume / area / cells / (2 * shift) / SHARP_EDGE, 1) : 1;
+}
+
+static vf_status move_threshold(const vf_uncertainty_study *study, spread *s)
 {
     vf_trial trial = {"narrower pores", .axes = study->trials->plan->options.axes};
     VF_TRY(vf_sample_shift(study->trials->context, &study->trials->plan->sample, 0, &trial.sample));
     const double resample = trial.sample.options.resample;
-    *is_grey = trial.sample.threshold.is_grey;
-    trial.sample.shift = *is_grey ? -THRESHOLD_SHIFT * fmin(resample, 1)
-                                  : -WALL_SHIFT * fmin(resample, SMOOTHED_SLOPE);
+    s->is_grey = trial.sample.threshold.is_grey;
+    trial.sample.shift = s->is_grey ? -THRESHOLD_SHIFT * fmin(resample, 1)
+                                    : -WALL_SHIFT * fmin(resample, SMOOTHED_SLOPE);
     VF_TRY(try_sample(study, &trial, s));
+    const double narrower = s->porosity;
     trial.name = "wider pores";
     trial.sample.shift *= -1;
     VF_TRY(try_sample(study, &trial, s));
-    return *is_grey ? try_denoised(study, s) : VF_OK;
+    s->blur = s->is_grey ? measure_blur(study, s->porosity - narrower, trial.sample.shift) : 1;
+    return s->is_grey ? try_denoised(study, s) : VF_OK;
 }
 
 /* Walls along the grid move only by whole voxels, so a slit's cubic law gives a least effect. */
-static vf_factors threshold_part(const spread *s, const vf_perm_axis *along, int axis, bool is_grey)
+static vf_factors threshold_part(const spread *s, const vf_perm_axis *along, int axis)
 {
-    const double shift = is_grey ? THRESHOLD_SHIFT : WALL_SHIFT;
+    const double shift = s->is_grey ? THRESHOLD_SHIFT : WALL_SHIFT;
     const double slit = pow(1 + 2 * shift / along->throat_width, 3);
     return widened(widened((vf_factors){1 / slit, slit}, s->least[axis] / along->k_voxel2),
                    s->most[axis] / along->k_voxel2);
-}
-
-/* Both widths count the voxels of the scan, or the cells if those are larger. */
-static vf_factors grid_part(const vf_uncertainty_study *study, const vf_perm_axis *along)
-{
-    const vf_sample *sample = &study->trials->plan->sample;
-    const double voxel = vf_sample_coarsest_side(sample), cell = 1 / sample->options.resample;
-    const double throat = along->throat_width / voxel, solid = study->solid_chord * cell / voxel;
-    return (vf_factors){1 / (1.03 + 1 / pow(throat, 2) + 4 / pow(solid, 3)),
-                        1.06 + 1 / pow(throat, 2)};
 }
 
 static bool is_split(const vf_uncertainty_study *study, int axis, int side)
@@ -120,16 +130,16 @@ static vf_status sides_part(const vf_uncertainty_study *study, const vf_perm_res
     for (int column = 0;; column++) {
         vf_trial trial = {"a part of its width", study->trials->plan->sample, study->masks,
                           .axes = 1U << axis};
-        double k[3], share = 0;
+        vf_trial_result found;
         if (!find_column(study, axis, column, &trial.sample.box) ||
             vf_voxel_count(trial.sample.box.size) == vf_voxel_count(study->masks->box.size))
             break;
-        VF_TRY(vf_trial_solve(study->trials, &trial, k, &share));
-        const double weight = share * vf_voxel_count(trial.sample.box.size);
+        VF_TRY(vf_trial_solve(study->trials, &trial, &found));
+        const double weight = found.share * vf_voxel_count(trial.sample.box.size);
         count += weight > 0;
         area += weight;
-        sum += weight * k[axis];
-        squares += weight * k[axis] * k[axis];
+        sum += weight * found.k[axis];
+        squares += weight * found.k[axis] * found.k[axis];
     }
     if (count < 2)
         return VF_OK;
@@ -152,7 +162,7 @@ static const char *advise(const vf_uncertainty *u, bool is_grey, const char **do
         const char *name, *advice;
         vf_factors factors;
     } parts[] = {{"solver", "A tighter tolerance would reduce it.", u->solver},
-                 {"grid", "Only a scan with smaller voxels would reduce it.", u->grid},
+                 {"grid", "Only a sharper scan, with smaller voxels, would reduce it.", u->grid},
                  {"threshold",
                   is_grey ? "A sharper or less noisy scan would reduce it, and a measured porosity "
                             "would show which threshold is right."
@@ -174,7 +184,7 @@ static double in_quadrature(double a, double b, double c)
 
 /* Three parts are independent errors. The sides' is mostly a bias, and multiplies their total. */
 static vf_status find_range(const vf_uncertainty_study *study, const vf_perm_result *result,
-                            int axis, const spread *s, bool is_grey, vf_uncertainty *u)
+                            int axis, const spread *s, vf_uncertainty *u)
 {
     const vf_perm_axis *along = result->axis[axis];
     const vf_factors unknown = {NAN, NAN};
@@ -189,14 +199,14 @@ static vf_status find_range(const vf_uncertainty_study *study, const vf_perm_res
     if (along->k_voxel2 == 0)
         return VF_OK;
     u->solver = (vf_factors){1 / (1 + along->error_estimate), 1 + along->error_estimate};
-    u->grid = grid_part(study, along);
-    u->threshold = threshold_part(s, along, axis, is_grey);
+    u->grid = vf_perm_grid_factors(&study->resolution, along->throat_width, s->blur);
+    u->threshold = threshold_part(s, along, axis);
     VF_TRY(sides_part(study, result, axis, &u->sides));
     u->k_low_voxel2 = along->k_voxel2 * u->sides.low /
                       in_quadrature(u->solver.low, u->grid.low, u->threshold.low);
     u->k_high_voxel2 = along->k_voxel2 * u->sides.high *
                        in_quadrature(u->solver.high, u->grid.high, u->threshold.high);
-    u->advice = advise(u, is_grey, &u->dominant);
+    u->advice = advise(u, s->is_grey, &u->dominant);
     return VF_OK;
 }
 
@@ -204,14 +214,13 @@ vf_status vf_perm_uncertainty_find(const vf_uncertainty_study *study, vf_perm_re
 {
     const double area = result->voxel_size * result->voxel_size;
     spread s = {.least = {INFINITY, INFINITY, INFINITY}};
-    bool is_grey = false;
-    VF_TRY(move_threshold(study, &s, &is_grey));
+    VF_TRY(move_threshold(study, &s));
     for (int axis = 0; axis < 3; axis++) {
         vf_perm_axis *along = (vf_perm_axis *)result->axis[axis];
         vf_uncertainty u;
         if (!along)
             continue;
-        VF_TRY(find_range(study, result, axis, &s, is_grey, &u));
+        VF_TRY(find_range(study, result, axis, &s, &u));
         u.k_low_m2 = u.k_low_voxel2 * area;
         u.k_high_m2 = u.k_high_voxel2 * area;
         u.k_low_mD = u.k_low_m2 / VF_M2_PER_MILLIDARCY;

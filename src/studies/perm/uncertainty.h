@@ -2,12 +2,13 @@
 #ifndef VF_STUDIES_PERM_UNCERTAINTY_H
 #define VF_STUDIES_PERM_UNCERTAINTY_H
 
+#include "studies/perm/resolution.h"
 #include "studies/perm/trial.h"
 
 typedef struct {
     const vf_trial_runner *trials;
     const vf_sample_masks *masks;
-    double solid_chord;     /* It is in cells. */
+    vf_resolution resolution;
     double wall_factors[3]; /* These are from vf_perm_walls_measure(). */
 } vf_uncertainty_study;
 
