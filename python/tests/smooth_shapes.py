@@ -213,14 +213,18 @@ def judge_scans(program, name, sizes=VOXELS, kinds=SCANS):
 
 
 def summarise(rows):
-    print("| Scan | Scans | Refused | In range | Throats of 5 or more | Their widest range |")
+    print("| Scan | Scans | Refused | In range | Median range |")
     for kind in SCANS:
         own = [row for row in rows if row["scan"] == kind]
-        wide = [row for row in own if row.get("throat", 0) >= 5]
-        lowest, highest = min(row["low"] for row in wide), max(row["high"] for row in wide)
+        low, high = np.median([(row["low"], row["high"]) for row in own if "low" in row], axis=0)
         cells = [kind, len(own), sum("refused" in row for row in own)]
-        cells += [sum(row.get("holds", False) for row in own), len(wide)]
-        print("|", " | ".join(map(str, cells)), f"| {lowest - 1:+.0%} to {highest - 1:+.0%} |")
+        cells += [sum(row.get("holds", False) for row in own)]
+        print("|", " | ".join(map(str, cells)), f"| {low - 1:+.0%} to {high - 1:+.0%} |")
+    sharp = [row for row in rows if row["scan"] in ("mask", "grey") and row["throat"] >= 5]
+    for name, is_foam in (("foams", True), ("the others", False)):
+        own = [row for row in sharp if row["shape"].startswith("foam") == is_foam]
+        low, high = min(row["low"] for row in own), max(row["high"] for row in own)
+        print(f"{len(own)} sharp scans of {name} with wide throats: {low - 1:+.0%} {high - 1:+.0%}")
 
 
 def compare_with_wider(program, name, voxels=64, widths=4):

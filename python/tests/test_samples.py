@@ -52,6 +52,17 @@ def test_the_cylinder_that_a_warning_suggests_lies_within_the_plug():
     assert k_of(solved(image, "--cylinder", circle)) == pytest.approx(k_of(exact), rel=0.25)
 
 
+def test_a_gap_round_a_plug_is_warned_of_or_trimmed_away():
+    tight = media.plug(media.mask((48, 48, 40), wavelength=9), 0, (24, 24), 24)
+    loose = np.pad(tight, 4)
+    assert "--cylinder z:28,28,2" in warning_with(
+        "open gap", solved(loose[4:-4], "--cylinder", "z")
+    )
+    exact = solved(tight, "--cylinder", "z")
+    assert not warning_with("open gap", exact)
+    assert k_of(solved(loose, "--cylinder", "z", "--trim")) == pytest.approx(k_of(exact), rel=0.02)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_plain_sample_is_no_plug_and_has_nothing_to_trim(seed):
     random = np.random.default_rng(seed)
@@ -131,6 +142,27 @@ def test_dark_and_bright_are_otsus_threshold_in_every_type():
         assert again["porosity"] == typed["porosity"]
 
 
+@pytest.mark.parametrize(
+    ("kind", "outlier", "count"),
+    [("u2", 60000, 40), ("u2", 9000, 600), ("f4", 1e30, 1), ("i4", -2e9, 9)],
+)
+def test_outliers_do_not_capture_the_threshold(kind, outlier, count):
+    scan = media.grey(CUBE, noise=0.05).astype(kind)
+    level = otsu(scan)
+    scan.flat[:count] = outlier
+    for words in ((), ("--denoise", "--resample", 1.25)):
+        result = solved(scan, "--tol", 0.1, *words, pore="dark")
+        assert result["sample"]["threshold"] == pytest.approx(level, abs=2)
+        assert result["porosity"] == pytest.approx(np.mean(scan <= level), abs=0.01)
+    assert Run("info", "a.npy", "--json").json["threshold"] == pytest.approx(level, abs=6)
+
+
+def test_values_that_are_not_finite_are_named():
+    scan = media.grey(CUBE).astype(np.float32)
+    scan[5, :8] = np.nan
+    assert "0.78% of the sample is NaN" in solved(scan, pore="dark")["warnings"][0]
+
+
 def test_the_outside_takes_no_part_in_the_threshold():
     scan = media.grey(CUBE, noise=0.05)
     image = media.plug(scan, 0, (16, 16), 16)
@@ -177,6 +209,13 @@ def test_resampling_keeps_the_surface_where_refining_does_not():
     assert k_of(solved(scan, "--resample", 2, pore="0:129")) == pytest.approx(fine, rel=0.05)
     assert k_of(solved(rock, "--resample", 2)) == pytest.approx(fine, rel=0.05)
     assert k_of(solved(rock, "--refine", 2)) < 0.92 * fine
+
+
+def test_a_wall_that_a_coarser_grid_loses_is_warned_of():
+    rock = media.mask((48,) * 3, wavelength=24)
+    rock[21] = 1
+    assert k_of(solved(rock)) == 0
+    assert "factor of 2" in warning_with("too thin", solved(rock, "--resample", 0.5))
 
 
 @pytest.mark.parametrize(("make", "pore"), [(media.mask, 0), (media.grey, "0:129")])
@@ -313,6 +352,12 @@ def test_rev_names_the_side_from_which_cubes_agree():
     assert (verdict["reached"], verdict["cube"], verdict["side_m"]) == (True, 8, 16e-6)
     assert "16 µm" in verdict["text"]
     assert study["sizes"][-1]["scatter"] is None
+
+
+def test_cubes_that_agree_settle_nothing_while_k_grows_with_their_size():
+    verdict = rev(np.zeros(CUBE, np.uint8), "--cubes", "8,16,32")["verdict"]
+    assert not verdict["reached"]
+    assert "larger ones differ from them" in verdict["text"]
 
 
 def test_one_cube_settles_nothing_and_means_are_geometric():

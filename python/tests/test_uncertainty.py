@@ -26,7 +26,7 @@ def test_the_range_holds_the_smooth_k_in_nine_scans_of_ten():
 
 @needs_data
 def test_a_sharp_scan_with_wide_throats_has_a_narrow_range():
-    for row in shapes.judge_scans(PROGRAM, "smooth_fibres", [64], ["mask", "grey"]):
+    for row in shapes.judge_scans(PROGRAM, "smooth_fibres", [64, 48], ["mask", "grey"]):
         assert row["throat"] >= 5
         assert 0.75 <= row["low"] <= row["smooth"] <= row["high"] <= 1.25
 
@@ -64,6 +64,23 @@ def test_the_parts_make_up_the_range_and_leave_k_alone():
 def test_a_periodic_cell_has_no_sides():
     cell = np.pad(media.mask((12, 12, 12)), (0, 12), "symmetric")
     assert flow(cell, ends="periodic", sides="periodic")["uncertainty"]["sides"] == 0
+
+
+def test_sides_cost_a_pipe_nothing_and_a_slit_their_friction():
+    z, y, _ = np.indices((32, 32, 8)) - 15.5
+    assert flow(np.hypot(y, z) > 10)["uncertainty"]["sides"] < 0.01
+    slit = flow(abs(y) > 4)
+    assert slit["k_voxel2"] * slit["uncertainty_factors"]["sides"][1] == pytest.approx(
+        flow(abs(y) > 4, sides="slip")["k_voxel2"], rel=0.01
+    )
+
+
+def test_an_empty_duct_has_a_range_and_a_lone_grain_has_no_high_end():
+    empty = np.zeros((16, 16, 16), np.uint8)
+    for x in (flow(empty), flow(empty, cylinder="x")):
+        assert 1.1 < x["k_high_voxel2"] / x["k_low_voxel2"] < 1.25
+    empty[2:6, 2:6, 2:6] = 1
+    assert flow(empty)["k_high_voxel2"] is None
 
 
 def test_a_path_that_only_a_wider_threshold_opens_sets_the_high_end():

@@ -111,7 +111,8 @@ class Permeability(_JsonAttributes):
 
     def _repr_html_(self) -> str:
         advice = (
-            f"Along {name}, the largest uncertainty is the {axis['uncertainty_dominant']}. "
+            f"Along {name}: "
+            + f"The largest part is the {axis['uncertainty_dominant']}. " * (axis["k_voxel2"] > 0)
             + axis["uncertainty_advice"]
             for name, axis in self.json["axes"].items()
             if "uncertainty" in axis

@@ -36,11 +36,11 @@ static bool take_ranges(const char *text, vf_value_range *ranges, size_t *count)
     return rest[-1] == '\0';
 }
 
-static vf_status read_ranges(vf_reader *reader, vf_node *node, const vf_value_range **kept,
-                             size_t *count)
+#define RANGES "up to 256 stored values or rising ranges, as in 0 or [1, 2] or \"0:89\""
+
+static vf_status read_ranges(vf_reader *reader, vf_node *node, const char *wanted,
+                             const vf_value_range **kept, size_t *count)
 {
-    static const char wanted[] =
-        "up to 256 stored values or rising ranges, as in 0 or [1, 2] or \"0:89\"";
     vf_value_range ranges[MAX_RANGES];
     const bool is_list = node->kind == VF_NODE_LIST && node->first;
     for (const vf_node *item = is_list ? node->first : node; item;
@@ -60,7 +60,8 @@ vf_status vf_read_pore(vf_reader *reader, vf_node *node, const vf_key *key)
     vf_sample_options *sample = key->to;
     const bool is_dark = node->kind == VF_NODE_TEXT && strcasecmp(node->text, "dark") == 0;
     if (!is_dark && !(node->kind == VF_NODE_TEXT && strcasecmp(node->text, "bright") == 0))
-        return read_ranges(reader, node, &sample->pore, &sample->pore_count);
+        return read_ranges(reader, node, RANGES ", or else dark or bright", &sample->pore,
+                           &sample->pore_count);
     sample->pore = is_dark ? &dark : &bright;
     sample->pore_count = 1;
     return VF_OK;
@@ -69,7 +70,7 @@ vf_status vf_read_pore(vf_reader *reader, vf_node *node, const vf_key *key)
 vf_status vf_read_outside(vf_reader *reader, vf_node *node, const vf_key *key)
 {
     vf_sample_options *sample = key->to;
-    return read_ranges(reader, node, &sample->outside, &sample->outside_count);
+    return read_ranges(reader, node, RANGES, &sample->outside, &sample->outside_count);
 }
 
 vf_status vf_read_crop(vf_reader *reader, vf_node *node, const vf_key *key)
@@ -77,7 +78,7 @@ vf_status vf_read_crop(vf_reader *reader, vf_node *node, const vf_key *key)
     const vf_value_range *ranges = NULL;
     size_t count = 0;
     vf_crop *crop = key->to;
-    bool is_valid = read_ranges(reader, node, &ranges, &count) == VF_OK && count == 3;
+    bool is_valid = read_ranges(reader, node, RANGES, &ranges, &count) == VF_OK && count == 3;
     for (int axis = 0; axis < 3 && is_valid; axis++) {
         const double low = ranges[axis].low, high = ranges[axis].high;
         is_valid =

@@ -114,7 +114,9 @@ static void print_ranges(const vf_perm_result *result)
     }
     for (int i = 0; i < 3; i++) {
         const vf_uncertainty *u = result->axis[i] ? result->axis[i]->uncertainty : NULL;
-        if (u)
+        if (u && result->axis[i]->k_voxel2 == 0)
+            printf("%c: %s\n", 'x' + i, u->advice);
+        else if (u)
             printf("%c: the largest part is the %s. %s\n", 'x' + i, u->dominant, u->advice);
     }
 }

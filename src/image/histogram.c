@@ -16,6 +16,9 @@ enum { COARSE_BINS = 48 };
 #define VALLEY 0.9
 /* Otsu's threshold explains 64% of the variance of one Gaussian, and 75% of a uniform spread. */
 #define TWO_CLASSES 0.76
+/* A class with a smaller share than this is no phase, if the other class has two peaks itself. */
+#define STRAY_CLASS 0.03
+enum { CROWDED_BINS = 256 };
 
 static vf_status visit_all(vf_context *context, vf_image *filter, vf_slice_visitor visit,
                            void *state)
@@ -164,6 +167,11 @@ int vf_otsu_edge(const double *counts, int bins)
     return (first + last) / 2 + 1;
 }
 
+static int otsu_edge_of(const vf_histogram *h)
+{
+    return h->first + vf_otsu_edge(h->counts + h->first, h->last + 1 - h->first);
+}
+
 static bool has_valley(const double *counts, int bins)
 {
     for (int valley = 1; valley < bins - 1; valley++) {
@@ -191,7 +199,7 @@ static void coarsen(const vf_histogram *h, int first, int end, double coarse[COA
     }
 }
 
-vf_modes vf_histogram_modes(const vf_histogram *histogram)
+static vf_modes modes_of(const vf_histogram *histogram)
 {
     const vf_histogram *h = histogram;
     /* A scan's outermost values hold all that was clipped, and are no peaks if that is little. */
@@ -205,12 +213,56 @@ vf_modes vf_histogram_modes(const vf_histogram *histogram)
     coarsen(h, first, end, coarse);
     if (has_valley(coarse, COARSE_BINS))
         return VF_TWO_PEAKS;
-    const int edge = vf_otsu_edge(h->counts, VF_HISTOGRAM_BINS);
-    const vf_class all = vf_histogram_class(h, 0, VF_HISTOGRAM_BINS),
-                   dark = vf_histogram_class(h, 0, edge);
+    const int edge = otsu_edge_of(h);
+    const vf_class all = vf_histogram_class(h, h->first, h->last + 1),
+                   dark = vf_histogram_class(h, h->first, edge);
     for (int bin = h->first; bin <= h->last; bin++)
         variance += h->counts[bin] * pow(vf_histogram_value(h, bin + 0.5) - all.mean, 2);
     const double between =
         all.count * dark.count / (all.count - dark.count) * pow(dark.mean - all.mean, 2);
     return between > TWO_CLASSES * variance ? VF_PEAK_AND_SHOULDER : VF_ONE_PEAK;
+}
+
+/* Returns a view of the larger class. */
+static vf_histogram larger_class(const vf_histogram *h, int edge)
+{
+    vf_histogram part = *h;
+    const double dark = vf_histogram_class(h, h->first, edge).count;
+    part.finite = fmax(dark, h->finite - dark);
+    part.first = part.finite == dark ? h->first : edge;
+    part.last = part.finite == dark ? edge - 1 : h->last;
+    while (part.first < part.last && h->counts[part.first] == 0)
+        part.first++;
+    while (part.first < part.last && h->counts[part.last] == 0)
+        part.last--;
+    return part;
+}
+
+int vf_histogram_threshold(const vf_histogram *histogram, vf_modes *modes)
+{
+    vf_histogram h = *histogram;
+    for (;;) {
+        const int edge = otsu_edge_of(&h);
+        const vf_histogram rest = larger_class(&h, edge);
+        if (rest.finite == h.finite || rest.finite < (1 - STRAY_CLASS) * histogram->finite ||
+            modes_of(&rest) != VF_TWO_PEAKS) {
+            *modes = modes_of(&h);
+            return edge;
+        }
+        h = rest;
+    }
+}
+
+bool vf_histogram_find_bulk(const vf_histogram *histogram, vf_value_range *bulk)
+{
+    const vf_histogram *h = histogram;
+    int first = h->first, last = h->last;
+    for (double below = h->counts[first]; below < OUTLIERS * h->finite;)
+        below += h->counts[++first];
+    for (double above = h->counts[last]; above < OUTLIERS * h->finite;)
+        above += h->counts[--last];
+    const int margin = last + 1 - first;
+    *bulk = (vf_value_range){vf_histogram_value(h, first - margin),
+                             vf_histogram_value(h, last + 1 + margin)};
+    return margin < CROWDED_BINS && h->filled > 1;
 }

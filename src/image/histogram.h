@@ -51,6 +51,11 @@ typedef enum {
     VF_TWO_PEAKS
 } vf_modes;
 
-vf_modes vf_histogram_modes(const vf_histogram *histogram);
+/* Returns the edge of Otsu's threshold, and the histogram's shape. A few values far from the rest,
+ * as of a dense mineral, take no part. */
+int vf_histogram_threshold(const vf_histogram *histogram, vf_modes *modes);
+
+/* Tells whether nearly all values crowd into a few bins, and if so gives a span that suits them. */
+bool vf_histogram_find_bulk(const vf_histogram *histogram, vf_value_range *bulk);
 
 #endif

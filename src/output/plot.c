@@ -214,7 +214,7 @@ void vf_plot_write_bars(FILE *page, const vf_plot *plot)
                     pixel_of(&x, bar->x[1]), middle - 4, pixel_of(&x, bar->x[2]));
         write_text(page, LEFT - 6, middle + 4, "text-anchor='end'", bar->name);
     }
-    if (x.low < 0 && !x.log_base)
-        fprintf(page, "<path d='M%d %dV%d' stroke='#1c2430'/>", pixel_of(&x, 0), TOP, bottom);
+    if (plot->count > 0 && plot->series[0].count == 2)
+        fprintf(page, "<path d='M%d %dV%d' stroke='#1c2430'/>", pixel_of(&x, 1), TOP, bottom);
     fputs("</svg>\n", page);
 }

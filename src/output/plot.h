@@ -44,7 +44,8 @@ void vf_curve_add(vf_curve *series, double x, double y);
 
 void vf_plot_write(FILE *page, const vf_plot *plot);
 /* Draws one bar for each curve, as long as its first x. A second and third x are the ends of a
- * whisker. A curve of just two points gives a bar from one to the other. */
+ * whisker. A curve of just two points gives a bar of factors, from one to the other, about a line
+ * at 1. */
 void vf_plot_write_bars(FILE *page, const vf_plot *plot);
 
 #endif

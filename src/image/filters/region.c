@@ -20,7 +20,7 @@ static void mark(vf_voxel_type type, const vf_value_range *ranges, size_t range_
     for (size_t r = 0; r < range_count; r++) {
         const vf_value_range range = vf_range_as_stored(type, ranges[r]);
         for (int64_t i = 0; i < count; i++)
-            out[i] = (values[i] >= range.low) & (values[i] <= range.high) ? marker : out[i];
+            out[i] = ((values[i] >= range.low) & (values[i] <= range.high)) ? marker : out[i];
     }
 }
 

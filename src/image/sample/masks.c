@@ -35,8 +35,8 @@ vf_status vf_sample_find_level(vf_context *context, vf_sample *sample)
         sample->level_on_grid = t->level;
         return VF_OK;
     }
-    const double overshoot = (t->span.high - t->span.low) / 4;
-    const vf_value_range span = {t->span.low - overshoot, t->span.high + overshoot};
+    const double overshoot = (t->bulk.high - t->bulk.low) / 4;
+    const vf_value_range span = {t->bulk.low - overshoot, t->bulk.high + overshoot};
     vf_image *field = NULL;
     vf_histogram h = {0};
     vf_status status = open_on_grid(context, sample, &field);

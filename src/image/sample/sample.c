@@ -146,6 +146,15 @@ static vf_status place_cylinder(vf_context *context, vf_sample *sample)
                    image->name, vf_text_size(image->size).text, advice);
 }
 
+/* A tangent layer has so few voxels that it may be trimmed by chance, which changes nothing. */
+vf_status vf_sample_inscribe_again(vf_context *context, vf_sample *sample)
+{
+    if (room_in(sample, sample->region) > sample->options.cylinder.radius - 1.5)
+        return VF_OK;
+    sample->options.cylinder.radius = 0;
+    return place_cylinder(context, sample);
+}
+
 /* A rest of less than a cell is left out, so that cells are cubes. */
 vf_status vf_sample_cover_region(vf_context *context, vf_sample *sample)
 {

@@ -16,8 +16,9 @@ typedef struct {
      * the listed values, and the filters see 0 for pore and 1 for solid. */
     bool is_grey, is_bright;
     double level;
-    vf_value_range span;
-    double solid, contrast; /* These are the solid's mean, and its distance from the pores'. */
+    vf_value_range span, bulk; /* The second leaves out outliers that are far from the rest. */
+    double not_finite;         /* This share of the sample has no finite value, and is solid. */
+    double solid, contrast;    /* These are the solid's mean, and its distance from the pores'. */
     double noise;
     vf_modes modes;
     bool was_chosen;       /* If the options ask for dark or bright pores, */
@@ -45,6 +46,8 @@ vf_status vf_sample_check_options(vf_context *context, const vf_sample_options *
 /* Places the sample in its image. It needs no pore values, and reads nothing. */
 vf_status vf_sample_locate(vf_context *context, vf_image *image, const vf_sample_options *options,
                            vf_sample *sample);
+/* Fits an inscribed cylinder to a region that has been trimmed. */
+vf_status vf_sample_inscribe_again(vf_context *context, vf_sample *sample);
 /* Lays the grid over a region that has changed. */
 vf_status vf_sample_cover_region(vf_context *context, vf_sample *sample);
 

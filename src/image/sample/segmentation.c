@@ -13,6 +13,8 @@
 /* A quarter of the differences between values with Gaussian noise are below this many deviations.
  * So low a quantile hardly feels the edges. */
 #define QUARTILE_DEVIATIONS 0.4506
+/* Each narrows the bins thousands of times, so these cover the range of a float. */
+enum { MOST_NARROWINGS = 12 };
 
 vf_value_range vf_threshold_pores(const vf_threshold *threshold, double level)
 {
@@ -60,12 +62,36 @@ static vf_status count_stored(vf_context *context, vf_sample *sample, vf_histogr
     VF_TRY(status);
     if (is_narrow)
         *span = (vf_value_range){least + histogram->first, least + histogram->last};
+    sample->threshold.bulk = *span;
+    sample->threshold.not_finite = 1 - histogram->finite / fmax(histogram->total, 1);
     return histogram->finite > 0 ? VF_OK : vf_sample_refuse_emptiness(context, sample);
+}
+
+/* One wild value in a wide type would leave all the others in a few bins. */
+static vf_status count_bulk(vf_context *context, vf_sample *sample, vf_histogram *h)
+{
+    const bool are_whole = holds_whole_numbers(sample->image);
+    for (int round = 0; round < MOST_NARROWINGS && !(are_whole && h->width == 1); round++) {
+        vf_value_range bulk;
+        if (!vf_histogram_find_bulk(h, &bulk) || h->width < FLT_EPSILON * fabs(bulk.low))
+            break;
+        vf_image *values = NULL;
+        sample->threshold.bulk =
+            are_whole ? (vf_value_range){floor(bulk.low), ceil(bulk.high)} : bulk;
+        free(h->counts);
+        *h = (vf_histogram){0};
+        vf_status status = vf_sample_filter(context, sample, VF_SHOWS_VALUES, &values);
+        if (status == VF_OK)
+            status = vf_histogram_take(context, values, sample->threshold.bulk, are_whole, h);
+        vf_image_free(values);
+        VF_TRY(status);
+    }
+    return VF_OK;
 }
 
 vf_status vf_sample_measure_noise(vf_context *context, vf_sample *sample)
 {
-    const vf_value_range span = sample->threshold.span;
+    const vf_value_range span = sample->threshold.bulk;
     vf_image *chain = NULL;
     vf_histogram h = {0};
     vf_status status = vf_sample_filter(context, sample, VF_SHOWS_VALUES, &chain);
@@ -96,7 +122,7 @@ static vf_status count_field(vf_context *context, const vf_sample *sample, vf_hi
     vf_status status = vf_sample_open_field(context, sample, &field);
     if (status == VF_OK)
         status = vf_histogram_take(context, field,
-                                   is_grey ? sample->threshold.span : (vf_value_range){0, 1},
+                                   is_grey ? sample->threshold.bulk : (vf_value_range){0, 1},
                                    !is_grey, histogram);
     vf_image_free(field);
     VF_TRY(status);
@@ -141,8 +167,9 @@ static void write_down(vf_sample *sample, const vf_histogram *h)
 static vf_status choose_level(vf_context *context, vf_sample *sample, const vf_histogram *h)
 {
     vf_threshold *t = &sample->threshold;
-    int edge = vf_otsu_edge(h->counts, VF_HISTOGRAM_BINS);
-    t->modes = t->is_grey ? vf_histogram_modes(h) : h->filled > 1 ? VF_TWO_PEAKS : VF_ONE_PEAK;
+    int edge = t->is_grey ? vf_histogram_threshold(h, &t->modes)
+                          : vf_otsu_edge(h->counts, VF_HISTOGRAM_BINS);
+    t->modes = h->filled > 1 ? t->modes : VF_ONE_PEAK;
     if (sample->options.porosity > 0)
         VF_TRY(find_porosity(context, sample, h, &edge));
     else if (t->modes == VF_ONE_PEAK)
@@ -193,6 +220,7 @@ static vf_status examine(vf_context *context, vf_sample *sample, vf_histogram *h
                         .modes = VF_TWO_PEAKS};
     if (pore[0].low != pore[0].high) {
         VF_TRY(count_stored(context, sample, h));
+        VF_TRY(count_bulk(context, sample, h));
         t->is_grey = h->filled > VF_CENSUS_LISTED && (t->was_chosen || take_level(sample));
     }
     if (sample->options.denoise && !t->is_grey)
@@ -208,7 +236,7 @@ static vf_status examine(vf_context *context, vf_sample *sample, vf_histogram *h
     }
     VF_TRY(count_field(context, sample, h));
     t->pore_share = h->counts[0] / vf_voxel_count(sample->region.size);
-    t->span = (vf_value_range){0, 1};
+    t->span = t->bulk = (vf_value_range){0, 1};
     t->level = 0.5;
     t->solid = t->contrast = 1;
     return VF_OK;
@@ -291,6 +319,8 @@ vf_status vf_sample_define(vf_context *context, vf_image *image, const vf_sample
     VF_TRY(refuse_hidden_pores(context, options));
     const bool needs_threshold = vf_range_is_open(options->pore[0]) || options->denoise;
     VF_TRY(options->trim ? trim(context, sample, needs_threshold) : VF_OK);
+    if (options->trim && options->cylinder.axis && options->cylinder.radius == 0)
+        VF_TRY(vf_sample_inscribe_again(context, sample));
     return needs_threshold || vf_sample_is_resampled(sample) ? vf_sample_examine(context, sample)
                                                              : VF_OK;
 }

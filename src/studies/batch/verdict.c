@@ -65,6 +65,17 @@ vf_status vf_rev_summarise(vf_context *context, vf_batch_result *result, size_t 
     return VF_LIST_ADD(context, result, sizes, size_count, size);
 }
 
+/* Returns the largest relative change of k from a size to any larger one. */
+static double drift_from(const vf_batch_result *result, size_t first)
+{
+    const double *own = result->sizes[first]->k_geometric_voxel2;
+    double drift = 0;
+    for (size_t i = first + 1; i < result->size_count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            drift = fmax(drift, fabs(log(result->sizes[i]->k_geometric_voxel2[axis] / own[axis])));
+    return expm1(drift);
+}
+
 static vf_text text_of_side(double voxels, double voxel_size)
 {
     vf_text text = {""};
@@ -83,7 +94,7 @@ static vf_text text_of_side(double voxels, double voxel_size)
 enum { TEXT_BYTES = 500 };
 #define SAY(...) vf_text_append(text, TEXT_BYTES, __VA_ARGS__)
 
-static void put_in_words(const vf_rev_verdict *verdict, const vf_rev_size *largest,
+static void put_in_words(const vf_rev_verdict *verdict, const vf_rev_size *largest, double drift,
                          double voxel_size, char *text)
 {
     if (verdict->is_reached) {
@@ -93,6 +104,12 @@ static void put_in_words(const vf_rev_verdict *verdict, const vf_rev_size *large
     }
     if (!largest) {
         SAY("There is no verdict, since no size has %d cubes or more.", VF_LEAST_CUBES);
+        return;
+    }
+    if (largest->scatter <= verdict->limit) {
+        SAY("The sample is too small to show a side from which k is settled. Cubes of %s agree, "
+            "but larger ones differ from them by %.0f%%. Side walls can cause that.",
+            text_of_side((double)largest->cube, voxel_size).text, 100 * drift);
         return;
     }
     SAY("The sample is too small to show a side at which the scatter is under %g%%. At %s, the "
@@ -110,21 +127,25 @@ vf_status vf_rev_judge(vf_context *context, vf_batch_result *result, double limi
 {
     vf_rev_verdict verdict = {limit, .estimated_cube = NAN};
     const vf_rev_size *largest = NULL;
+    double drift = 0;
     for (size_t i = 0; i < result->size_count; i++) {
         const vf_rev_size *size = result->sizes[i];
         if (isnan(size->scatter))
             continue;
         largest = size;
-        verdict.cube = size->scatter > limit ? 0 : verdict.cube ? verdict.cube : size->cube;
+        drift = drift_from(result, i);
+        verdict.cube = fmax(size->scatter, drift) > limit ? 0
+                       : verdict.cube                     ? verdict.cube
+                                                          : size->cube;
     }
     verdict.is_reached = verdict.cube > 0;
     verdict.side = verdict.is_reached ? (double)verdict.cube * result->voxel_size : NAN;
-    if (!verdict.is_reached && largest && isfinite(largest->scatter))
+    if (!verdict.is_reached && largest && isfinite(largest->scatter) && largest->scatter > limit)
         verdict.estimated_cube = ceil(vf_decimal_round(
             (double)largest->cube * pow(log1p(largest->scatter) / log1p(limit), 2.0 / dimensions),
             2));
     char text[TEXT_BYTES] = "";
-    put_in_words(&verdict, largest, result->voxel_size, text);
+    put_in_words(&verdict, largest, drift, result->voxel_size, text);
     verdict.text = vf_arena_text(context, result, text);
     result->verdict =
         verdict.text ? vf_arena_copy(context, result, &verdict, sizeof verdict) : NULL;

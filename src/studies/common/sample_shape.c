@@ -86,13 +86,27 @@ static double distance_of(const sketch *s, const int64_t size[3], int64_t line, 
                  place_of(s, size, line, 1) - p->centre[1]);
 }
 
+static int64_t corner_line(const sketch *s, int corner)
+{
+    return corner % 2 * (s->lines[0] - 1) + corner / 2 * (line_count(s) - s->lines[0]);
+}
+
+/* A line beside a plug crosses no more than the caps at its ends, and as a rule nothing. */
+static bool is_in_plug(const sketch *s, int64_t line)
+{
+    int beside = 0;
+    for (int corner = 0; corner < 4; corner++)
+        beside = VF_MAX(beside, crossings_of(s, corner_line(s, corner)));
+    return crossings_of(s, line) > VF_MIN(beside, 2);
+}
+
 /* Lines that cross walls fill a disc, if it is a plug. This fits one by their moments. */
 static plug fit_plug(const sketch *s, const int64_t size[3])
 {
     plug p = {0};
     double count = 0, squares = 0, corners = 0;
     for (int64_t line = 0; line < line_count(s); line++)
-        for (int i = 0; i < 2 && crossings_of(s, line) > 2; i++) {
+        for (int i = 0; i < 2 && is_in_plug(s, line); i++) {
             count += 0.5;
             p.centre[i] += place_of(s, size, line, i);
             squares += pow(place_of(s, size, line, i), 2);
@@ -103,9 +117,7 @@ static plug fit_plug(const sketch *s, const int64_t size[3])
     }
     p.radius = sqrt(2 * squares / count);
     for (int corner = 0; corner < 4; corner++)
-        corners +=
-            __builtin_popcountll((uint64_t)s->pores[corner % 2 * (s->lines[0] - 1) +
-                                                    corner / 2 * (line_count(s) - s->lines[0])]);
+        corners += __builtin_popcountll((uint64_t)s->pores[corner_line(s, corner)]);
     p.is_in_air = corners > 2 * (double)s->points;
     return p;
 }
@@ -118,7 +130,7 @@ static bool is_round(const sketch *s, const int64_t size[3], const plug *p)
     for (int64_t line = 0; line < line_count(s); line++) {
         double complex power = place_of(s, size, line, 0) - p->centre[0] +
                                (place_of(s, size, line, 1) - p->centre[1]) * I;
-        for (int i = 0; i < 2 && crossings_of(s, line) > 2; i++) {
+        for (int i = 0; i < 2 && is_in_plug(s, line); i++) {
             power *= power;
             moments[i] += power;
             norms[i] += cabs(power);
@@ -144,6 +156,47 @@ static bool fits(const sketch *s, const int64_t size[3], const plug *p)
            crossings[OUTSIDE] < 0.1 * core * lines[OUTSIDE];
 }
 
+/* Returns the argument of a --cylinder within the plug. A gap round it would carry most of the
+ * flow. */
+static vf_text suggest_cylinder(const vf_sample *sample, const sketch *s, const plug *p,
+                                bool may_inscribe)
+{
+    const int64_t *size = sample->box.size;
+    const double inscribed = (double)VF_MIN(size[s->across[0]], size[s->across[1]]) / 2;
+    double centre[2], off = fabs(p->radius - inscribed), room = p->radius;
+    for (int i = 0; i < 2; i++) {
+        const int axis = s->across[i];
+        centre[i] = vf_sample_place(sample, axis, 0) + p->centre[i] * sample->grid.step[axis];
+        off = fmax(off, fabs(p->centre[i] - (double)size[axis] / 2));
+        room = fmin(room, fmin(p->centre[i], (double)size[axis] - p->centre[i]));
+    }
+    vf_text circle = {{(char)('x' + s->axis)}};
+    if (off > 0.04 * inscribed || !may_inscribe)
+        vf_text_append(circle.text, sizeof circle.text, ":%.0f,%.0f,%.0f", centre[0], centre[1],
+                       floor(0.96 * room / sample->options.resample));
+    return circle;
+}
+
+/* Lines that are pore from end to end lie in a gap, if they are common only beyond the plug. */
+static void warn_of_gap(const vf_sample *sample, const sketch *s, vf_warnings *warnings)
+{
+    const int64_t *size = sample->box.size;
+    const plug p = fit_plug(s, size);
+    double lines[2] = {0}, open[2] = {0}, crossings = 0;
+    for (int64_t line = 0; line < line_count(s); line++) {
+        const bool is_beyond = !(distance_of(s, size, line, &p) < 0.95 * p.radius);
+        lines[is_beyond] += s->pores[line] > 0;
+        open[is_beyond] += s->pores[line] == (double)(((uint64_t)1 << s->points) - 1);
+        crossings += is_beyond ? 0 : crossings_of(s, line);
+    }
+    if (crossings > POROUS_CROSSINGS * lines[0] && open[1] > 0.01 * lines[0] &&
+        open[1] * lines[0] > 10 * (open[0] + 1) * lines[1])
+        vf_warnings_add(warnings,
+                        "the cylinder includes an open gap round the plug, which makes every "
+                        "result far too high; give a smaller one, such as --cylinder %s",
+                        suggest_cylinder(sample, s, &p, false).text);
+}
+
 static bool warn_of_plug(const vf_sample *sample, const sketch *s, vf_warnings *warnings)
 {
     const int64_t *size = sample->box.size;
@@ -151,26 +204,14 @@ static bool warn_of_plug(const vf_sample *sample, const sketch *s, vf_warnings *
     if (VF_MIN(s->lines[0], s->lines[1]) < LEAST_PLUG_LINES || !is_round(s, size, &p) ||
         !fits(s, size, &p))
         return false;
-    const double inscribed = (double)VF_MIN(size[s->across[0]], size[s->across[1]]) / 2;
-    double centre[2], off = fabs(p.radius - inscribed), room = p.radius;
-    for (int i = 0; i < 2; i++) {
-        const int axis = s->across[i];
-        centre[i] = vf_sample_place(sample, axis, 0) + p.centre[i] * sample->grid.step[axis];
-        off = fmax(off, fabs(p.centre[i] - (double)size[axis] / 2));
-        room = fmin(room, fmin(p.centre[i], (double)size[axis] - p.centre[i]));
-    }
-    char circle[100] = "";
-    if (off > 0.04 * inscribed) /* A gap round the plug would carry most of the flow. */
-        vf_text_append(circle, sizeof circle, ":%.0f,%.0f,%.0f", centre[0], centre[1],
-                       floor(0.96 * room / sample->options.resample));
     vf_warnings_add(warnings,
-                    "the image looks like a round plug along %c, and %s; give --cylinder %c%s, or "
+                    "the image looks like a round plug along %c, and %s; give --cylinder %s, or "
                     "--outside if the surroundings have values of their own",
                     'x' + s->axis,
                     p.is_in_air ? "the space round it counts as pore, which makes every result far "
                                   "too high"
                                 : "what surrounds it counts as solid, which lowers every result",
-                    'x' + s->axis, circle);
+                    suggest_cylinder(sample, s, &p, true).text);
     return true;
 }
 
@@ -217,6 +258,8 @@ static vf_status inspect(vf_context *context, const vf_sample *sample, const vf_
         is_porous |= mean_crossings(&sketches[axis]) > POROUS_CROSSINGS;
         is_plug = is_plug || (!inside && warn_of_plug(sample, &sketches[axis], warnings));
     }
+    if (sample->options.cylinder.axis)
+        warn_of_gap(sample, &sketches[sample->options.cylinder.axis - 'x'], warnings);
     char open[16] = "";
     for (int axis = 0; axis < 3; axis++) {
         const sketch *s = &sketches[axis];

@@ -61,6 +61,8 @@ static void describe_grid(const vf_sample *sample, char *text)
         SAY("The %s resampled to %s cubic cells. ",
             sample->threshold.is_grey ? "grey values were" : "mask was smoothed and",
             vf_text_size(sample->grid.size).text);
+    if (sample->options.resample < 1)
+        SAY("Walls and throats that are thinner than a cell may be lost. ");
 }
 
 static void describe(const vf_sample *sample, char text[TEXT_BYTES])
@@ -79,6 +81,11 @@ void vf_sample_announce(vf_context *context, const vf_sample *sample, vf_warning
     describe(sample, text);
     if (text[0])
         vf_note(context, "%s", text);
+    if (threshold->not_finite > 0)
+        vf_warnings_add(warnings,
+                        "%.2g%% of the sample is NaN or infinite, and counts as solid; fill those "
+                        "voxels in, or leave them out with --crop or --cylinder",
+                        100 * threshold->not_finite);
     if (sample->options.denoise && threshold->noise == 0)
         vf_warnings_add(warnings, "--denoise changed nothing, since it finds no noise");
     if (threshold->was_chosen && threshold->modes == VF_PEAK_AND_SHOULDER &&

@@ -36,6 +36,22 @@ static const char *keep_text(const inspection *look, const char *text, bool *who
     return text[0] ? keep(look, text, strlen(text) + 1, whole) : NULL;
 }
 
+/* The census has few bins, so a few outliers can hide both peaks from it. */
+static vf_status suggest_threshold(const inspection *look, double *threshold)
+{
+    vf_sample sample = look->sample;
+    sample.options.pore = &VF_PORE_DARK;
+    sample.options.pore_count = 1;
+    sample.options.porosity = 0;
+    sample.threshold.is_examined = false;
+    const vf_status status = vf_sample_examine(look->context, &sample);
+    *threshold = vf_census_threshold(&look->census);
+    if (status == VF_OK &&
+        fabs(sample.threshold.chosen.high - *threshold) > sample.threshold.contrast / 20)
+        *threshold = sample.threshold.chosen.high;
+    return status == VF_BAD_INPUT ? VF_OK : status; /* One peak is no reason not to look. */
+}
+
 static vf_status describe(inspection *look)
 {
     const vf_image *image = look->image;
@@ -55,7 +71,8 @@ static vf_status describe(inspection *look)
         .voxel_problem = keep_text(look, image->voxel.problem, &whole),
         .is_grey = census->too_many,
         .share_not_finite = (double)census->not_finite / census->total,
-        .threshold = census->too_many ? vf_census_threshold(census) : NAN};
+        .threshold = NAN};
+    VF_TRY(census->too_many ? suggest_threshold(look, &result->threshold) : VF_OK);
     vf_info_bin bins[VF_CENSUS_BINS];
     result->bin_count = vf_census_bins(census, VF_CENSUS_BINS, bins);
     result->bins = keep(look, bins, result->bin_count * sizeof *bins, &whole);

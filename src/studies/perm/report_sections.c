@@ -7,14 +7,14 @@
 #include <math.h>
 
 enum { PARTS = 5 };
-/* A bar that has no end is drawn to this factor. */
-#define LONGEST_BAR 10.0
+/* Bars are drawn to this factor at most. */
+#define LONGEST_BAR 64.0
 
 static void write_range_picture(FILE *page, const vf_perm_result *result)
 {
     static const char *const parts[PARTS] = {"solver", "grid", "threshold", "sides", "together"};
     char names[3][PARTS][16] = {0};
-    vf_plot plot = {"What each cause could do to k", .x = {"change of k, %", .is_free = true}};
+    vf_plot plot = {"What each cause could do to k", .x = {"factor on k", .log_base = 2}};
     const bool has_several = !!result->axis[0] + !!result->axis[1] + !!result->axis[2] > 1;
     for (int axis = 0; axis < 3; axis++) {
         const vf_perm_axis *along = result->axis[axis];
@@ -28,8 +28,8 @@ static void write_range_picture(FILE *page, const vf_perm_result *result)
                            &"x y z "[2 * axis], parts[i]);
             vf_curve *bar =
                 vf_plot_add(&plot, names[axis][i], VF_CURVE_LINE, i == PARTS - 1 ? 6 : axis);
-            vf_curve_add(bar, 100 * (part.low - 1), 0);
-            vf_curve_add(bar, 100 * ((isinf(part.high) ? LONGEST_BAR : part.high) - 1), 0);
+            vf_curve_add(bar, fmax(part.low, 1 / LONGEST_BAR), 0);
+            vf_curve_add(bar, fmin(part.high, LONGEST_BAR), 0);
         }
     }
     if (plot.count > 0)
@@ -51,8 +51,10 @@ void vf_perm_ranges_write(FILE *page, const vf_perm_result *result)
             fprintf(page, "between %s and %s", low.text, high.text);
         else
             fprintf(page, "at least %s", low.text);
-        fprintf(page, " %s</b>. The largest part is that of the <b>%s</b>. %s</p>\n",
-                scaled ? "mD" : "voxel²", u->dominant, u->advice);
+        fprintf(page, " %s</b>. ", scaled ? "mD" : "voxel²");
+        if (result->axis[axis]->k_voxel2 > 0)
+            fprintf(page, "The largest part is that of the <b>%s</b>. ", u->dominant);
+        fprintf(page, "%s</p>\n", u->advice);
         heading = "";
     }
     if (heading[0])

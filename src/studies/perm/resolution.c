@@ -22,35 +22,48 @@
 #define MOST_FILM_ERROR 2.0
 /* Specks are warned of if they lower k by this share. */
 #define MOST_SPECK_LOSS 0.05
+/* The filter that makes a coarser grid blurs its edges by this factor. */
+#define BLUR_OF_COARSENING 1.25
+enum { CLOSER_SIDE = 256 };
 
-/* Resampling to a finer grid hides the scan's films and specks, so they are sought in its voxels.
- */
-static vf_status measure_on_voxels(vf_context *context, vf_sample sample, vf_texture *texture)
+/* Resampling hides films and specks. So they are sought in the middle of the sample, on the scan's
+ * voxels or, if those are much smaller than the cells, on cells of half the size. */
+static vf_status look_closer(vf_context *context, vf_sample sample, vf_texture *texture)
 {
-    const double cells = sample.options.resample * vf_sample_coarsest_side(&sample);
-    if (cells < 1.1 || vf_voxel_count(sample.box.size) < vf_voxel_count(sample.grid.size))
+    const double *aspect = sample.aspect, longest = fmax(aspect[0], fmax(aspect[1], aspect[2]));
+    const double factor = fmin(1 / (longest * sample.options.resample), 2);
+    if (fabs(factor - 1) < 0.1 ||
+        vf_voxel_count(sample.box.size) < vf_voxel_count(sample.grid.size))
         return VF_OK;
+    VF_TRY(vf_sample_regrid(context, factor, &sample));
+    for (int axis = 0; axis < 3; axis++) {
+        sample.box.size[axis] = VF_MIN(sample.grid.size[axis], CLOSER_SIDE);
+        sample.box.begin[axis] = (sample.grid.size[axis] - sample.box.size[axis]) / 2;
+    }
     vf_sample_masks masks = {0};
-    vf_texture coarse = {0};
-    vf_status status = vf_sample_regrid(context, 1 / cells, &sample);
+    vf_texture closer = {0};
+    vf_status status = vf_sample_read(context, &sample, &masks);
     if (status == VF_OK)
-        status = vf_sample_read(context, &sample, &masks);
-    if (status == VF_OK)
-        status = vf_texture_measure(context, &masks.pores, &coarse);
+        status = vf_texture_measure(context, &masks.pores, &closer);
     vf_sample_masks_free(&masks);
-    *texture = (vf_texture){texture->walls, coarse.films, coarse.specks};
-    return status;
+    texture->films = fmax(closer.films, factor > 1 ? texture->films : 0);
+    texture->specks = factor > 1 ? texture->specks : closer.specks;
+    /* The middle of a hollow sample may hold nothing of it. */
+    return status == VF_BAD_INPUT ? VF_OK : status;
 }
 
 vf_status vf_perm_resolution_measure(vf_context *context, const vf_sample *sample,
                                      const vf_sample_masks *masks, vf_resolution *resolution)
 {
     const double solid = (1 - masks->porosity) * masks->cells / vf_voxel_count(masks->box.size);
+    vf_texture *texture = &resolution->texture, outline = {0};
     *resolution = (vf_resolution){sample, .chord = INFINITY};
-    VF_TRY(vf_texture_measure(context, &masks->pores, &resolution->texture));
-    if (resolution->texture.walls > 0)
-        resolution->chord = 2 * solid / resolution->texture.walls;
-    return measure_on_voxels(context, *sample, &resolution->texture);
+    VF_TRY(vf_texture_measure(context, &masks->pores, texture));
+    VF_TRY(masks->inside.extents ? vf_texture_measure(context, &masks->inside, &outline) : VF_OK);
+    texture->walls -= masks->porosity * outline.walls;
+    if (texture->walls > 0 && solid > 0)
+        resolution->chord = 2 * solid / texture->walls;
+    return look_closer(context, *sample, texture);
 }
 
 /* The width is infinite if no axis is known to flow. */
@@ -80,11 +93,13 @@ static double solid_width(const vf_resolution *resolution)
     return resolution->chord / sample->options.resample / vf_sample_coarsest_side(sample);
 }
 
-/* The error grows quickly once the throats or the solid are under five voxels across. */
-static double coarseness(const vf_resolution *resolution, double throat)
+/* The error grows quickly once the throats or the solid are under five voxels across. Thin solids
+ * show as films too, and must not count twice. */
+static double coarseness(const vf_resolution *resolution, double throat, double blur, double films)
 {
-    return fmax(pow(vf_sample_coarsest_side(resolution->sample) / throat, 2),
-                4 / pow(solid_width(resolution), 3));
+    blur = fmax(blur, resolution->sample->options.resample < 1 ? BLUR_OF_COARSENING : 1);
+    const double of_throats = pow(blur * vf_sample_coarsest_side(resolution->sample) / throat, 2);
+    return fmax(of_throats + films, 4 * blur * blur / pow(solid_width(resolution), 3));
 }
 
 static double film_error(const vf_resolution *resolution, double blur)
@@ -94,17 +109,18 @@ static double film_error(const vf_resolution *resolution, double blur)
 
 vf_factors vf_perm_grid_factors(const vf_resolution *resolution, double throat, double blur)
 {
-    const double either_way = blur * blur * coarseness(resolution, throat);
-    return (vf_factors){1 / (1 + fmax(either_way + film_error(resolution, blur), MIN_GRID_ERROR)),
-                        1 + fmax(either_way, MIN_GRID_ERROR)};
+    const double too_high = coarseness(resolution, throat, blur, film_error(resolution, blur));
+    const double too_low = coarseness(resolution, throat, blur, 0);
+    return (vf_factors){1 / (1 + fmax(too_high, MIN_GRID_ERROR)),
+                        1 + fmax(too_low, MIN_GRID_ERROR)};
 }
 
 /* With one cell per voxel, the scheme overestimates the staircase's flow by about its loss. That
- * error is of first order, so refining uncovers the loss. */
+ * error is of first order, so refining uncovers the loss. It brings back no film. */
 static double grid_error(const vf_resolution *resolution, double throat, double refine)
 {
     const double loss = staircase_loss(throat / vf_sample_coarsest_side(resolution->sample));
-    return fmax(coarseness(resolution, throat) / refine + film_error(resolution, 1),
+    return fmax(coarseness(resolution, throat, 1, refine * film_error(resolution, 1)) / refine,
                 MIN_GRID_ERROR / refine + loss * (1 - 1 / refine));
 }
 

@@ -95,7 +95,7 @@ vf_status vf_perm_walls_measure(const vf_trial_runner *trials, const vf_sample_m
     for (int axis = 0; axis < 3; axis++) {
         const bool has_medium = result->axis[axis] && result->porosity < 1;
         factors[axis] = has_medium ? estimate_factor(trials->plan, result, axis) : 1;
-        if (factors[axis] >= WORTH_A_TRIAL) {
+        if (has_medium && factors[axis] >= WORTH_A_TRIAL) {
             axes |= 1U << axis;
             throat = fmin(throat, result->axis[axis]->throat_width * sample->options.resample);
         }

@@ -3,6 +3,8 @@
 
 /* No part of an uncertainty is so small that a trial needs less than this. */
 #define TOLERANCE 5e-3
+/* Between slip sides, a sample with hardly any solid has hardly any resistance. */
+enum { MOST_SLIP_STEPS = 4000 };
 
 typedef struct {
     vf_listener listener;
@@ -33,7 +35,8 @@ vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial,
         .sides = trial->has_slip_sides ? VF_SIDES_SLIP : own->sides,
         .precision = runner->plan->may_change_precision ? VF_PRECISION_DEFAULT : own->precision,
         .tolerance = fmax(own->tolerance, TOLERANCE),
-        .max_steps = own->max_steps};
+        .max_steps =
+            trial->has_slip_sides ? VF_MIN(own->max_steps, MOST_SLIP_STEPS) : own->max_steps};
     const vf_perm_shared shared = {runner->device, NULL, &trial->sample, trial->masks};
     relay r = {context->listener, context->user, trial->name};
     vf_perm_result *result = NULL;

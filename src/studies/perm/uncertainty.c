@@ -120,21 +120,26 @@ static bool find_column(const vf_uncertainty_study *study, int axis, int column,
     return column == 0;
 }
 
-/* Cutting the sample into columns doubles its sides, and so shows what they cost. The columns also
- * show how much the medium varies across it. */
+/* Sides cost their friction, and the paths that they cut. Columns with slip sides cut twice as
+ * many, and so show the second. They also show how much the medium varies across the sample. */
 static vf_status sides_part(const vf_uncertainty_study *study, const vf_perm_result *result,
                             int axis, vf_factors *factors)
 {
     double count = 0, area = 0, sum = 0, squares = 0;
     *factors = exact;
-    for (int column = 0;; column++) {
+    for (int column = 0; result->porosity < 1; column++) {
         vf_trial trial = {"a part of its width", study->trials->plan->sample, study->masks,
-                          .axes = 1U << axis};
+                          .axes = 1U << axis, .has_slip_sides = true};
         vf_trial_result found;
         if (!find_column(study, axis, column, &trial.sample.box) ||
             vf_voxel_count(trial.sample.box.size) == vf_voxel_count(study->masks->box.size))
             break;
-        VF_TRY(vf_trial_solve(study->trials, &trial, &found));
+        const vf_status status = vf_trial_solve(study->trials, &trial, &found);
+        if (status == VF_NOT_CONVERGED) { /* The column has next to no solid. */
+            factors->high = INFINITY;
+            return VF_OK;
+        }
+        VF_TRY(status);
         const double weight = found.share * vf_voxel_count(trial.sample.box.size);
         count += weight > 0;
         area += weight;
@@ -147,7 +152,7 @@ static vf_status sides_part(const vf_uncertainty_study *study, const vf_perm_res
     const double error = sqrt(fmax(squares / area - mean * mean, 0) / (count - 1)) / own;
     const double walls = study->wall_factors[axis];
     const double margin = 1 + STANDARD_ERRORS * error;
-    *factors = (vf_factors){1 / margin, margin * fmax(own / mean, walls)};
+    *factors = (vf_factors){1 / margin, margin * walls * fmax(walls * own / mean, 1)};
     return VF_OK;
 }
 
@@ -188,14 +193,15 @@ static vf_status find_range(const vf_uncertainty_study *study, const vf_perm_res
 {
     const vf_perm_axis *along = result->axis[axis];
     const vf_factors unknown = {NAN, NAN};
-    *u = (vf_uncertainty){.k_high_voxel2 = s->most[axis],
-                          .solver = unknown,
-                          .grid = unknown,
-                          .threshold = unknown,
-                          .sides = unknown,
-                          .dominant = "threshold",
-                          .advice = "The scan shows no path, but the medium may have throats that "
-                                    "are too narrow for it."};
+    *u = (vf_uncertainty){
+        .k_high_voxel2 = s->most[axis],
+        .solver = unknown,
+        .grid = unknown,
+        .threshold = unknown,
+        .sides = unknown,
+        .dominant = "threshold",
+        .advice = "The scan shows no path, so the range covers only paths that open when the walls "
+                  "move. The medium may have throats that are too narrow for the scan."};
     if (along->k_voxel2 == 0)
         return VF_OK;
     u->solver = (vf_factors){1 / (1 + along->error_estimate), 1 + along->error_estimate};
