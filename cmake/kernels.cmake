@@ -8,9 +8,10 @@
 # `quads` or `any`. WORK is `items` for a kernel of one lane with any range, and `lanes` for one of
 # any number of lanes whose range is in whole groups. `steps` are lane kernels that are tuned.
 #
-# kernels/list.h is for every language. It has the kernels by kind, and VF_SET_NAME, the index of each
-# argument among the buffers, the integers or the numbers. backends/signatures.h is for the host. It
-# has the struct vf_SET_arguments, and the tables by which a launch is checked.
+# kernels/list.h is for every language. It has the kernels by kind, those of each list as
+# VF_KERNELS_OF_FOLDER, and VF_SET_NAME, the index of each argument among the buffers, the integers or
+# the numbers. backends/signatures.h is for the host. It has the struct vf_SET_arguments, and the
+# tables by which a launch is checked.
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 include_directories(${generated})
@@ -89,6 +90,11 @@ function(read_kernel_lists)
     string(REGEX REPLACE " *#[^\n]*" "" text "${text}")
     string(REGEX MATCHALL "[^ \n][^\n]*" lines "${text}")
     list(APPEND all_lines ${lines})
+    list(FILTER lines INCLUDE REGEX "^kernel ")
+    list(TRANSFORM lines REPLACE "^kernel ([a-z0-9_]+) .*" " VF_KERNEL_\\1,")
+    string(TOUPPER "VF_KERNELS_OF_${folder}${lines}" row)
+    string(REPLACE ";" "" row "${row}")
+    string(APPEND indices "#define ${row}\n")
   endforeach()
 
   set(word "([a-z0-9_]+)")

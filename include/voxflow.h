@@ -15,6 +15,7 @@
 #include "voxflow/base.h"
 #include "voxflow/batch.h"
 #include "voxflow/bench.h"
+#include "voxflow/conduct.h"
 #include "voxflow/context.h"
 #include "voxflow/devices.h"
 #include "voxflow/image.h"

@@ -1,8 +1,9 @@
-/* These studies find the permeability of many files, or of many sub-cubes of one image. */
+/* These studies find the permeability or the conductivity of many files, or of many sub-cubes of
+ * one image. */
 #ifndef VOXFLOW_BATCH_H
 #define VOXFLOW_BATCH_H
 
-#include "perm.h"
+#include "conduct.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,8 +15,9 @@ typedef struct {
     vf_crop crop;
     int64_t cube; /* This is the cube's side, in a study of sub-cubes. */
     vf_status status;
-    const char *problem;          /* It is NULL on VF_OK. */
-    const vf_perm_result *result; /* It is as vf_perm() gives it, so it may be NULL. */
+    const char *problem;                 /* It is NULL on VF_OK. */
+    const vf_perm_result *result;        /* It is as vf_perm() gives it, so it may be NULL. */
+    const vf_conduct_result *conduction; /* In a study of conduction, this takes its place. */
 } vf_batch_entry;
 
 /* A spread is a mean and a standard deviation. */
@@ -23,7 +25,8 @@ typedef struct {
     double mean, deviation; /* Each is NaN without enough samples. */
 } vf_spread;
 
-/* These statistics are over the cubes of one size that were solved. */
+/* These statistics are over the cubes of one size that were solved. In a study of conduction, the
+ * members in voxel² hold the effective conductivity, and those in mD are NaN. */
 typedef struct {
     int64_t cube;
     int count;
@@ -47,7 +50,7 @@ typedef struct {
     const char *text;      /* This says so in words. */
 } vf_rev_verdict;
 
-/* This is the result of vf_perm_batch() or vf_perm_rev(). */
+/* This is the result of a batch, or of a study of sub-cubes. */
 typedef struct {
     const vf_batch_entry *const *entries;
     size_t count, failed;
@@ -61,6 +64,7 @@ typedef struct {
     const char *const *warnings;
     size_t warning_count;
     const vf_rev_verdict *verdict; /* A study of sub-cubes has one, unless it was interrupted. */
+    bool is_conduction;
 } vf_batch_result;
 
 /* Solves each file with the same options. It starts the device once, and goes on after a sample
@@ -89,6 +93,16 @@ typedef struct {
  * table, a plot and a report. */
 VF_API vf_status vf_perm_rev(vf_context *context, vf_image *image, const vf_perm_options *options,
                              const vf_rev_options *cubes, vf_batch_result **result);
+
+/* Does for conduction what vf_perm_batch() does. */
+VF_API vf_status vf_conduct_batch(vf_context *context, const char *const *paths, size_t count,
+                                  const vf_open_options *file, const vf_conduct_options *options,
+                                  vf_batch_result **result);
+
+/* Does for conduction what vf_perm_rev() does. */
+VF_API vf_status vf_conduct_rev(vf_context *context, vf_image *image,
+                                const vf_conduct_options *options, const vf_rev_options *cubes,
+                                vf_batch_result **result);
 
 /* Frees a result. */
 VF_API void vf_batch_result_free(vf_batch_result *result);

@@ -18,6 +18,9 @@ FUNCTIONS = {
     "perm": voxflow.permeability,
     "batch": voxflow.batch,
     "rev": voxflow.rev,
+    "conduct": voxflow.conduct,
+    "conduct_batch": voxflow.conduct_batch,
+    "conduct_rev": voxflow.conduct_rev,
     "info": voxflow.info,
     "run": voxflow.run,
     "tunnel": voxflow.tunnel,
@@ -32,6 +35,7 @@ OTHER_FLAGS = {
     "--json": None,
     "--no-mpi": None,
     "--batch": None,
+    "--conduct": None,
 }
 
 
@@ -50,7 +54,9 @@ def test_a_function_has_its_tables_options_and_no_others(study):
     assert set(parameters) - set(OTHER_FLAGS.values()) == keywords
 
 
-@pytest.mark.parametrize("study", sorted(set(FUNCTIONS) - {"batch"}))
+@pytest.mark.parametrize(
+    "study", sorted(set(FUNCTIONS) - {"batch", "conduct_batch", "conduct_rev"})
+)
 def test_every_flag_in_the_help_has_a_keyword(study):
     keywords = OTHER_FLAGS | {row.flag: row.keyword for row in table(study)}
     flags = re.findall(r"^  (--\S+)", Run(study, "--help").out, re.MULTILINE)

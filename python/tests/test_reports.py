@@ -72,6 +72,16 @@ def test_the_other_reports_open(browser):
     assert f"threshold at {threshold:g}" in page.locator("svg").text_content()
 
 
+def test_the_report_of_conduction_shows_its_phases_and_pictures(browser):
+    np.save(NAME, media.mask((32,) * 3))
+    words = [NAME, "--phase", "0=1", "--phase", "1=0.03", "--axis", "x", "--backend", "cpu"]
+    effective = Run("conduct", *words, "--json", "--out", "out").json["axes"]["x"]["effective"]
+    page = opened(browser, "out/report.html")
+    for text in (NAME, f"{effective:.5g}", "0.03"):
+        assert text in page.inner_text("body")
+    assert page.locator("img").count() == 7
+
+
 def longest_dark_run(rows):
     dark = np.pad((rows < 40).all(axis=2), ((0, 0), (1, 1))).astype(int).ravel()
     edges = np.flatnonzero(np.diff(dark))

@@ -3,11 +3,13 @@
 >>> result = voxflow.permeability("berea.tif", pore=0, voxel_size=5.345e-6)
 >>> result.axes["x"].k_mD, result.axes["x"].velocity.shape
 >>> voxflow.rev("berea.tif", pore=0, cubes=[50, 100, 200]).sizes
+>>> voxflow.conduct("electrode.tif", phases={0: 1, 170: 0.2}).axes["x"].effective
 >>> voxflow.run("cavity.yaml").history["kinetic_energy"]
 >>> voxflow.tunnel("wing.stl", re=300, aoa=8).cl
 """
 
 from voxflow import _library
+from voxflow._conduction import conduct, conduct_batch, conduct_rev
 from voxflow._errors import (
     DeviceError,
     DiskError,
@@ -19,7 +21,7 @@ from voxflow._errors import (
     VoxflowWarning,
 )
 from voxflow._flows import run, tunnel
-from voxflow._results import Axis, Batch, Flow, Permeability, Sample
+from voxflow._results import Axis, Batch, Conduction, ConductionAxis, Flow, Permeability, Sample
 from voxflow._studies import batch, info, permeability, rev
 
 __version__: str = _library.library.vf_version().decode()
@@ -27,6 +29,8 @@ __version__: str = _library.library.vf_version().decode()
 __all__ = [
     "Axis",
     "Batch",
+    "Conduction",
+    "ConductionAxis",
     "DeviceError",
     "DiskError",
     "DivergedError",
@@ -39,6 +43,9 @@ __all__ = [
     "VoxflowError",
     "VoxflowWarning",
     "batch",
+    "conduct",
+    "conduct_batch",
+    "conduct_rev",
     "info",
     "permeability",
     "rev",

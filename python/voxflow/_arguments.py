@@ -23,6 +23,7 @@ FilePath = str | os.PathLike[str]
 Image = FilePath | ArrayLike
 Values = float | range | Sequence[float | range | tuple[float, float]]
 Pore = Values | Literal["dark", "bright"]
+Phases = Mapping[Any, float]
 Length = float | str
 VoxelSize = Length | Sequence[Length]
 Cylinder = str | tuple[str, float, float, float]
@@ -193,6 +194,32 @@ def value_ranges(name: str, values: Pore | None) -> c.Array[_library.ValueRange]
     is_list = isinstance(values, list | tuple | set | np.ndarray)
     items = [] if values is None else list(values) if is_list else [values]  # type: ignore[arg-type]
     return (_library.ValueRange * len(items))(*(_value_range(name, item) for item in items))
+
+
+def _phase_values(name: str, key: Any) -> str:
+    if isinstance(key, str):
+        return key
+    if isinstance(key, tuple):
+        raise InputError(
+            f"{name} has the key {key!r}, which could be values or a range; "
+            "give a text such as '1,2' for the first or '0:89' for the second"
+        )
+    values = _value_range(name, key)
+    ends = dict.fromkeys(f"{end!r}".removesuffix(".0") for end in (values.low, values.high))
+    return ":".join(ends)
+
+
+def phases_of(name: str, phases: Mapping[Any, Any] | None) -> c.Array[c.c_char_p]:
+    """Gives the texts that the command would take, such as "0:89=0.5"."""
+    if not isinstance(phases, Mapping | None):
+        raise _refusal(name, phases, "give a dictionary by stored value, such as {1: 0.5}")
+    texts = [
+        f"{_phase_values(name, key)}={value if isinstance(value, str) else number(name, value)}"
+        for key, value in (phases or {}).items()
+    ]
+    if any("\0" in text for text in texts):
+        raise InputError(f"{name} has a NUL in it")
+    return (c.c_char_p * len(texts))(*map(str.encode, texts))
 
 
 def _is_span(ends: Any) -> bool:

@@ -44,6 +44,7 @@ class Kind(enum.IntEnum):
     VOXEL_SIDES = 21
     CYLINDER = 22
     STRUCT = 23
+    PHASE_LIST = 24
 
 
 class Event(c.Structure):
@@ -100,6 +101,7 @@ class BatchEntry(c.Structure):
         ("status", c.c_int),
         ("problem", c.c_char_p),
         ("result", Handle),
+        ("conduction", Handle),
     )
 
 
@@ -135,6 +137,12 @@ def _load() -> c.CDLL:
         "vf_perm_result_free": (None, pointer),
         "vf_perm_batch": (status, pointer, pointer, c.c_size_t, pointer, pointer, pointer),
         "vf_perm_rev": (status, pointer, pointer, pointer, pointer, pointer),
+        "vf_conduct": (status, pointer, pointer, pointer, pointer),
+        "vf_conduct_result_field": (pointer, pointer, c.c_int, c.c_bool),
+        "vf_conduct_result_json": (pointer, pointer),
+        "vf_conduct_result_free": (None, pointer),
+        "vf_conduct_batch": (status, pointer, pointer, c.c_size_t, pointer, pointer, pointer),
+        "vf_conduct_rev": (status, pointer, pointer, pointer, pointer, pointer),
         "vf_batch_result_json": (pointer, pointer),
         "vf_batch_result_free": (None, pointer),
         "vf_info": (status, pointer, pointer, pointer, pointer),

@@ -79,6 +79,7 @@ _CONVERTERS: dict[Kind, Callable[[Context, Option, Any], Any]] = {
     Kind.VALUE_LIST: lambda _, row, value: given.value_ranges(row.keyword, value),
     Kind.COUNT_LIST: lambda _, row, value: given.counts(row.keyword, value),
     Kind.SETTING_LIST: lambda _, row, value: given.settings_of(value),
+    Kind.PHASE_LIST: lambda _, row, value: given.phases_of(row.keyword, value),
     Kind.VOXEL_SIDES: lambda context, row, value: given.voxel_sides(context, row.keyword, value),
     Kind.CYLINDER: lambda context, row, value: given.cylinder_of(context, value),
 }

@@ -134,11 +134,65 @@ class Permeability(_JsonAttributes):
 
 
 @dataclass(frozen=True, eq=False)
+class ConductionAxis(_JsonAttributes):
+    """The conduction along one axis. A quantity that does not exist is None.
+
+    `effective` has the unit of the phases' conductivities. The two factors exist for one phase.
+    `error_estimate` is the relative solver error, which leaves out the grid and the segmentation.
+
+    `potential` falls from 1 to 0 along the sample, and is NaN where no current passes. `flux` is
+    what that drives, with lengths in metres if there is a voxel size. They are indexed as an Axis's
+    fields are. `json` has all that `voxflow conduct --json` prints of this axis.
+    """
+
+    effective: float
+    formation_factor: float | None
+    tortuosity_factor: float | None
+    connected_porosity: float
+    converged: bool
+    error_estimate: float
+    iterations: int
+    flux: NDArray[np.float32] | None = field(repr=False)
+    potential: NDArray[np.float32] | None = field(repr=False)
+    json: dict[str, Any] = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Conduction(_JsonAttributes):
+    """`porosity` is the share of the sample that conducts, and `size` is (nx, ny, nz).
+
+    With periodic ends and sides, `tensor[i, j]` is the flux along i that a gradient along j drives.
+    `json` has everything that `voxflow conduct --json` prints.
+    """
+
+    size: tuple[int, int, int]
+    porosity: float
+    axes: dict[str, ConductionAxis]
+    tensor: NDArray[np.float64] | None
+    warnings: tuple[str, ...]
+    backend: str
+    device: str
+    json: dict[str, Any] = field(repr=False)
+
+    def table(self) -> list[_tables.Row]:
+        """Returns a row for each axis, which `pandas.DataFrame` takes."""
+        return _tables.rows_of_axes(self.json)
+
+    def _repr_html_(self) -> str:
+        return (
+            _tables.html_of_rows(self.table())
+            + _tables.html_of_texts([self.json["sample"]["description"]])
+            + _tables.html_of_warnings(self.warnings)
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """One image of a batch, or one sub-cube, whose side is then `cube`.
 
     `problem` says what went wrong, if anything did. `result` is None if the sample was refused, and
-    has the estimate so far if it did not converge.
+    has the estimate so far if it did not converge. In a study of conduction, `conduction` takes
+    its place.
     """
 
     image: str
@@ -147,6 +201,7 @@ class Sample:
     status: str
     problem: str | None
     result: Permeability | None
+    conduction: Conduction | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +227,8 @@ class Batch(_JsonAttributes):
         of_images = (
             f"{sample.image}: {warning}"
             for sample in self.samples
-            for warning in (sample.result.warnings if sample.result else ())
+            if (solved := sample.result or sample.conduction)
+            for warning in solved.warnings
         )
         return (
             _tables.html_of_texts([self.verdict["text"]] if self.verdict else [])
@@ -298,6 +354,36 @@ def take_permeability(handle: Handle, spell: Spell) -> Permeability:
     return _permeability(owner, handle, read_json(library.vf_perm_result_json, handle), spell)
 
 
+def _conduction(
+    owner: _Owner, handle: Handle, document: dict[str, Any], spell: Spell
+) -> Conduction:
+    shape = tuple(reversed(document["sample"]["grid"]))
+    axes = {}
+    for name, numbers in document["axes"].items():
+        values = {key.name: numbers.get(key.name) for key in dataclasses.fields(ConductionAxis)}
+        axis = "xyz".index(name)
+        flux = owner.view(library.vf_conduct_result_field(handle, axis, True), (*shape, 3))
+        potential = owner.view(library.vf_conduct_result_field(handle, axis, False), shape)
+        axes[name] = ConductionAxis(
+            **{**values, "flux": flux, "potential": potential, "json": numbers}
+        )
+    return Conduction(
+        size=tuple(document["size"]),
+        porosity=document["porosity"],
+        axes=axes,
+        tensor=document["tensor"] and np.array(document["tensor"], dtype=np.float64),
+        warnings=tuple(map(spell, document["warnings"])),
+        backend=document["backend"],
+        device=document["device"],
+        json=document,
+    )
+
+
+def take_conduction(handle: Handle, spell: Spell) -> Conduction:
+    owner = _Owner(handle, library.vf_conduct_result_free)
+    return _conduction(owner, handle, read_json(library.vf_conduct_result_json, handle), spell)
+
+
 def take_batch(handle: Handle, spell: Spell) -> Batch:
     owner = _Owner(handle, library.vf_batch_result_free)
     document = read_json(library.vf_batch_result_json, handle)
@@ -305,6 +391,7 @@ def take_batch(handle: Handle, spell: Spell) -> Batch:
     samples = []
     for index, row in enumerate(document["results"]):
         solved = Handle(entries[index].contents.result)
+        conducted = Handle(entries[index].contents.conduction)
         samples.append(
             Sample(
                 image=row["image"],
@@ -313,6 +400,7 @@ def take_batch(handle: Handle, spell: Spell) -> Batch:
                 status=row["status"],
                 problem=row["problem"] and spell(row["problem"]),
                 result=_permeability(owner, solved, row, spell) if solved else None,
+                conduction=_conduction(owner, conducted, row, spell) if conducted else None,
             )
         )
     return Batch(

@@ -25,6 +25,14 @@ def _range(text: str) -> str:
     return f"[({text.replace(':', ', ')})]" if ":" in text else _quoted(text)
 
 
+def _phase(text: str) -> str:
+    values, _, coefficient = text.partition("=")
+    key, value = (
+        part if re.fullmatch(_NUMBER, part) else _quoted(part) for part in (values, coefficient)
+    )
+    return f"{{{key}: {value}}}"
+
+
 _Value = tuple[str, Callable[[str], str]]
 _QUANTITY: _Value = (_NUMBER + r"[a-zµ][\w/]*", _quoted)
 
@@ -35,6 +43,7 @@ _VALUES: dict[Kind, _Value] = {
     Kind.SIZE: (r"\d+x\d+x\d+|NXxNYxNZ", _sides),
     Kind.VALUE_LIST: (f"{_NUMBER}:{_NUMBER}|dark|bright", _range),
     Kind.CYLINDER: (f"[xyz](?::{_NUMBER},{_NUMBER},{_NUMBER})?", _quoted),
+    Kind.PHASE_LIST: (rf"[-\d.,:]+={_NUMBER}\w*", _phase),
     Kind.VOXEL_SIDES: _QUANTITY,
     **dict.fromkeys((Kind.NUMBER, Kind.POSITIVE, Kind.COUNT, Kind.WHOLE), (_NUMBER, str)),
     **dict.fromkeys(

@@ -22,6 +22,11 @@ _HEADINGS = {
     "k_high_voxel2": "high (voxel²)",
     "k_geometric_voxel2": "k, geometric mean (voxel²)",
     "k_scatter": "Scatter of k",
+    "effective": "Effective conductivity",
+    "effective_geometric": "Effective conductivity, geometric mean",
+    "effective_scatter": "Scatter",
+    "formation_factor": "Formation factor",
+    "tortuosity_factor": "Tortuosity factor",
     "sealed": "Sealed cubes",
     "uncertainty_dominant": "Largest uncertainty",
     "tortuosity": "Hydraulic tortuosity",
@@ -30,7 +35,7 @@ _HEADINGS = {
     "converged": "Converged",
     "problem": "Problem",
 }
-_SHARES = ("error_estimate", "k_scatter")
+_SHARES = ("error_estimate", "k_scatter", "effective_scatter")
 
 
 def scalars(record: Mapping[str, Any]) -> Row:
@@ -45,7 +50,7 @@ def scalars(record: Mapping[str, Any]) -> Row:
 
 
 def rows_of_axes(document: Mapping[str, Any]) -> list[Row]:
-    """`document` is the JSON of a permeability study, or of one entry of a batch."""
+    """`document` is the JSON of a study of one image, or of one entry of a batch."""
     shared = {key: document.get(key) for key in ("image", "porosity", "voxel_m")}
     shared |= {key: document[key] for key in ("cube", "problem") if key in document}
     for axis, (first, end) in zip("xyz", document.get("crop") or (), strict=False):

@@ -1,52 +1,23 @@
 /* Reads the keys that make a sample of a case's image. */
 #include "base/arena.h"
 #include "case/keys.h"
+#include "image/ranges.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { MAX_RANGES = 256 };
-
-static bool take_value(char **text, double *value)
-{
-    const char *start = *text;
-    *value = strtod_l(start, text, vf_plain_locale());
-    const bool found = *text != start;
-    *text += strspn(*text, " ");
-    return found;
-}
-
-static bool take_ranges(const char *text, vf_value_range *ranges, size_t *count)
-{
-    char plain[VF_FORMULA_SIZE], *rest = plain;
-    if (!vf_signs_simplify(text, plain, sizeof plain))
-        return false;
-    do {
-        vf_value_range range;
-        if (*count == MAX_RANGES || !take_value(&rest, &range.low))
-            return false;
-        range.high = range.low;
-        if (*rest == ':' && (rest++, !take_value(&rest, &range.high)))
-            return false;
-        if (!(range.low <= range.high))
-            return false;
-        ranges[(*count)++] = range;
-    } while (*rest++ == ',');
-    return rest[-1] == '\0';
-}
 
 #define RANGES "up to 256 stored values or rising ranges, as in 0 or [1, 2] or \"0:89\""
 
 static vf_status read_ranges(vf_reader *reader, vf_node *node, const char *wanted,
                              const vf_value_range **kept, size_t *count)
 {
-    vf_value_range ranges[MAX_RANGES];
+    vf_value_range ranges[VF_MAX_PARSED_RANGES];
     const bool is_list = node->kind == VF_NODE_LIST && node->first;
     for (const vf_node *item = is_list ? node->first : node; item;
          item = is_list ? item->next : NULL) {
         VF_TRY(vf_node_expect(reader, item, VF_NODE_TEXT, wanted));
-        if (!take_ranges(item->text, ranges, count))
+        if (!vf_ranges_parse(item->text, ranges, count))
             return VF_REJECT(reader->tree, item, "%s is '%.60s'; give %s", vf_node_path(item).text,
                              item->text, wanted);
     }

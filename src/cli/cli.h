@@ -145,6 +145,20 @@ void cli_print_batch(const vf_batch_result *batch);
 /* Prints the settings that every sample shares. */
 void cli_print_batch_settings(const vf_batch_result *batch);
 
+/* Gives a sample's porosity and its results along each axis, or NaN. Returns their unit. */
+const char *cli_entry_values(const vf_batch_entry *entry, double *porosity, double values[3]);
+/* Prints and frees the result, which may be NULL, and returns the exit status. */
+int cli_batch_finish(const cli_call *call, vf_status status, vf_batch_result *result,
+                     void (*print)(const vf_batch_result *result));
+
+/* ---- summary.c ---- */
+
+/* Ends the line that gives a sample's porosity. */
+void cli_print_sample(const vf_sample_summary *sample);
+void cli_print_tensor(const double tensor[3][3]);
+void cli_print_device(double seconds, vf_precision precision, const char *backend,
+                      const char *device, int ranks);
+
 /* ---- slices.c ---- */
 
 void cli_print_slices(const vf_info_slice *const *slices, size_t count);
@@ -180,6 +194,7 @@ int cli_finish(const vf_context *context, vf_status status);
 /* ---- One file a command. Each returns the exit status. ---- */
 
 int cli_perm(cli_call *call);
+int cli_conduct(cli_call *call);
 int cli_run(cli_call *call);
 int cli_tunnel(cli_call *call);
 int cli_rev(cli_call *call);

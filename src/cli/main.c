@@ -14,6 +14,7 @@ static const struct {
     bool shares_work; /* Set if all ranks take part. Otherwise only the first runs it. */
 } commands[] = {
     {"perm", cli_perm, "permeability and hydraulic tortuosity of a 3D image", true},
+    {"conduct", cli_conduct, "effective conductivity and tortuosity factor of a 3D image", true},
     {"run", cli_run, "any flow that a case file describes", true},
     {"tunnel", cli_tunnel, "drag and lift of a mesh in a wind tunnel", true},
     {"info", cli_info, "what an image or a mesh holds", false},

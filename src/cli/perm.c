@@ -61,13 +61,7 @@ static void print_tensor(const vf_perm_result *result)
 {
     const bool scaled = isfinite(result->voxel_size);
     printf("\ntensor (%s): rows are the flow, columns the force\n", scaled ? "mD" : "voxel²");
-    for (int i = 0; i < 3; i++) {
-        printf("%-4c", 'x' + i);
-        for (int j = 0; j < 3; j++)
-            cli_print_number(12, "%.5g",
-                             scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
-        putchar('\n');
-    }
+    cli_print_tensor(scaled ? result->tensor_mD : result->tensor_voxel2);
     if (isfinite(result->principal_voxel2[0]))
         printf("\nprincipal values and their directions; as measured, %.2g%% from symmetric\n",
                100 * result->tensor_asymmetry);
@@ -136,24 +130,15 @@ static void print_result(const vf_perm_result *result)
         printf("size %.4g x %.4g x %.4g mm, ", 1e3 * sides[0] * (double)result->size[0],
                1e3 * sides[1] * (double)result->size[1], 1e3 * sides[2] * (double)result->size[2]);
     printf("porosity %.4f", result->porosity);
-    if (result->sample->share < 1)
-        printf(" of the sample, which is %.1f%% of that box", 100 * result->sample->share);
-    if (result->sample->threshold_method)
-        printf(", threshold %.9g", result->sample->threshold);
-    if (result->sample->options->resample != 1)
-        printf(", resampled by %g", result->sample->options->resample);
-    putchar('\n');
+    cli_print_sample(result->sample);
     print_axes(result);
     if (result->extrapolate)
         print_extrapolation(result);
     print_ranges(result);
     if (result->has_tensor)
         print_tensor(result);
-    printf("\n%.2f s in %s on %s: %s", result->total_seconds, vf_precision_name(result->precision),
-           result->backend, result->device);
-    if (result->ranks > 1)
-        printf(", %d ranks", result->ranks);
-    putchar('\n');
+    cli_print_device(result->total_seconds, result->precision, result->backend, result->device,
+                     result->ranks);
     if (!isfinite(result->voxel_size))
         puts("Give the voxel size, as in --voxel 5.345um, for k in mD and m².");
 }
@@ -174,21 +159,6 @@ static vf_status solve_one(const cli_call *call, const vf_open_options *file,
         print_result(result);
     vf_perm_result_free(result);
     vf_image_free(image);
-    return status;
-}
-
-static vf_status solve_many(const cli_call *call, const vf_open_options *file,
-                            const vf_perm_options *options)
-{
-    vf_batch_result *result = NULL;
-    const vf_status status =
-        vf_perm_batch(call->context, call->operands, call->operand_count, file, options, &result);
-    cli_console_clear();
-    if (result && call->json)
-        cli_print_json(vf_batch_result_json(result));
-    else if (result)
-        cli_print_batch(result);
-    vf_batch_result_free(result);
     return status;
 }
 
@@ -225,6 +195,10 @@ int cli_perm(cli_call *call)
         return cli_parse_exit(call);
     if (options.omit_field_files && !options.out_folder)
         cli_warn("--no-fields is ignored without --out");
-    batch |= call->operand_count > 1;
-    return cli_finish(call->context, (batch ? solve_many : solve_one)(call, &file, &options));
+    if (!batch && call->operand_count == 1)
+        return cli_finish(call->context, solve_one(call, &file, &options));
+    vf_batch_result *result = NULL;
+    const vf_status status =
+        vf_perm_batch(call->context, call->operands, call->operand_count, &file, &options, &result);
+    return cli_batch_finish(call, status, result, cli_print_batch);
 }

@@ -58,6 +58,7 @@ static cli_parser *parser_of(vf_option_kind kind)
     case VF_OPTION_COUNT_LIST:
         return cli_count_list;
     case VF_OPTION_SETTING_LIST:
+    case VF_OPTION_PHASE_LIST:
         return cli_text_list;
     case VF_OPTION_VOXEL_SIDES:
         return cli_voxel_sides;
@@ -136,7 +137,7 @@ void cli_study_store_lists(const cli_call *call)
             store_list(bound, bound->list.ranges.ranges, bound->list.ranges.count);
         else if (bound->row->kind == VF_OPTION_COUNT_LIST)
             store_list(bound, bound->list.counts.values, bound->list.counts.count);
-        else if (bound->row->kind == VF_OPTION_SETTING_LIST)
+        else if (bound->row->count_offset)
             store_list(bound, (const void *)bound->list.texts.texts, bound->list.texts.count);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "diagnostics/comparison.h"
+#include "diagnostics/conduction_check.h"
 #include "diagnostics/linear_check.h"
 #include "diagnostics/stencil_check.h"
 #include "kernels/probe/sizes.h"
@@ -186,6 +187,7 @@ const vf_conformance_check vf_conformance_checks[] = {
     {"stencil on a scalar field", vf_check_stencil, 0, 0, NAN},
     {"sums", vf_check_sums, 0, 0, NAN},
     {"multigrid and conjugate gradients", vf_check_multigrid, 1e-5, 1e-13, NAN},
+    {"conduction against the reference", vf_check_conduction, 1e-5, 1e-10, NAN},
     {"Navier-Stokes against the reference", vf_compare_navier_stokes, 1e-5, 1e-13, 5e-3},
     {"regularised against the reference", vf_compare_regularised, 1e-5, 1e-13, 5e-3},
     {"Stokes against the reference", vf_compare_stokes, 1e-5, 1e-13, NAN},

@@ -20,6 +20,7 @@ typedef struct {
     double own[VOXELS];                 /* This rank's cells are here, in x-fastest order. */
     vf_part pores;
     vf_domain domain;
+    vf_stencil_table table;
     vf_stencil stencil;
     vf_cell_field fields[2];
 } trial;
@@ -75,8 +76,9 @@ static vf_status start(trial *t, vf_device *device, vf_precision precision, cons
     VF_TRY(vf_part_create(device->context, whole, NULL, &t->pores));
     take_own(t, t->own);
     VF_TRY(vf_partition_balance(device->context, &t->pores));
-    VF_TRY(vf_domain_build(device->context, &t->pores, box, &t->domain));
-    VF_TRY(vf_stencil_create(device, &t->domain, box, &t->stencil));
+    VF_TRY(vf_domain_number(device->context, &t->pores, box, &t->domain));
+    VF_TRY(vf_stencil_table_build(device->context, &t->domain, box, &t->table));
+    VF_TRY(vf_stencil_create(device, &t->table, &t->stencil));
     for (int i = 0; i < 2; i++) {
         VF_TRY(vf_cell_field_create_scalar(device, &t->domain, precision, "the self-test",
                                            &t->fields[i]));
@@ -127,6 +129,7 @@ vf_status vf_check_stencil(vf_device *device, vf_precision precision, double *er
         vf_cell_field_free(&t->fields[0]);
         vf_cell_field_free(&t->fields[1]);
         vf_stencil_free(&t->stencil);
+        vf_stencil_table_free(&t->table);
         vf_domain_free(&t->domain);
         vf_part_free(&t->pores);
         free(t);

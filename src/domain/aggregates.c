@@ -246,7 +246,8 @@ static vf_status build(vf_context *context, pore_space *space, vf_aggregates *ag
     VF_TRY(VF_ALLOCATE(context, aggregates->depth, domain->padded_cells, "the aggregates"));
     space->depth = aggregates->depth;
     VF_TRY(vf_depths_measure(context, domain, aggregates->is_open, aggregates->depth));
-    VF_TRY(vf_blocks_group(context, domain, aggregates->depth, &aggregates->cells, &space->blocks));
+    VF_TRY(vf_blocks_group(context, domain, aggregates->depth, NULL, &aggregates->cells,
+                           &space->blocks));
     VF_TRY(measure_sizes(context, &space->blocks, aggregates));
     vf_blocks_list_neighbours(&space->blocks, space->neighbours);
     VF_TRY(exchange_crossings(context, space, &network->border));

@@ -4,10 +4,13 @@
 #include "base/memory.h"
 #include "image/opening.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define X_IS_0 0x1111111111111111U
 #define Y_IS_0 0x000f000f000f000fU
+/* Coefficients of one kind differ by less than this factor. */
+#define MOST_WITHIN_KIND 4.0
 
 typedef struct {
     uint32_t groups, members;
@@ -57,10 +60,12 @@ static int64_t first_corner(const vf_domain *domain, int axis)
 typedef struct {
     const vf_domain *domain;
     const uint8_t *depth;
+    const vf_kinds *kinds;
     vf_grouping *grouping;
     vf_blocks *blocks;
     vf_mask wide; /* These pores are at least three voxels wide. */
     tally next;
+    int64_t corner[3];      /* This is the first voxel of the row of blocks, in the whole. */
     int64_t row_starts[16]; /* Each is a word of the mask, or −1 outside it. */
     uint32_t next_cell[VF_RANGES][16];
 } row_walk;
@@ -71,6 +76,9 @@ static void start_row(row_walk *walk, int64_t row)
     const int64_t y0 = first_corner(domain, 1) + row % walk->blocks->along[1] * VF_BLOCK_SIDE;
     const int64_t z0 = first_corner(domain, 2) + row / walk->blocks->along[1] * VF_BLOCK_SIDE;
     const vf_mask *mask = domain->numbers.pores;
+    for (int axis = 0; axis < 3; axis++)
+        walk->corner[axis] =
+            domain->pores->own.begin[axis] + (int64_t[]){first_corner(domain, 0), y0, z0}[axis];
     for (int i = 0; i < 16; i++) {
         const int64_t y = y0 + i % 4, z = z0 + i / 4;
         const bool inside = y >= 0 && y < mask->size[1] && z >= 0 && z < mask->size[2];
@@ -107,6 +115,27 @@ static void read_blocks(const row_walk *walk, const vf_mask *mask, int64_t word,
     }
 }
 
+static uint8_t kind_at(const row_walk *walk, int64_t x, int bit)
+{
+    const int64_t *corner = walk->corner;
+    const int64_t at[3] = {corner[0] + VF_BLOCK_SIDE * x + bit % 4, corner[1] + bit / 4 % 4,
+                           corner[2] + bit / 16};
+    const vf_volume *labels = walk->kinds->labels;
+    return walk->kinds->of_label[labels->labels[vf_extent_index(&labels->own, at)]];
+}
+
+/* Returns those voxels of block x of the row that are of the same kind as the first. */
+static uint64_t of_first_kind(const row_walk *walk, int64_t x, uint64_t voxels)
+{
+    if (!walk->kinds)
+        return voxels;
+    const uint8_t kind = kind_at(walk, x, __builtin_ctzll(voxels));
+    uint64_t alike = 0;
+    for (; voxels; voxels &= voxels - 1)
+        alike |= kind_at(walk, x, __builtin_ctzll(voxels)) == kind ? voxels & -voxels : 0;
+    return alike;
+}
+
 static tally count_row(const row_walk *walk)
 {
     tally count = {0};
@@ -117,7 +146,7 @@ static tally count_row(const row_walk *walk)
         for (int i = 0; i < 16; i++) {
             count.members += (uint32_t)__builtin_popcountll(blocks[i]);
             for (uint64_t block = blocks[i]; block; count.groups++)
-                block ^= first_piece(block, wide[i]);
+                block ^= first_piece(of_first_kind(walk, 16 * word + i, block), wide[i]);
         }
     }
     return count;
@@ -149,7 +178,8 @@ static void add_piece(row_walk *walk, vf_piece piece, const uint32_t cell_of[64]
         const uint32_t cell = cell_of[__builtin_ctzll(bits)];
         grouping.members[member] = cell;
         grouping.group_of[cell] = group;
-        member_depth[member] = cell_depth[cell];
+        if (cell_depth)
+            member_depth[member] = cell_depth[cell];
     }
     walk->blocks->pieces[group] = piece;
     grouping.start[group + 1] = walk->next.members = member;
@@ -165,7 +195,8 @@ static void add_block(row_walk *walk, int64_t block, uint64_t voxels, uint64_t w
         cell_of[bit] = walk->next_cell[VF_BOUNDARY][bit / 4]++;
     }
     while (voxels) {
-        const vf_piece piece = {first_piece(voxels, wide), block};
+        const vf_piece piece = {
+            first_piece(of_first_kind(walk, block % walk->blocks->along[0], voxels), wide), block};
         add_piece(walk, piece, cell_of);
         voxels ^= piece.voxels;
     }
@@ -225,8 +256,20 @@ static vf_status group_rows(vf_context *context, row_walk walk, int64_t rows, ta
     return VF_OK;
 }
 
+void vf_kinds_sort(const double *coefficients, vf_kinds *kinds)
+{
+    for (int label = 0; label <= UINT8_MAX; label++) {
+        int first = 0;
+        while (first < label &&
+               !(kinds->of_label[first] == first &&
+                 fabs(log(coefficients[label] / coefficients[first])) < log(MOST_WITHIN_KIND) / 2))
+            first++;
+        kinds->of_label[label] = (uint8_t)first;
+    }
+}
+
 vf_status vf_blocks_group(vf_context *context, const vf_domain *domain, const uint8_t *depth,
-                          vf_grouping *grouping, vf_blocks *blocks)
+                          const vf_kinds *kinds, vf_grouping *grouping, vf_blocks *blocks)
 {
     for (int axis = 0; axis < 3 && domain->cells; axis++)
         blocks->along[axis] =
@@ -235,7 +278,7 @@ vf_status vf_blocks_group(vf_context *context, const vf_domain *domain, const ui
     const int64_t rows = blocks->along[1] * blocks->along[2];
     tally *before = NULL;
     VF_TRY(VF_ALLOCATE(context, before, (uint64_t)rows + 1, "the aggregates"));
-    row_walk walk = {domain, depth, grouping, .blocks = blocks};
+    row_walk walk = {domain, depth, kinds, grouping, .blocks = blocks};
     vf_status status = vf_mask_find_wide(context, domain->numbers.pores, &walk.wide);
     if (status == VF_OK)
         status = group_rows(context, walk, rows, before);

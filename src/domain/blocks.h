@@ -5,6 +5,7 @@
 
 #include "domain/domain.h"
 #include "domain/network.h"
+#include "image/volume.h"
 
 /* An aggregate is a piece of pore space, joined by faces, within a block of this side. It does
  * not span a throat that is narrower than three voxels. */
@@ -23,10 +24,19 @@ typedef struct {
     uint8_t *depth;   /* These are the cells' depths, in the order of the members. */
 } vf_blocks;
 
-/* `depth` has one for each cell. `grouping` and `blocks` start zeroed, and the caller frees them,
- * even after a failure. */
+/* The voxels of an aggregate are of one kind. */
+typedef struct {
+    const vf_volume *labels; /* These cover the rank's part. */
+    uint8_t of_label[UINT8_MAX + 1];
+} vf_kinds;
+
+/* Gives the same kind to labels whose coefficients are alike. There is one for every label. */
+void vf_kinds_sort(const double *coefficients, vf_kinds *kinds);
+
+/* `depth` has one for each cell, and it or `kinds` may be NULL. `grouping` and `blocks` start
+ * zeroed, and the caller frees them, even after a failure. */
 vf_status vf_blocks_group(vf_context *context, const vf_domain *domain, const uint8_t *depth,
-                          vf_grouping *grouping, vf_blocks *blocks);
+                          const vf_kinds *kinds, vf_grouping *grouping, vf_blocks *blocks);
 void vf_blocks_free(vf_blocks *blocks);
 
 /* The links in direction q take these voxels of a block into one block, perhaps the same one. Each

@@ -21,8 +21,8 @@ static vf_status count_over_ranks(vf_context *context, vf_domain *domain)
     return VF_OK;
 }
 
-vf_status vf_domain_build(vf_context *context, const vf_part *pores, const vf_box *box,
-                          vf_domain *domain)
+static vf_status number(vf_context *context, const vf_part *pores, const vf_box *box,
+                        vf_domain *domain)
 {
     *domain = (vf_domain){.pores = pores,
                           .box = vf_box_of_part(box, pores),
@@ -43,6 +43,20 @@ vf_status vf_domain_build(vf_context *context, const vf_part *pores, const vf_bo
         domain->numbers.first[VF_BOUNDARY] +
         (uint32_t)vf_round_up(domain->numbers.ranges[VF_BOUNDARY].count, VF_GROUP);
     domain->stride = (uint32_t)vf_round_up(domain->padded_cells, ARRAY_ALIGNMENT_CELLS);
+    return VF_OK;
+}
+
+vf_status vf_domain_number(vf_context *context, const vf_part *pores, const vf_box *box,
+                           vf_domain *domain)
+{
+    VF_TRY(number(context, pores, box, domain));
+    return count_over_ranks(context, domain);
+}
+
+vf_status vf_domain_build(vf_context *context, const vf_part *pores, const vf_box *box,
+                          vf_domain *domain)
+{
+    VF_TRY(number(context, pores, box, domain));
     VF_TRY(vf_links_build(context, domain));
     VF_TRY(vf_swaps_build(context, domain));
     return count_over_ranks(context, domain);

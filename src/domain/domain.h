@@ -39,6 +39,10 @@ typedef struct {
  * outlive the domain, which must not be moved. The caller frees it, after a failure too. */
 vf_status vf_domain_build(vf_context *context, const vf_part *pores, const vf_box *box,
                           vf_domain *domain);
+/* Does the same without the lattice's links, swaps and wall area, which scalar fields do not need.
+ */
+vf_status vf_domain_number(vf_context *context, const vf_part *pores, const vf_box *box,
+                           vf_domain *domain);
 /* Tells whether the domain's links also serve another box of the whole. They do if the two differ
  * only in which faces are walls, slip faces and mirrors, and there is no halo. Every rank gets the
  * same answer, without a message. */

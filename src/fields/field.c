@@ -59,31 +59,15 @@ vf_status vf_cell_field_create_populations(vf_device *device, const vf_domain *d
     return VF_OK;
 }
 
-/* Both ends of a route list its links in one order, so they also agree on those with
- * ghost cells. */
 static vf_status list_ghost_sources(vf_cell_field *field)
 {
-    const vf_domain *domain = field->domain;
-    const vf_routes *all = &domain->halo_links.routes;
-    const vf_halo_link *link = domain->halo_links.links;
-    vf_routes *routes = &field->halo.routes;
+    vf_halo *halo = &field->halo;
     uint32_t *sources = NULL;
-    VF_TRY(vf_routes_create(field->device->context, routes));
-    VF_TRY(VF_ALLOCATE(field->device->context, sources, domain->halo_links.count, "the halo"));
-    for (int i = 0; i < all->count; i++) {
-        vf_route route = all->list[i];
-        route.sent = 0;
-        for (const vf_halo_link *end = link + all->list[i].sent; link < end; link++) {
-            int64_t at[3];
-            vf_halo_link_locate(link, at);
-            if (vf_halo_link_has_ghost(link))
-                sources[routes->sent + route.sent++] = vf_cells_at(&domain->numbers, at);
-        }
-        route.received = route.sent;
-        vf_routes_add(routes, route);
-    }
-    const vf_status status =
-        vf_buffer_create(field->device, VF_ELEMENT_INDEX, routes->sent, sources, &field->halo.list);
+    vf_status status =
+        vf_ghost_sources_list(field->device->context, field->domain, &halo->routes, &sources);
+    if (status == VF_OK)
+        status = vf_buffer_create(field->device, VF_ELEMENT_INDEX, halo->routes.sent, sources,
+                                  &halo->list);
     free(sources);
     return status;
 }

@@ -131,3 +131,18 @@ vf_status vf_halo_finish(vf_halo *halo, vf_status status)
     VF_TRY(order(halo, VF_QUEUE_SIDE, VF_QUEUE_MAIN));
     return vf_device_launch(device_of(halo), &halo->unpack);
 }
+
+vf_status vf_halo_refresh_ghosts(vf_halo *halo, const vf_buffer *vector, uint32_t first_ghost,
+                                 vf_status status)
+{
+    const vf_precision precision = (vf_precision)vector->element;
+    if (halo->routes.count == 0)
+        return status;
+    vf_ghosts_arguments arguments = {vector, &halo->list, &halo->outgoing, first_ghost};
+    halo->pack =
+        VF_LAUNCH(VF_KERNEL_PACK_GHOSTS, precision, (uint32_t)halo->routes.sent, &arguments);
+    arguments.values = &halo->incoming;
+    halo->unpack =
+        VF_LAUNCH(VF_KERNEL_UNPACK_GHOSTS, precision, (uint32_t)halo->routes.received, &arguments);
+    return vf_halo_finish(halo, vf_halo_begin(halo, status));
+}

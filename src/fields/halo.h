@@ -28,6 +28,11 @@ uint64_t vf_halo_device_bytes(const vf_halo *halo);
 vf_status vf_halo_begin(vf_halo *halo, vf_status status);
 vf_status vf_halo_finish(vf_halo *halo, vf_status status);
 
+/* Makes a whole exchange for any vector of scalars whose ghosts start at `first_ghost`. It passes
+ * `status` on likewise. */
+vf_status vf_halo_refresh_ghosts(vf_halo *halo, const vf_buffer *vector, uint32_t first_ghost,
+                                 vf_status status);
+
 /* These are the parts of the transfer by themselves, for timing: to the host and back, and between
  * ranks. */
 vf_status vf_halo_copy(vf_halo *halo);

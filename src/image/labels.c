@@ -87,17 +87,12 @@ static bool label_slice(const vf_slice *slice, void *state)
     return true;
 }
 
-/* A label in the region proves a phase of one range, so as a rule the image is read only once. */
-static vf_status check_presence(vf_context *context, vf_image *image, const labelling *l)
+vf_status vf_phases_require_present(vf_context *context, vf_image *image,
+                                    const vf_phase_values *phases, size_t count)
 {
-    double voxels[UINT8_MAX + 1];
-    VF_TRY(vf_volume_count_labels(context, l->volume, voxels));
-    for (size_t p = 0; p < l->phase_count; p++) {
-        const vf_phase_values *phase = &l->phases[p];
+    for (const vf_phase_values *phase = phases; phase < phases + count; phase++) {
         const vf_value_range *absent = NULL;
-        if (phase->range_count > 1 || voxels[p + 1] == 0)
-            VF_TRY(
-                vf_census_find_absent(context, image, phase->ranges, phase->range_count, &absent));
+        VF_TRY(vf_census_find_absent(context, image, phase->ranges, phase->range_count, &absent));
         if (absent) {
             char complaint[192] = "";
             vf_text_append(complaint, sizeof complaint, "%s lists %s, which is not in the image",
@@ -105,6 +100,17 @@ static vf_status check_presence(vf_context *context, vf_image *image, const labe
             return vf_census_refuse(context, image, complaint);
         }
     }
+    return VF_OK;
+}
+
+/* A label in the region proves a phase of one range, so as a rule the image is read only once. */
+static vf_status check_presence(vf_context *context, vf_image *image, const labelling *l)
+{
+    double voxels[UINT8_MAX + 1];
+    VF_TRY(vf_volume_count_labels(context, l->volume, voxels));
+    for (size_t p = 0; p < l->phase_count; p++)
+        if (l->phases[p].range_count > 1 || voxels[p + 1] == 0)
+            VF_TRY(vf_phases_require_present(context, image, &l->phases[p], 1));
     return VF_OK;
 }
 

@@ -20,9 +20,13 @@ typedef struct {
 vf_status vf_phases_check(vf_context *context, const vf_image *image, const vf_phase_values *phases,
                           size_t count);
 
-/* Makes that check, and reads this rank's slab of a region from vf_image_find_region(). It refuses
- * a value or range that is nowhere in the image; one that is only missing from the region is
- * allowed. Every rank calls it. The caller frees the volume, after a failure too. */
+/* Refuses a value or a range that is nowhere in the image. Every rank calls it. */
+vf_status vf_phases_require_present(vf_context *context, vf_image *image,
+                                    const vf_phase_values *phases, size_t count);
+
+/* Makes the first check, and reads this rank's slab of a region from vf_image_find_region(). It
+ * refuses a value or range that is nowhere in the image; one that is only missing from the region
+ * is allowed. Every rank calls it. The caller frees the volume, after a failure too. */
 vf_status vf_labels_read(vf_context *context, vf_image *image, vf_extent region,
                          const vf_phase_values *phases, size_t count, vf_volume *volume);
 

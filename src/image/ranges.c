@@ -1,7 +1,11 @@
 /* Ranges of stored values. */
 #include "image/ranges.h"
 
+#include "base/units.h"
+
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 vf_value_range vf_range_overlap(vf_voxel_type type, vf_value_range a, vf_value_range b)
 {
@@ -32,4 +36,32 @@ vf_status vf_ranges_check_order(vf_context *context, const char *option,
                            option, ranges[i].low, ranges[i].high);
     }
     return VF_OK;
+}
+
+static bool take_value(char **text, double *value)
+{
+    const char *start = *text;
+    *value = strtod_l(start, text, vf_plain_locale());
+    const bool found = *text != start;
+    *text += strspn(*text, " ");
+    return found;
+}
+
+bool vf_ranges_parse(const char *text, vf_value_range *ranges, size_t *count)
+{
+    char plain[VF_MAX_RANGES_TEXT], *rest = plain;
+    if (!vf_signs_simplify(text, plain, sizeof plain))
+        return false;
+    do {
+        vf_value_range range;
+        if (*count == VF_MAX_PARSED_RANGES || !take_value(&rest, &range.low))
+            return false;
+        range.high = range.low;
+        if (*rest == ':' && (rest++, !take_value(&rest, &range.high)))
+            return false;
+        if (!(range.low <= range.high))
+            return false;
+        ranges[(*count)++] = range;
+    } while (*rest++ == ',');
+    return rest[-1] == '\0';
 }

@@ -30,4 +30,10 @@ vf_text vf_text_range(vf_value_range range);
 vf_status vf_ranges_check_order(vf_context *context, const char *option,
                                 const vf_value_range *ranges, size_t count);
 
+enum { VF_MAX_PARSED_RANGES = 256, VF_MAX_RANGES_TEXT = 4096 };
+
+/* Appends the values and rising ranges of a text such as "1,4:7" to `count` others. Returns false
+ * if it is no such text, or has too many. */
+bool vf_ranges_parse(const char *text, vf_value_range *ranges, size_t *count);
+
 #endif

@@ -25,6 +25,7 @@
 #if !defined(VF_F16) && !defined(VF_VECTOR_BYTES)
 #include "kernels/linear/network.h"
 #include "kernels/linear/vector.h"
+#include "kernels/scalar/conduction.h"
 #endif
 
 #endif

@@ -28,34 +28,50 @@ static vf_status quadratic_form(vf_cg *cg, vf_operator map, const vf_buffer *x, 
     return vf_sums_read(&cg->sums, 1, form);
 }
 
+vf_status vf_cg_precondition(vf_cg *cg, vf_operator preconditioner, vf_cg_result *result)
+{
+    return quadratic_form(cg, preconditioner, &cg->residual, &result->residual_energy);
+}
+
+vf_status vf_cg_step(vf_cg *cg, vf_operator matrix, const vf_buffer *x, vf_cg_result *result)
+{
+    const vf_vector_space *space = &cg->space;
+    const double now = result->residual_energy;
+    double curvature = 0;
+    VF_TRY(vf_vector_combine(space, 1, &cg->product,
+                             result->iterations ? now / result->earlier_energy : 0,
+                             &cg->direction));
+    VF_TRY(quadratic_form(cg, matrix, &cg->direction, &curvature));
+    result->length = now > 0 && curvature > 0 ? now / curvature : 0;
+    if (result->length == 0)
+        return VF_OK;
+    if (x)
+        VF_TRY(vf_vector_combine(space, result->length, &cg->direction, 1, x));
+    /* Unlike b·x itself, this sum holds when rounding spoils the directions' conjugacy (Strakoš and
+     * Tichý, 2002). */
+    result->energy += result->length * now;
+    result->earlier_energy = now;
+    result->iterations++;
+    return vf_vector_combine(space, -result->length, &cg->product, 1, &cg->residual);
+}
+
 vf_status vf_cg_solve(vf_cg *cg, vf_operator matrix, vf_operator preconditioner, const vf_buffer *b,
                       const vf_buffer *x, vf_cg_goal goal, vf_cg_result *result)
 {
-    const vf_vector_space *space = &cg->space;
-    double first = 0, previous = INFINITY, curvature = 0;
+    double first = 0;
     *result = (vf_cg_result){0};
-    VF_TRY(vf_vector_combine(space, 1, b, 0, &cg->residual));
+    VF_TRY(vf_vector_combine(&cg->space, 1, b, 0, &cg->residual));
     if (x)
         VF_TRY(vf_buffer_fill(x, 0));
-    for (;; result->iterations++) {
-        VF_TRY(quadratic_form(cg, preconditioner, &cg->residual, &result->residual_energy));
+    do {
+        VF_TRY(vf_cg_precondition(cg, preconditioner, result));
         const double now = result->residual_energy;
         first = result->iterations == 0 ? now : first;
         result->residual = now == 0 ? 0 : sqrt(fabs(now / first));
         result->converged = result->residual <= goal.tolerance;
         if (result->converged || !(now > 0) || result->iterations >= goal.max_iterations)
             return VF_OK;
-        VF_TRY(vf_vector_combine(space, 1, &cg->product, now / previous, &cg->direction));
-        VF_TRY(quadratic_form(cg, matrix, &cg->direction, &curvature));
-        if (!(curvature > 0))
-            return VF_OK;
-        const double length = now / curvature;
-        if (x)
-            VF_TRY(vf_vector_combine(space, length, &cg->direction, 1, x));
-        VF_TRY(vf_vector_combine(space, -length, &cg->product, 1, &cg->residual));
-        /* Unlike b·x itself, this sum holds when rounding spoils the directions' conjugacy (Strakoš
-         * and Tichý, 2002). */
-        result->energy += length * now;
-        previous = now;
-    }
+        VF_TRY(vf_cg_step(cg, matrix, x, result));
+    } while (result->length > 0);
+    return VF_OK;
 }

@@ -28,7 +28,8 @@ typedef struct {
     double residual; /* This is the share that the tolerance is compared with. */
     /* This is b·x. It rises to b·A⁻¹b, and what it lacks is r·A⁻¹r. */
     double energy;
-    double residual_energy; /* This is r·Br. */
+    double residual_energy;        /* This is r·Br. */
+    double length, earlier_energy; /* These are the latest step's length, and r·Br before it. */
 } vf_cg_result;
 
 /* The caller frees the scratch, after a failure too. Freeing a zeroed one does nothing. */
@@ -40,5 +41,11 @@ void vf_cg_free(vf_cg *cg);
  * well below the tolerance. Every rank must call this. */
 vf_status vf_cg_solve(vf_cg *cg, vf_operator matrix, vf_operator preconditioner, const vf_buffer *b,
                       const vf_buffer *x, vf_cg_goal goal, vf_cg_result *result);
+
+/* These two take turns in a solve of the caller's own, from a residual in `cg` and a zeroed result.
+ * The first finds r·Br. The second adds a step to `x`, which may be NULL; its length is 0 if no
+ * step can lower the error. */
+vf_status vf_cg_precondition(vf_cg *cg, vf_operator preconditioner, vf_cg_result *result);
+vf_status vf_cg_step(vf_cg *cg, vf_operator matrix, const vf_buffer *x, vf_cg_result *result);
 
 #endif

@@ -26,16 +26,7 @@ static vf_status queue(const vf_multigrid_level *level, vf_launch launch, vf_sta
 static vf_status refresh_ghosts(vf_multigrid_level *level, const vf_buffer *vector,
                                 vf_status status)
 {
-    vf_halo *halo = &level->halo;
-    const vf_precision precision = level->space.precision;
-    if (halo->routes.count == 0)
-        return status;
-    vf_ghosts_arguments arguments = {vector, &halo->list, &halo->outgoing, level->space.owned};
-    halo->pack =
-        VF_LAUNCH(VF_KERNEL_PACK_GHOSTS, precision, (uint32_t)halo->routes.sent, &arguments);
-    arguments.values = &halo->incoming;
-    halo->unpack = VF_LAUNCH(VF_KERNEL_UNPACK_GHOSTS, precision, level->space.ghosts, &arguments);
-    return vf_halo_finish(halo, vf_halo_begin(halo, status));
+    return vf_halo_refresh_ghosts(&level->halo, vector, level->space.owned, status);
 }
 
 static vf_network_arguments network_of(const vf_multigrid_level *level, const vf_buffer *result)
@@ -66,8 +57,10 @@ static vf_status restrict_to_next(const vf_multigrid_level *level, const vf_buff
     vf_context *context = level->space.device->context;
     const uint64_t first = level->rank_starts ? level->rank_starts[vf_context_rank(context)] : 0;
     const vf_restriction_arguments arguments = {
-        &level->group_starts,       &level->members, fine,           coarse,
-        &level[1].inverse_diagonal, &level[1].guess, (uint32_t)first};
+        {&level->group_starts, &level->members, fine, coarse},
+        &level[1].inverse_diagonal,
+        &level[1].guess,
+        (uint32_t)first};
     status = queue(
         level, VF_LAUNCH(VF_KERNEL_RESTRICTION, level->space.precision, level->groups, &arguments),
         status);

@@ -2,11 +2,12 @@
 #ifndef VF_OUTPUT_FIELD_FILES_H
 #define VF_OUTPUT_FIELD_FILES_H
 
-#include "models/flow/sample_field.h"
+#include "fields/host_field.h"
 
 typedef struct {
     double origin[3], spacing;
-    const char *remark; /* for a reader of the file, with no two hyphens in a row */
+    const char *remark;   /* for a reader of the file, with no two hyphens in a row */
+    const char *names[2]; /* These are the vector's and the scalar's. */
 } vf_vtk_frame;
 
 /* Writes every array as the compressed cell data of VTK's ImageData. Unless `npy_paths` is NULL,

@@ -55,6 +55,17 @@ void vf_html_cell(FILE *page, int digits, double value)
     fprintf(page, "<td>%s", isfinite(value) ? vf_text_number(value, digits).text : "–");
 }
 
+void vf_html_tensor(FILE *page, const double tensor[3][3])
+{
+    fputs("<table><tr><th><th>x<th>y<th>z\n", page);
+    for (int i = 0; i < 3; i++) {
+        fprintf(page, "<tr><td class=name>%c", 'x' + i);
+        for (int j = 0; j < 3; j++)
+            vf_html_cell(page, 4, tensor[i][j]);
+    }
+    fputs("</table>\n", page);
+}
+
 void vf_html_warnings(FILE *page, const char *const *warnings, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

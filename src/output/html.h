@@ -13,6 +13,7 @@ void vf_html_text(FILE *page, const char *text);
 
 /* Writes a table cell with a number to so many digits, or with a dash if it is not finite. */
 void vf_html_cell(FILE *page, int digits, double value);
+void vf_html_tensor(FILE *page, const double tensor[3][3]);
 void vf_html_warnings(FILE *page, const char *const *warnings, size_t count);
 
 /* Embeds a PNG file in the page. */

@@ -4,7 +4,7 @@
 #define VF_OUTPUT_NPY_H
 
 #include "comm/shared_file.h"
-#include "models/flow/sample_field.h"
+#include "fields/host_field.h"
 
 /* Every rank calls this, and later commits the file. It closes the file, after a failure too. */
 vf_status vf_npy_create(vf_context *context, const char *path, const vf_field *field,

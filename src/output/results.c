@@ -58,6 +58,14 @@ json_t *vf_result_voxel_type(const void *value)
 
 /* The recursion is as deep as the tables are nested, and those are constant. */
 // NOLINTNEXTLINE(misc-no-recursion)
+json_t *vf_result_tensor(const void *value)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < 3; i++)
+        rows = vf_json_followed_by(rows, vf_json_numbers((const double *)value + 3 * i, 3, 1));
+    return rows;
+}
+
 json_t *vf_results_add(json_t *object, const vf_result_row *rows, const void *record)
 {
     for (const vf_result_row *row = rows; row->write || row->rows; row++) {

@@ -21,7 +21,7 @@ typedef struct vf_result_row {
 
 vf_result_writer vf_result_bool, vf_result_int, vf_result_int64, vf_result_uint64, vf_result_double,
     vf_result_text, vf_result_size, vf_result_point, vf_result_crop, vf_result_precision,
-    vf_result_voxel_type;
+    vf_result_voxel_type, vf_result_tensor;
 
 /* The field's type chooses its writer, and one that has none does not compile. */
 // clang-format off

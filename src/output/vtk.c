@@ -122,9 +122,7 @@ static vf_status write_array(writer *w, vf_field_array array)
 
 static vf_status write_xml(const writer *w, const vf_vtk_frame *frame)
 {
-    static const char *const arrays[] = {
-        "type=\"Float32\" Name=\"velocity\" NumberOfComponents=\"3\"",
-        "type=\"Float32\" Name=\"pressure\"", "type=\"UInt8\" Name=\"phase\""};
+    const char *const names[] = {frame->names[0], frame->names[1], "phase"};
     const int64_t *size = w->field->flowing.whole;
     char xml[XML_BYTES + 1] = "", extent[96] = "";
     const locale_t callers = uselocale(vf_plain_locale());
@@ -136,14 +134,16 @@ static vf_status write_xml(const writer *w, const vf_vtk_frame *frame)
                    "header_type=\"UInt64\" compressor=\"vtkZLibDataCompressor\">\n"
                    "<ImageData WholeExtent=\"%s\" Origin=\"%.15g %.15g %.15g\" Spacing=\"%.15g "
                    "%.15g %.15g\">\n"
-                   "<Piece Extent=\"%s\">\n<CellData Vectors=\"velocity\" Scalars=\"pressure\">\n",
+                   "<Piece Extent=\"%s\">\n<CellData Vectors=\"%s\" Scalars=\"%s\">\n",
                    frame->remark, extent, frame->origin[0], frame->origin[1], frame->origin[2],
-                   frame->spacing, frame->spacing, frame->spacing, extent);
+                   frame->spacing, frame->spacing, frame->spacing, extent, names[0], names[1]);
     uselocale(callers);
     for (int array = 0; array < VF_ARRAY_COUNT; array++)
-        vf_text_append(xml, sizeof xml,
-                       "<DataArray %s format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
-                       arrays[array], w->offsets[array]);
+        vf_text_append(
+            xml, sizeof xml,
+            "<DataArray type=\"%s\" Name=\"%s\"%s format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
+            array == VF_ARRAY_PHASE ? "UInt8" : "Float32", names[array],
+            array == VF_ARRAY_VELOCITY ? " NumberOfComponents=\"3\"" : "", w->offsets[array]);
     vf_text_append(xml, sizeof xml, "</CellData>\n</Piece>\n</ImageData>\n");
     vf_text_append(xml, sizeof xml, "%*s", (int)(XML_BYTES - strlen(xml)), DATA_START);
     VF_TRY(vf_shared_file_write(w->context, &w->file, 0, xml, XML_BYTES));

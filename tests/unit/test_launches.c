@@ -43,31 +43,28 @@ static void a_stencil_tells_every_kind_of_neighbour(void **state)
     box.walled[1][0] = true;
     vf_part pores;
     vf_domain domain;
-    vf_stencil stencil;
+    vf_stencil_table table;
     vf_cell_field field;
     assert_ok(vf_part_create(context, (int64_t[]){4, 1, 1}, NULL, &pores));
     pores.mask.bits[0] = 1 | 2 | 8;
     assert_ok(vf_domain_build(context, &pores, &box, &domain));
-    assert_ok(vf_stencil_create(&device, &domain, &box, &stencil));
+    assert_ok(vf_stencil_table_build(context, &domain, &box, &table));
+    const vf_arguments stencil = vf_stencil_table_arguments(&table);
     const uint32_t first = vf_cells_at(&domain.numbers, (int64_t[3]){0}),
                    second = vf_cells_at(&domain.numbers, (int64_t[3]){1});
     const uint32_t expected[VF_STENCIL_FACES] = {VF_NEIGHBOUR_SOLID,  first,
                                                  VF_NEIGHBOUR_SLIP,   VF_NEIGHBOUR_WALL,
                                                  VF_NEIGHBOUR_MIRROR, VF_NEIGHBOUR_MIRROR};
-    uint32_t neighbour = 0;
-    for (int face = 0; face < VF_STENCIL_FACES; face++) {
-        assert_ok(vf_buffer_read(&stencil.neighbours[face], second, 1, &neighbour));
-        assert_int_equal(neighbour, expected[face]);
-    }
-    assert_ok(vf_buffer_read(&stencil.neighbours[1], first, 1, &neighbour));
-    assert_in_range(neighbour, domain.padded_cells, domain.padded_cells + 1);
-    assert_int_equal(vf_stencil_bytes(&stencil), 24 * domain.padded_cells);
+    for (int face = 0; face < VF_STENCIL_FACES; face++)
+        assert_int_equal(vf_stencil_neighbour(&stencil, second, face), expected[face]);
+    assert_in_range(vf_stencil_neighbour(&stencil, first, 1), domain.padded_cells,
+                    domain.padded_cells + 1);
 
     /* Each of the two ghost cells has a value, an index, and a place in both messages. */
     assert_ok(vf_cell_field_create_scalar(&device, &domain, VF_PRECISION_F64, "a test", &field));
     assert_int_equal(vf_cell_field_bytes(&field), 8 * domain.padded_cells + 2 * (8 + 4 + 16));
     vf_cell_field_free(&field);
-    vf_stencil_free(&stencil);
+    vf_stencil_table_free(&table);
     vf_domain_free(&domain);
     vf_part_free(&pores);
 }

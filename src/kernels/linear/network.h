@@ -72,15 +72,26 @@ VF_FN void vf_kernel_relax(vf_args args, uint node)
                  (VF_LOAD(args, VF_OUTFLOW_PRESSURE, node) + change));
 }
 
+VF_FN scalar vf_group_total(vf_args args, uint group)
+{
+    const uint end = VF_LOAD_INDEX(args, VF_GROUPED_STARTS, group + 1U);
+    scalar sum = VF_EMPTY_SUM;
+    for (uint i = VF_LOAD_INDEX(args, VF_GROUPED_STARTS, group); i < end; i++)
+        sum += VF_LOAD(args, VF_GROUPED_FINE, VF_LOAD_INDEX(args, VF_GROUPED_MEMBERS, i));
+    return sum;
+}
+
+VF_FN void vf_kernel_group_sum(vf_args args, uint group)
+{
+    VF_STORE(args, VF_GROUPED_COARSE, group, vf_group_total(args, group));
+}
+
 /* Sums a group's inflow, and also takes the coarse level's first step of relaxation, from zero. */
 VF_FN void vf_kernel_restriction(vf_args args, uint group)
 {
-    const uint end = VF_LOAD_INDEX(args, VF_RESTRICTION_STARTS, group + 1U);
     const uint node = VF_INTEGER(args, VF_RESTRICTION_FIRST_GROUP) + group;
-    scalar sum = VF_EMPTY_SUM;
-    for (uint i = VF_LOAD_INDEX(args, VF_RESTRICTION_STARTS, group); i < end; i++)
-        sum += VF_LOAD(args, VF_RESTRICTION_FINE, VF_LOAD_INDEX(args, VF_RESTRICTION_MEMBERS, i));
-    VF_STORE(args, VF_RESTRICTION_COARSE, node, sum);
+    const scalar sum = vf_group_total(args, group);
+    VF_STORE(args, VF_GROUPED_COARSE, node, sum);
     VF_STORE(args, VF_RESTRICTION_GUESS, node,
              VF_LOAD(args, VF_RESTRICTION_INVERSE_DIAGONAL, node) * sum);
 }

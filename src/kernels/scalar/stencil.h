@@ -21,7 +21,7 @@ VF_FN void vf_kernel_unpack_ghosts(vf_args args, uint item)
  * wall or a slip face, and the field is 0 on a mirror face. */
 VF_FN scalar vf_stencil_read(vf_args args, int buffer_index, uint cell, int face, scalar own)
 {
-    const uint neighbour = VF_LOAD_INDEX(args, VF_STENCIL_NEIGHBOURS + face, cell);
+    const uint neighbour = vf_stencil_neighbour(args, cell, face);
     if (neighbour < VF_NEIGHBOUR_MIRROR)
         return VF_LOAD(args, buffer_index, neighbour);
     return neighbour == VF_NEIGHBOUR_MIRROR ? -own : own;

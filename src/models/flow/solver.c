@@ -80,9 +80,10 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
                           .summing_items = (uint32_t)items,
                           .group_spacing = (uint32_t)(groups / RIPPLE_GROUPS + 1) | 1U,
                           .all_partial_sums = (double)items};
-    for (int kernel = 0; kernel < VF_KERNEL_COUNT; kernel++)
-        if (vf_kernel_exists((vf_kernel)kernel, precision))
-            VF_TRY(vf_device_prepare(device, (vf_kernel)kernel, precision));
+    static const vf_kernel kernels[] = {VF_KERNELS_OF_LATTICE VF_KERNELS_OF_FLOW};
+    for (size_t i = 0; i < VF_COUNT(kernels); i++)
+        if (vf_kernel_exists(kernels[i], precision))
+            VF_TRY(vf_device_prepare(device, kernels[i], precision));
     VF_TRY(copy_links(solver));
     VF_TRY(vf_solver_allocate(solver, vf_element_scalar(precision), VF_TOTAL_COUNT * items, NULL,
                               &solver->totals));

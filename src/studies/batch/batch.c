@@ -1,4 +1,4 @@
-/* Many permeability studies on one device, and the study of many files. */
+/* Many studies of one kind on one device, and the study of many files. */
 #include "studies/batch/batch.h"
 
 #include "backends/keeper.h"
@@ -7,7 +7,11 @@
 #include "base/printable.h"
 #include "base/text.h"
 #include "comm/comm.h"
+#include "studies/batch/entry.h"
 #include "studies/batch/report.h"
+#include "studies/conduct/conduct.h"
+#include "studies/conduct/plan.h"
+#include "studies/perm/perm.h"
 #include "studies/perm/plan.h"
 
 #include <math.h>
@@ -34,27 +38,54 @@ static void relay_as(vf_batch *batch, const char *label)
                             label ? batch : batch->user);
 }
 
-vf_status vf_batch_begin(vf_context *context, const vf_perm_options *options, vf_batch *batch)
+static vf_status refuse_checkpoints(vf_context *context)
 {
-    *batch = (vf_batch){.context = context, .listener = context->listener, .user = context->user};
-    VF_TRY(vf_options_copy(context, options, &batch->options, sizeof batch->options));
-    batch->options.struct_size = sizeof batch->options;
-    if (batch->options.checkpoint_path || batch->options.resume_path)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "--checkpoint and --resume are for one sample at a time");
-    VF_TRY(vf_perm_check_options(context, &batch->options));
-    vf_sample_options sample;
-    VF_TRY(vf_perm_sample_options(context, &batch->options, &sample));
-    batch->crop = sample.crop;
-    VF_TRY(vf_out_folder_claim(context, batch->options.out_folder, &batch->folder));
-    batch->options.out_folder = NULL;
+    return VF_FAIL(context, VF_BAD_INPUT, "--checkpoint and --resume are for one sample at a time");
+}
+
+static vf_status begin(vf_batch *batch, vf_crop crop, const char **out_folder,
+                       vf_precision precision)
+{
+    vf_context *context = batch->context;
+    batch->crop = crop;
+    batch->out_folder = out_folder;
+    VF_TRY(vf_out_folder_claim(context, *out_folder, &batch->folder));
+    *out_folder = NULL;
     batch->result = vf_arena_create(context, sizeof *batch->result);
     if (!batch->result)
         return VF_NO_MEMORY;
     batch->result->voxel_size = NAN;
+    batch->result->is_conduction = batch->conduction.struct_size > 0;
     batch->shared.folder = &batch->folder;
-    return vf_keeper_borrow(context, vf_perm_first_precision(&batch->options),
-                            &batch->shared.device);
+    return vf_keeper_borrow(context, precision, &batch->shared.device);
+}
+
+vf_status vf_batch_begin(vf_context *context, const vf_perm_options *options, vf_batch *batch)
+{
+    vf_perm_options *own = &batch->options;
+    vf_sample_options sample;
+    *batch = (vf_batch){.context = context, .listener = context->listener, .user = context->user};
+    VF_TRY(vf_options_copy(context, options, own, sizeof *own));
+    own->struct_size = sizeof *own;
+    VF_TRY(own->checkpoint_path || own->resume_path ? refuse_checkpoints(context) : VF_OK);
+    VF_TRY(vf_perm_check_options(context, own));
+    VF_TRY(vf_perm_sample_options(context, own, &sample));
+    return begin(batch, sample.crop, &own->out_folder, vf_perm_first_precision(own));
+}
+
+vf_status vf_batch_begin_conduction(vf_context *context, const vf_conduct_options *options,
+                                    vf_batch *batch)
+{
+    vf_conduct_options *own = &batch->conduction;
+    vf_sample_options sample;
+    vf_precision precision = VF_PRECISION_DEFAULT;
+    *batch = (vf_batch){.context = context, .listener = context->listener, .user = context->user};
+    VF_TRY(vf_options_copy(context, options, own, sizeof *own));
+    own->struct_size = sizeof *own;
+    VF_TRY(own->checkpoint_path || own->resume_path ? refuse_checkpoints(context) : VF_OK);
+    VF_TRY(vf_conduct_check_options(context, own, &precision));
+    VF_TRY(vf_sample_options_take(context, own->sample, (vf_sample_options){0}, &sample));
+    return begin(batch, sample.crop, &own->out_folder, precision);
 }
 
 vf_status vf_batch_await_device(vf_batch *batch)
@@ -70,7 +101,7 @@ static bool may_write(const vf_batch *batch)
     if (!batch->folder.lock.is_held)
         return false;
     for (size_t i = 0; i < batch->result->count; i++)
-        if (batch->result->entries[i]->result)
+        if (vf_entry_has_result(batch->result->entries[i]))
             return true;
     return batch->folder.is_cleared || !vf_out_folder_holds_results(&batch->folder);
 }
@@ -80,16 +111,20 @@ vf_status vf_batch_solve(vf_batch *batch, vf_image *image, vf_status opened, vf_
     vf_context *context = batch->context;
     vf_batch_result *all = batch->result;
     vf_perm_result *result = NULL;
+    vf_conduct_result *conduction = NULL;
     VF_TRY(vf_comm_check(context));
     entry.status = vf_context_agree(context, opened);
     relay_as(batch, entry.image);
     if (entry.status == VF_OK)
-        entry.status = vf_perm_in_batch(context, batch->shared, image, &batch->options, &result);
+        entry.status = all->is_conduction ? vf_conduct_in_batch(context, batch->shared, image,
+                                                                &batch->conduction, &conduction)
+                                          : vf_perm_in_batch(context, batch->shared, image,
+                                                             &batch->options, &result);
     if (entry.status != VF_OK && entry.status != VF_CANCELLED)
         vf_warn(context, "%s", context->message);
     relay_as(batch, NULL);
-    if (result)
-        vf_arena_adopt(all, result);
+    if (result || conduction)
+        vf_arena_adopt(all, result ? (void *)result : conduction);
     if (entry.status == VF_CANCELLED) {
         /* The table tells a later run that the folder of the unfinished image is a batch's. */
         if (batch->folder.is_cleared)
@@ -97,6 +132,7 @@ vf_status vf_batch_solve(vf_batch *batch, vf_image *image, vf_status opened, vf_
         return entry.status;
     }
     entry.result = result;
+    entry.conduction = conduction;
     entry.problem = entry.status == VF_OK ? NULL : vf_arena_text(context, all, context->message);
     entry.image = vf_arena_text(context, all, entry.image);
     if (!entry.image || (entry.status != VF_OK && !entry.problem))
@@ -164,15 +200,29 @@ static vf_status solve_file(vf_batch *batch, const char *path, const vf_open_opt
     const vf_path folder = vf_out_folder_of_image(batch->folder.path ? batch->folder.path : "",
                                                   batch->result->count, path);
     vf_image *image = NULL;
-    batch->options.out_folder = batch->folder.path ? folder.text : NULL;
+    *batch->out_folder = batch->folder.path ? folder.text : NULL;
     relay_as(batch, path);
     vf_status status = vf_image_open(batch->context, path, file, &image);
     relay_as(batch, NULL);
     status =
         vf_batch_solve(batch, image, status, (vf_batch_entry){.image = path, .crop = batch->crop});
-    batch->options.out_folder = NULL;
+    *batch->out_folder = NULL;
     vf_image_free(image);
     return status;
+}
+
+static vf_status solve_files(vf_batch *batch, vf_status status, const char *const *paths,
+                             size_t count, const vf_open_options *file, vf_batch_result **result)
+{
+    batch->planned = count;
+    batch->passes_warnings = true;
+    if (status == VF_OK && count == 0)
+        status = VF_FAIL(batch->context, VF_BAD_INPUT, "there is no image to solve");
+    if (status == VF_OK)
+        status = vf_batch_await_device(batch);
+    for (size_t i = 0; i < count && status == VF_OK; i++)
+        status = solve_file(batch, paths[i], file);
+    return vf_batch_end(batch, status, result);
 }
 
 vf_status vf_perm_batch(vf_context *context, const char *const *paths, size_t count,
@@ -180,14 +230,15 @@ vf_status vf_perm_batch(vf_context *context, const char *const *paths, size_t co
                         vf_batch_result **result)
 {
     vf_batch batch;
-    vf_status status = vf_batch_begin(context, options, &batch);
-    batch.planned = count;
-    batch.passes_warnings = true;
-    if (status == VF_OK && count == 0)
-        status = VF_FAIL(context, VF_BAD_INPUT, "there is no image to solve");
-    if (status == VF_OK)
-        status = vf_batch_await_device(&batch);
-    for (size_t i = 0; i < count && status == VF_OK; i++)
-        status = solve_file(&batch, paths[i], file);
-    return vf_batch_end(&batch, status, result);
+    return solve_files(&batch, vf_batch_begin(context, options, &batch), paths, count, file,
+                       result);
+}
+
+vf_status vf_conduct_batch(vf_context *context, const char *const *paths, size_t count,
+                           const vf_open_options *file, const vf_conduct_options *options,
+                           vf_batch_result **result)
+{
+    vf_batch batch;
+    return solve_files(&batch, vf_batch_begin_conduction(context, options, &batch), paths, count,
+                       file, result);
 }

@@ -7,7 +7,9 @@
 #include "output/html.h"
 #include "output/json.h"
 #include "output/plot.h"
+#include "studies/batch/entry.h"
 #include "studies/batch/verdict.h"
+#include "studies/conduct/report.h"
 #include "studies/perm/report.h"
 
 #include <math.h>
@@ -18,18 +20,31 @@ static bool is_scaled(const vf_batch_result *batch)
     for (size_t i = 0; i < batch->count; i++)
         if (batch->entries[i]->result && !isfinite(batch->entries[i]->result->voxel_size))
             return false;
-    return true;
+    return !batch->is_conduction;
 }
 
-/* Returns a sample's k along an axis, its porosity for axis 3, or NaN if it has none. */
+static const char *quantity_of(const vf_batch_result *batch)
+{
+    return batch->is_conduction ? "Conductivity" : "Permeability";
+}
+
+static void write_headings(FILE *page, const vf_batch_result *batch)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (batch->is_conduction)
+            fprintf(page, "<th>σ<sub>%c</sub>", 'x' + axis);
+        else
+            fprintf(page, "<th>k<sub>%c</sub> (%s)", 'x' + axis,
+                    is_scaled(batch) ? "mD" : "voxel²");
+}
+
+/* Returns a sample's result along an axis, its porosity for axis 3, or NaN if it has none. */
 static double value_of(const vf_batch_entry *entry, int axis, bool scaled)
 {
-    const vf_perm_result *result = entry->result;
-    if (!result || (axis < 3 && !result->axis[axis]))
-        return NAN;
-    return axis == 3 ? result->porosity
-           : scaled  ? result->axis[axis]->k_mD
-                     : result->axis[axis]->k_voxel2;
+    const vf_entry_view view = vf_entry_view_of(entry);
+    if (axis == 3)
+        return view.porosity;
+    return scaled && view.has_axis[axis] ? entry->result->axis[axis]->k_mD : view.values[axis];
 }
 
 static double mean_of(const vf_rev_size *size, int axis, bool scaled)
@@ -53,7 +68,7 @@ static void add_samples(vf_plot *plot, const vf_batch_result *batch, int axis)
             continue;
         if (!dots || dots->count == VF_PLOT_POINTS)
             dots = vf_plot_add(plot, dots ? NULL : names[axis], VF_CURVE_DOTS, axis);
-        vf_curve_add(dots, batch->is_rev ? (double)entry->cube : entry->result->porosity, value);
+        vf_curve_add(dots, batch->is_rev ? (double)entry->cube : value_of(entry, 3, false), value);
     }
     for (size_t i = 0; i < batch->size_count; i++) {
         const vf_rev_size *size = batch->sizes[i];
@@ -64,11 +79,14 @@ static void add_samples(vf_plot *plot, const vf_batch_result *batch, int axis)
     }
 }
 
-static void plot_permeability(const vf_batch_result *batch, vf_plot *plot)
+static void plot_results(const vf_batch_result *batch, vf_plot *plot)
 {
     *plot = (vf_plot){.x = {batch->is_rev ? "side of the cube, voxels" : "porosity", .log_base = 0},
-                      .y = {is_scaled(batch) ? "k, mD" : "k, voxel²", .log_base = 10}};
-    vf_text_append(plot->title, sizeof plot->title, "Permeability against %s",
+                      .y = {batch->is_conduction ? "effective conductivity σ"
+                            : is_scaled(batch)   ? "k, mD"
+                                                 : "k, voxel²",
+                            .log_base = 10}};
+    vf_text_append(plot->title, sizeof plot->title, "%s against %s", quantity_of(batch),
                    batch->is_rev ? "size" : "porosity");
     for (int axis = 0; axis < 3; axis++)
         add_samples(plot, batch, axis);
@@ -78,7 +96,7 @@ static vf_status write_svg(vf_context *context, FILE *stream, void *batch)
 {
     (void)context;
     vf_plot plot;
-    plot_permeability(batch, &plot);
+    plot_results(batch, &plot);
     vf_plot_write(stream, &plot);
     return VF_OK;
 }
@@ -87,15 +105,15 @@ static void write_images(FILE *page, const vf_batch_result *batch)
 {
     const bool scaled = is_scaled(batch);
     fputs("<table><tr><th class=name>Image<th>Voxels<th>Crop<th>Voxel (µm)<th>Porosity", page);
-    for (int axis = 0; axis < 3; axis++)
-        fprintf(page, "<th>k<sub>%c</sub> (%s)", 'x' + axis, scaled ? "mD" : "voxel²");
+    write_headings(page, batch);
     for (size_t i = 0; i < batch->count; i++) {
         const vf_batch_entry *entry = batch->entries[i];
         fputs("\n<tr><td class=name>", page);
         vf_html_text(page, entry->image);
-        fprintf(page, "<td>%s", entry->result ? vf_text_size(entry->result->size).text : "–");
-        fprintf(page, "<td>%s", entry->result ? vf_text_crop(&entry->result->crop).text : "–");
-        vf_html_cell(page, 6, entry->result ? 1e6 * entry->result->voxel_size : NAN);
+        const vf_entry_view view = vf_entry_view_of(entry);
+        fprintf(page, "<td>%s", view.size ? vf_text_size(view.size).text : "–");
+        fprintf(page, "<td>%s", view.crop ? vf_text_crop(view.crop).text : "–");
+        vf_html_cell(page, 6, 1e6 * view.voxel_size);
         for (int column = 0; column < 4; column++)
             vf_html_cell(page, 4, value_of(entry, (column + 3) % 4, scaled));
     }
@@ -105,13 +123,12 @@ static void write_images(FILE *page, const vf_batch_result *batch)
 static void write_sizes(FILE *page, const vf_batch_result *batch)
 {
     const bool scaled = is_scaled(batch);
-    fputs("<p>The porosity is a mean ± its standard deviation, and k a geometric mean ×/ its "
-          "geometric one: 1.10 is a scatter of 10%. Cubes that failed are left out, and so are "
-          "sealed ones for k. Fewer than four cubes show no scatter.</p>\n"
+    fputs("<p>The porosity is a mean ± its standard deviation, and each result a geometric mean ×/ "
+          "its geometric one: 1.10 is a scatter of 10%. Cubes that failed are left out, and so are "
+          "sealed ones for the results. Fewer than four cubes show no scatter.</p>\n"
           "<table><tr><th>Side (voxels)<th>Cubes<th>Porosity",
           page);
-    for (int axis = 0; axis < 3; axis++)
-        fprintf(page, "<th>k<sub>%c</sub> (%s)", 'x' + axis, scaled ? "mD" : "voxel²");
+    write_headings(page, batch);
     for (size_t i = 0; i < batch->size_count; i++) {
         const vf_rev_size *size = batch->sizes[i];
         fprintf(page, "\n<tr><td>%lld<td>%d", (long long)size->cube, size->count);
@@ -172,6 +189,24 @@ static void write_axes(FILE *page, const vf_batch_result *batch, const vf_perm_r
     fputs("</table>\n", page);
 }
 
+static void write_conduction(FILE *page, const vf_batch_result *batch,
+                             const vf_conduct_result *example)
+{
+    fprintf(page, "<h2>Each %s</h2>\n<table><tr><th class=name>%s", batch->is_rev ? "cube" : "axis",
+            batch->is_rev ? "Crop" : "Image");
+    vf_conduct_headings_write(page, example);
+    for (size_t i = 0; i < 3 * batch->count; i++) {
+        const vf_batch_entry *entry = batch->entries[i / 3];
+        if (!vf_entry_view_of(entry).has_axis[i % 3])
+            continue;
+        fputs("<tr><td class=name>", page);
+        vf_html_text(page, batch->is_rev ? vf_text_crop(&entry->crop).text : entry->image);
+        vf_conduct_cells_write(page, entry->conduction, (int)(i % 3));
+    }
+    fputs("</table>\n", page);
+    vf_conduct_methods_write(page, example);
+}
+
 static void write_region(FILE *page, const vf_batch_result *batch)
 {
     if (batch->verdict) {
@@ -203,8 +238,9 @@ static void write_warnings(FILE *page, const vf_batch_result *batch)
     vf_html_warnings(page, batch->warnings, batch->warning_count);
     for (size_t i = 0; i < batch->count && !batch->is_rev; i++) {
         const vf_batch_entry *entry = batch->entries[i];
-        for (size_t j = 0; entry->result && j < entry->result->warning_count; j++)
-            write_warning(page, entry->image, entry->result->warnings[j]);
+        const vf_entry_view view = vf_entry_view_of(entry);
+        for (size_t j = 0; j < view.warning_count; j++)
+            write_warning(page, entry->image, view.warnings[j]);
         if (entry->problem)
             write_warning(page, entry->image, entry->problem);
     }
@@ -214,18 +250,18 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
 {
     (void)context;
     const vf_batch_result *batch = user;
-    const vf_perm_result *example = NULL;
+    const vf_batch_entry *example = NULL;
     char title[PATH_MAX] = "";
     if (batch->is_rev)
         vf_text_append(title, sizeof title, "Representative volume of %s",
                        batch->entries[0]->image);
     else
-        vf_text_append(title, sizeof title, "Permeability of %zu images", batch->count);
+        vf_text_append(title, sizeof title, "%s of %zu images", quantity_of(batch), batch->count);
     vf_html_begin(page, title);
     if (batch->is_rev)
         write_region(page, batch);
     vf_plot plot;
-    plot_permeability(batch, &plot);
+    plot_results(batch, &plot);
     vf_plot_write(page, &plot);
     if (batch->is_rev) {
         plot = (vf_plot){
@@ -234,7 +270,7 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
         vf_plot_write(page, &plot);
     }
     fprintf(page,
-            "<p>%sA sample with no connected path has k = 0, which a logarithmic axis cannot "
+            "<p>%sA sample with no connected path gives 0, which a logarithmic axis cannot "
             "show.</p>\n",
             batch->is_rev
                 ? "Each dot is a cube, and the lines join the means of four cubes or more. "
@@ -242,12 +278,15 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     (batch->is_rev ? write_sizes : write_images)(page, batch);
     for (size_t i = 0; i < batch->count; i++) {
         const vf_batch_entry *entry = batch->entries[i];
-        example = entry->result && (!example || entry->status != VF_OK) ? entry->result : example;
+        example =
+            vf_entry_has_result(entry) && (!example || entry->status != VF_OK) ? entry : example;
     }
     write_warnings(page, batch);
-    if (example) {
-        write_axes(page, batch, example);
-        vf_perm_methods_write(page, example);
+    if (example && example->conduction) {
+        write_conduction(page, batch, example->conduction);
+    } else if (example) {
+        write_axes(page, batch, example->result);
+        vf_perm_methods_write(page, example->result);
     }
     vf_html_end(page);
     return VF_OK;

@@ -1,4 +1,4 @@
-/* The representative-volume study: how porosity and permeability scatter over sub-cubes of each
+/* The representative-volume study: how porosity and a study's result scatter over sub-cubes of each
  * size. */
 #include "base/memory.h"
 #include "base/random.h"
@@ -6,6 +6,7 @@
 #include "studies/batch/batch.h"
 #include "studies/batch/rev_warnings.h"
 #include "studies/batch/verdict.h"
+#include "studies/conduct/plan.h"
 #include "studies/perm/plan.h"
 
 #include <inttypes.h>
@@ -20,6 +21,11 @@ enum { MAX_SIZES = 32, USUAL_COUNT = 8, SMALLEST_USUAL_CUBE = 8 };
 typedef struct {
     vf_batch batch;
     vf_image *image;
+    /* The whole region has one of these, which holds the lists that its sample points to. */
+    union {
+        vf_perm_plan perm;
+        vf_conduct_plan conduct;
+    } plan;
     vf_sample sample; /* Its box is that of the cube in hand. */
     vf_sample_masks masks;
     vf_extent region; /* The cubes lie within these cells of the sample's grid. */
@@ -119,9 +125,10 @@ static vf_status solve_size(rev_study *study, int64_t cube)
 }
 
 /* Small cubes of an image whose mask is too large to hold are each read from the file. */
-static vf_status read_region(vf_context *context, vf_perm_plan *plan, rev_study *study)
+static vf_status read_region(vf_context *context, vf_faces faces, vf_warnings *warnings,
+                             rev_study *study)
 {
-    vf_sample *sample = &plan->sample;
+    vf_sample *sample = &study->sample;
     const vf_world world = vf_world_of(context);
     const double bytes = (double)vf_mask_words(sample->box.size) * sizeof(uint64_t) / world.ranks;
     double misfits = bytes > MAX_MASK_SHARE * (double)vf_memory_share(world.node_ranks);
@@ -132,7 +139,7 @@ static vf_status read_region(vf_context *context, vf_perm_plan *plan, rev_study 
     }
     study->batch.shared.masks = &study->masks;
     VF_TRY(vf_sample_read(context, sample, &study->masks));
-    VF_TRY(vf_perm_plan_inspect(context, plan, &study->masks, &plan->warnings));
+    VF_TRY(vf_faces_inspect(context, faces, sample, &study->masks, warnings));
     VF_TRY(vf_sample_find_inner_box(context, &study->masks, &study->region));
     return vf_voxel_count(study->region.size) >= pow(SMALLEST_USUAL_CUBE, 2) ||
                    !vf_sample_has_outside(sample)
@@ -142,35 +149,54 @@ static vf_status read_region(vf_context *context, vf_perm_plan *plan, rev_study 
 }
 
 /* A cube has nothing of the outside, so it can be solved along any axis. */
+static vf_status plan_region(vf_context *context, rev_study *study, vf_faces *faces,
+                             vf_warnings **warnings)
+{
+    if (study->batch.result->is_conduction) {
+        vf_conduct_plan *plan = &study->plan.conduct;
+        vf_conduct_options options = study->batch.conduction;
+        options.axes = 0;
+        VF_TRY(vf_conduct_plan_make(context, study->image, &options, NULL, plan));
+        study->sample = plan->sample;
+        *faces = vf_conduct_faces(plan);
+        *warnings = &plan->warnings;
+        return VF_OK;
+    }
+    vf_perm_plan *plan = &study->plan.perm;
+    vf_perm_options options = study->batch.options;
+    options.axes = 0;
+    VF_TRY(vf_perm_plan_make(context, study->image, &options, NULL, plan));
+    study->sample = plan->sample;
+    *faces = vf_perm_plan_faces(plan);
+    *warnings = &plan->warnings;
+    return VF_OK;
+}
+
 static vf_status prepare(vf_context *context, const vf_rev_options *options, rev_study *study)
 {
     vf_batch *batch = &study->batch;
-    vf_perm_options of_region = batch->options;
-    vf_perm_plan plan;
-    of_region.axes = 0;
-    VF_TRY(vf_perm_plan_make(context, study->image, &of_region, NULL, &plan));
-    study->sample = plan.sample;
-    study->region = plan.sample.box;
+    vf_faces faces;
+    vf_warnings *warnings = NULL;
+    VF_TRY(plan_region(context, study, &faces, &warnings));
+    study->region = study->sample.box;
     VF_TRY(choose_cubes(context, options, study)); /* This refuses bad sides before any reading. */
-    VF_TRY(read_region(context, &plan, study));
-    for (size_t i = 0; i < plan.warnings.count; i++)
-        VF_TRY(vf_rev_warn(context, batch->result, plan.warnings.texts[i]));
-    study->sample = plan.sample;
+    VF_TRY(read_region(context, faces, warnings, study));
+    VF_TRY(vf_warnings_issue(context, warnings, batch->result, &batch->result->warnings,
+                             &batch->result->warning_count));
     study->sample.options.cylinder.axis = 0;
     study->sample.options.outside_count = 0;
     batch->shared.sample = &study->sample;
     batch->result->is_rev = true;
-    batch->result->voxel_size = plan.options.voxel_size > 0 ? plan.options.voxel_size : NAN;
+    const double voxel = vf_sample_voxel_size(&study->sample);
+    batch->result->voxel_size = voxel > 0 ? voxel : NAN;
     batch->result->crop = vf_sample_crop(&study->sample, study->region);
     return choose_cubes(context, options, study);
 }
 
-static vf_status run_study(vf_context *context, const vf_perm_options *perm,
-                           const vf_rev_options *given, rev_study *study)
+static vf_status run_study(vf_context *context, const vf_rev_options *given, rev_study *study)
 {
     vf_batch *batch = &study->batch;
     vf_rev_options options;
-    VF_TRY(vf_batch_begin(context, perm, batch));
     VF_TRY(vf_options_copy(context, given, &options, sizeof options));
     if (!(options.scatter >= 0 && options.scatter < 1))
         return VF_FAIL(context, VF_BAD_INPUT, "--scatter is %g; give a share such as 0.1 for 10%%",
@@ -191,11 +217,25 @@ static vf_status run_study(vf_context *context, const vf_perm_options *perm,
                         (size[0] > 1) + (size[1] > 1) + (size[2] > 1));
 }
 
+static vf_status conclude(vf_context *context, vf_status begun, const vf_rev_options *cubes,
+                          rev_study *study, vf_batch_result **result)
+{
+    const vf_status status = begun == VF_OK ? run_study(context, cubes, study) : begun;
+    vf_sample_masks_free(&study->masks);
+    return vf_batch_end(&study->batch, status, result);
+}
+
 vf_status vf_perm_rev(vf_context *context, vf_image *image, const vf_perm_options *options,
                       const vf_rev_options *cubes, vf_batch_result **result)
 {
     rev_study study = {.image = image};
-    const vf_status status = run_study(context, options, cubes, &study);
-    vf_sample_masks_free(&study.masks);
-    return vf_batch_end(&study.batch, status, result);
+    return conclude(context, vf_batch_begin(context, options, &study.batch), cubes, &study, result);
+}
+
+vf_status vf_conduct_rev(vf_context *context, vf_image *image, const vf_conduct_options *options,
+                         const vf_rev_options *cubes, vf_batch_result **result)
+{
+    rev_study study = {.image = image};
+    return conclude(context, vf_batch_begin_conduction(context, options, &study.batch), cubes,
+                    &study, result);
 }

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "studies/batch/entry.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ typedef struct {
     size_t cubes;
 } warning_kind;
 
-vf_status vf_rev_warn(vf_context *context, vf_batch_result *result, const char *text)
+static vf_status warn(vf_context *context, vf_batch_result *result, const char *text)
 {
     vf_warn(context, "%s", text);
     result->warnings = vf_arena_append(context, result, result->warnings, &result->warning_count,
@@ -62,15 +63,16 @@ vf_status vf_rev_warn_of_cubes(vf_context *context, vf_batch_result *result)
 {
     size_t most = 0;
     for (size_t i = 0; i < result->count; i++)
-        most += 1 + (result->entries[i]->result ? result->entries[i]->result->warning_count : 0);
+        most += 1 + vf_entry_view_of(result->entries[i]).warning_count;
     warning_kind *kinds = NULL;
     VF_TRY(VF_ALLOCATE(context, kinds, most + 1, "a list of warnings"));
     /* The largest cubes come last. They matter most, so they give the examples. */
     for (size_t i = result->count; i-- > 0;) {
         const vf_batch_entry *cube = result->entries[i];
-        for (size_t j = 0; cube->result && j < cube->result->warning_count; j++)
-            if (!was_given(result, cube->result->warnings[j]))
-                count(kinds, cube, cube->result->warnings[j]);
+        const vf_entry_view view = vf_entry_view_of(cube);
+        for (size_t j = 0; j < view.warning_count; j++)
+            if (!was_given(result, view.warnings[j]))
+                count(kinds, cube, view.warnings[j]);
         if (cube->problem)
             count(kinds, cube, cube->problem);
     }
@@ -80,7 +82,7 @@ vf_status vf_rev_warn_of_cubes(vf_context *context, vf_batch_result *result)
         vf_text_append(text, sizeof text, "%zu of %zu cubes, up to a side of %lld, such as %s: %s",
                        kind->cubes, result->count, (long long)kind->first->cube,
                        vf_text_crop(&kind->first->crop).text, kind->text);
-        status = vf_rev_warn(context, result, text);
+        status = warn(context, result, text);
     }
     free(kinds);
     return status;

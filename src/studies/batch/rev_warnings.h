@@ -4,8 +4,6 @@
 
 #include "base/context.h"
 
-/* Tells the listener, and keeps the warning in the result. */
-vf_status vf_rev_warn(vf_context *context, vf_batch_result *result, const char *text);
 /* Gives each kind of the cubes' warnings and problems once, with the number of cubes that
  * have it. */
 vf_status vf_rev_warn_of_cubes(vf_context *context, vf_batch_result *result);

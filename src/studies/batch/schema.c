@@ -1,7 +1,8 @@
 /* The options and the results of the studies of many samples: a batch of images, and the sub-cubes
- * of one. Each sample has the options and the results of a permeability study. */
+ * of one. Each sample has the options and the results of a study of its own. */
 #include "studies/batch/schema.h"
 
+#include "studies/conduct/schema.h"
 #include "studies/perm/schema.h"
 
 #include <math.h>
@@ -16,9 +17,13 @@ static const vf_option rev_rows[] = {
      VF_OPTION_FIELD(VF_OPTION_COUNT, vf_rev_options, count)},
     {"--scatter", "scatter", "SHARE", "the most that is representative (default 0.1)",
      VF_OPTION_FIELD(VF_OPTION_POSITIVE, vf_rev_options, scatter)},
-    {"--out", "out", "DIR", "write a CSV table, a plot and a report",
-     VF_OPTION_FIELD(VF_OPTION_PATH, vf_perm_options, out_folder)},
     {0}};
+
+#define REV_FOLDER(type)                                                                           \
+    "--out", "out", "DIR", "write a CSV table, a plot and a report",                               \
+        VF_OPTION_FIELD(VF_OPTION_PATH, type, out_folder)
+static const vf_option perm_folder_rows[] = {{REV_FOLDER(vf_perm_options)}, {0}};
+static const vf_option conduct_folder_rows[] = {{REV_FOLDER(vf_conduct_options)}, {0}};
 
 vf_option_table vf_batch_option_table = {
     vf_pore_option_rows, vf_open_option_rows, vf_sample_option_rows, vf_perm_sample_rows,
@@ -28,8 +33,17 @@ vf_option_table vf_rev_option_table = {vf_pore_option_rows,
                                        vf_sample_option_rows,
                                        vf_perm_sample_rows,
                                        rev_rows,
+                                       perm_folder_rows,
                                        vf_perm_solve_rows,
                                        NULL};
+
+vf_option_table vf_conduct_batch_option_table = {
+    vf_pore_option_rows,    vf_conduct_phase_rows, vf_open_option_rows,    vf_sample_option_rows,
+    vf_conduct_sample_rows, vf_conduct_solve_rows, vf_conduct_output_rows, NULL};
+vf_option_table vf_conduct_rev_option_table = {
+    vf_pore_option_rows,   vf_conduct_phase_rows,  vf_open_option_rows,
+    vf_sample_option_rows, vf_conduct_sample_rows, rev_rows,
+    conduct_folder_rows,   vf_conduct_solve_rows,  NULL};
 
 /* ---- Results over the cubes of one size ---- */
 
@@ -41,19 +55,26 @@ static json_t *spread_of(const void *value)
     return vf_results_object(rows, value);
 }
 
-static json_t *axes_of(const void *record)
+static json_t *axis_of(const vf_rev_size *size, int i, bool is_conduction)
 {
-    const vf_rev_size *size = record;
+    if (is_conduction)
+        return json_pack("{so so so si}", "effective", spread_of(&size->k_voxel2[i]),
+                         "effective_geometric", vf_json_number(size->k_geometric_voxel2[i]),
+                         "effective_scatter", vf_json_number(size->k_scatter[i]), "sealed",
+                         size->sealed[i]);
+    return json_pack("{so so so so so si}", "k_voxel2", spread_of(&size->k_voxel2[i]), "k_mD",
+                     spread_of(&size->k_mD[i]), "k_geometric_voxel2",
+                     vf_json_number(size->k_geometric_voxel2[i]), "k_geometric_mD",
+                     vf_json_number(size->k_geometric_mD[i]), "k_scatter",
+                     vf_json_number(size->k_scatter[i]), "sealed", size->sealed[i]);
+}
+
+static json_t *axes_of(const vf_rev_size *size, bool is_conduction)
+{
     json_t *axes = json_object();
     for (int i = 0; i < 3; i++)
         if (isfinite(size->k_voxel2[i].mean))
-            axes = vf_json_with(
-                axes, vf_json_axis_key(i),
-                json_pack("{so so so so so si}", "k_voxel2", spread_of(&size->k_voxel2[i]), "k_mD",
-                          spread_of(&size->k_mD[i]), "k_geometric_voxel2",
-                          vf_json_number(size->k_geometric_voxel2[i]), "k_geometric_mD",
-                          vf_json_number(size->k_geometric_mD[i]), "k_scatter",
-                          vf_json_number(size->k_scatter[i]), "sealed", size->sealed[i]));
+            axes = vf_json_with(axes, vf_json_axis_key(i), axis_of(size, i, is_conduction));
     return axes;
 }
 
@@ -62,7 +83,6 @@ static const vf_result_row size_rows[] = {
     {"count", VF_RESULT_FIELD(vf_rev_size, count)},
     {"porosity", VF_RESULT_FIELD_AS(spread_of, vf_rev_size, porosity)},
     {"scatter", VF_RESULT_FIELD(vf_rev_size, scatter)},
-    {"axes", .write = axes_of},
     {0}};
 
 /* ---- Results of one sample ---- */
@@ -73,6 +93,8 @@ static const vf_result_row size_rows[] = {
 static json_t *sample_of(const void *record)
 {
     const vf_batch_entry *entry = record;
+    if (entry->conduction)
+        return vf_results_add(vf_json_document(), vf_conduct_result_rows, entry->conduction);
     return entry->result ? vf_results_add(vf_json_document(), vf_perm_result_rows, entry->result)
                          : json_pack("{so}", "image", vf_json_text(entry->image));
 }
@@ -133,7 +155,12 @@ static json_t *verdict_of(const void *record)
 static json_t *sizes_of(const void *record)
 {
     const vf_batch_result *result = record;
-    return vf_results_list(size_rows, result->sizes, result->size_count);
+    json_t *sizes = json_array();
+    for (size_t i = 0; i < result->size_count; i++)
+        sizes = vf_json_followed_by(
+            sizes, vf_json_with(vf_results_object(size_rows, result->sizes[i]), "axes",
+                                axes_of(result->sizes[i], result->is_conduction)));
+    return sizes;
 }
 
 static json_t *entries_of(const void *record)

@@ -4,6 +4,7 @@
 
 #include "studies/common/options.h"
 
-extern vf_option_table vf_batch_option_table, vf_rev_option_table;
+extern vf_option_table vf_batch_option_table, vf_rev_option_table, vf_conduct_batch_option_table,
+    vf_conduct_rev_option_table;
 
 #endif

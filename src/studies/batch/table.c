@@ -2,6 +2,7 @@
  * that failed. */
 #include "base/file.h"
 #include "base/printable.h"
+#include "studies/batch/entry.h"
 #include "studies/batch/report.h"
 
 #include <inttypes.h>
@@ -39,26 +40,53 @@ static void write_number(FILE *table, double value)
         fprintf(table, "%.9g", value);
 }
 
-static void write_row(FILE *table, const vf_batch_entry *entry, int axis)
+/* Every table starts with these columns. */
+static void write_sample(FILE *table, const vf_batch_entry *entry, int axis)
+{
+    const vf_entry_view view = vf_entry_view_of(entry);
+    write_text(table, entry->image);
+    for (int i = 0; i < 6; i++)
+        fprintf(table, ",%" PRId64, i < 3 ? view.crop->begin[i] : view.size[i - 3]);
+    write_number(table, view.voxel_size);
+    write_number(table, view.porosity);
+    fprintf(table, ",%c", 'x' + axis);
+}
+
+static void write_outcome(FILE *table, const vf_batch_entry *entry, bool converged)
+{
+    const vf_entry_view view = vf_entry_view_of(entry);
+    fprintf(table, ",%s,", converged ? "true" : "false");
+    write_text(table, entry->problem);
+    fputc(',', table);
+    write_texts(table, view.warnings, view.warning_count);
+}
+
+static void write_conduction(FILE *table, const vf_batch_entry *entry, int axis)
+{
+    const vf_conduct_axis *along = entry->conduction->axis[axis];
+    const double numbers[] = {along->effective,         along->formation_factor,
+                              along->tortuosity_factor, along->connected_porosity,
+                              along->error_estimate,    (double)along->iterations};
+    write_sample(table, entry, axis);
+    for (size_t i = 0; i < VF_COUNT(numbers); i++)
+        write_number(table, numbers[i]);
+    write_outcome(table, entry, along->converged);
+    write_number(table, entry->conduction->sample->threshold);
+    fputc('\n', table);
+}
+
+static void write_permeability(FILE *table, const vf_batch_entry *entry, int axis)
 {
     const vf_perm_result *result = entry->result;
     const vf_perm_axis *along = result->axis[axis];
-    write_text(table, entry->image);
-    for (int i = 0; i < 6; i++)
-        fprintf(table, ",%" PRId64, i < 3 ? result->crop.begin[i] : result->size[i - 3]);
-    write_number(table, result->voxel_size);
-    write_number(table, result->porosity);
-    fprintf(table, ",%c", 'x' + axis);
+    write_sample(table, entry, axis);
     const double numbers[] = {along->k_voxel2,       along->k_m2,
                               along->k_mD,           along->k_extrapolated_voxel2,
                               along->tortuosity,     along->connected_porosity,
                               along->error_estimate, (double)along->steps};
     for (size_t i = 0; i < VF_COUNT(numbers); i++)
         write_number(table, numbers[i]);
-    fprintf(table, ",%s,", along->converged ? "true" : "false");
-    write_text(table, entry->problem);
-    fputc(',', table);
-    write_texts(table, result->warnings, result->warning_count);
+    write_outcome(table, entry, along->converged);
     write_number(table, along->throat_width);
     write_number(table, along->uncertainty ? along->uncertainty->k_low_voxel2 : NAN);
     write_number(table, along->uncertainty ? along->uncertainty->k_high_voxel2 : NAN);
@@ -70,17 +98,19 @@ static vf_status write_table(vf_context *context, FILE *table, void *user)
 {
     (void)context;
     const vf_batch_result *batch = user;
-    fputs("image,x0,y0,z0,nx,ny,nz,voxel_m,porosity,axis,k_voxel2,k_m2,k_mD,k_extrapolated_voxel2,"
-          "tortuosity,"
-          "connected_porosity,error_estimate,steps,converged,problem,warnings,throat_width_voxels,"
-          "k_low_voxel2,k_high_voxel2,threshold\n",
+    fputs("image,x0,y0,z0,nx,ny,nz,voxel_m,porosity,axis,", table);
+    fputs(batch->is_conduction ? "effective,formation_factor,tortuosity_factor,connected_porosity,"
+                                 "error_estimate,iterations,converged,problem,warnings,threshold\n"
+                               : "k_voxel2,k_m2,k_mD,k_extrapolated_voxel2,tortuosity,connected_"
+                                 "porosity,error_estimate,steps,converged,problem,warnings,throat_"
+                                 "width_voxels,k_low_voxel2,k_high_voxel2,threshold\n",
           table);
     for (size_t i = 0; i < batch->count; i++) {
         const vf_batch_entry *entry = batch->entries[i];
-        for (int axis = 0; axis < 3 && entry->result; axis++)
-            if (entry->result->axis[axis])
-                write_row(table, entry, axis);
-        if (entry->result)
+        for (int axis = 0; axis < 3; axis++)
+            if (vf_entry_view_of(entry).has_axis[axis])
+                (batch->is_conduction ? write_conduction : write_permeability)(table, entry, axis);
+        if (vf_entry_has_result(entry))
             continue;
         write_text(table, entry->image);
         const vf_crop *crop = &entry->crop;
@@ -89,9 +119,9 @@ static vf_status write_table(vf_context *context, FILE *table, void *user)
         for (int axis = 0; axis < 3; axis++)
             write_number(table,
                          batch->is_rev ? (double)(crop->end[axis] - crop->begin[axis]) : NAN);
-        fputs(",,,,,,,,,,,,,", table);
+        fputs(batch->is_conduction ? ",,,,,,,,,,," : ",,,,,,,,,,,,,", table);
         write_text(table, entry->problem);
-        fputs(",,,,,\n", table);
+        fputs(batch->is_conduction ? ",,\n" : ",,,,,\n", table);
     }
     return VF_OK;
 }

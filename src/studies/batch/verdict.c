@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "studies/batch/entry.h"
 
 #include <math.h>
 
@@ -51,15 +52,15 @@ vf_status vf_rev_summarise(vf_context *context, vf_batch_result *result, size_t 
     double k[3][VF_MOST_CUBES], porosity[VF_MOST_CUBES];
     vf_rev_size size = {.cube = cube};
     for (size_t i = first; i < result->count; i++) {
-        const vf_perm_result *solved = result->entries[i]->result;
+        const vf_entry_view solved = vf_entry_view_of(result->entries[i]);
         if (result->entries[i]->status != VF_OK)
             continue;
         for (int axis = 0; axis < 3; axis++)
-            k[axis][size.count] = solved->axis[axis] ? solved->axis[axis]->k_voxel2 : NAN;
-        porosity[size.count++] = solved->porosity;
+            k[axis][size.count] = solved.values[axis];
+        porosity[size.count++] = solved.porosity;
     }
     for (int axis = 0; axis < 3; axis++)
-        summarise_axis(k[axis], axis, result->voxel_size, &size);
+        summarise_axis(k[axis], axis, result->is_conduction ? NAN : result->voxel_size, &size);
     size.porosity = spread_of(porosity, size.count);
     size.scatter = size.count >= VF_LEAST_CUBES ? worst_scatter(&size) : NAN;
     return VF_LIST_ADD(context, result, sizes, size_count, size);
@@ -95,11 +96,13 @@ enum { TEXT_BYTES = 500 };
 #define SAY(...) vf_text_append(text, TEXT_BYTES, __VA_ARGS__)
 
 static void put_in_words(const vf_rev_verdict *verdict, const vf_rev_size *largest, double drift,
-                         double voxel_size, char *text)
+                         const vf_batch_result *result, char *text)
 {
+    const char *name = result->is_conduction ? "the conductivity" : "k";
+    const double voxel_size = result->voxel_size;
     if (verdict->is_reached) {
-        SAY("From a side of %s on, porosity and k scatter by less than %g%%.",
-            text_of_side((double)verdict->cube, voxel_size).text, 100 * verdict->limit);
+        SAY("From a side of %s on, porosity and %s scatter by less than %g%%.",
+            text_of_side((double)verdict->cube, voxel_size).text, name, 100 * verdict->limit);
         return;
     }
     if (!largest) {
@@ -107,9 +110,9 @@ static void put_in_words(const vf_rev_verdict *verdict, const vf_rev_size *large
         return;
     }
     if (largest->scatter <= verdict->limit) {
-        SAY("The sample is too small to show a side from which k is settled. Cubes of %s agree, "
-            "but larger ones differ from them by %.0f%%. Side walls can cause that.",
-            text_of_side((double)largest->cube, voxel_size).text, 100 * drift);
+        SAY("The sample is too small to show a side from which %s is settled. Cubes of %s agree, "
+            "but larger ones differ from them by %.0f%%. Their sides can cause that.",
+            name, text_of_side((double)largest->cube, voxel_size).text, 100 * drift);
         return;
     }
     SAY("The sample is too small to show a side at which the scatter is under %g%%. At %s, the "
@@ -145,7 +148,7 @@ vf_status vf_rev_judge(vf_context *context, vf_batch_result *result, double limi
             (double)largest->cube * pow(log1p(largest->scatter) / log1p(limit), 2.0 / dimensions),
             2));
     char text[TEXT_BYTES] = "";
-    put_in_words(&verdict, largest, drift, result->voxel_size, text);
+    put_in_words(&verdict, largest, drift, result, text);
     verdict.text = vf_arena_text(context, result, text);
     result->verdict =
         verdict.text ? vf_arena_copy(context, result, &verdict, sizeof verdict) : NULL;

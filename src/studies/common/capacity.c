@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "models/flow/steady/residual.h"
+#include "models/scalar/conductor.h"
 
 #include <math.h>
 
@@ -33,6 +34,8 @@ typedef struct {
 
 static double solver_bytes(double cells, vf_job job)
 {
+    if (job.is_conduction)
+        return vf_conductor_estimate_bytes(cells, job.precision, job.has_phases);
     return vf_solver_bytes(cells, job.precision, job.is_open) +
            (job.is_steady ? vf_residual_estimate_bytes(cells, job.precision) : 0);
 }
@@ -47,10 +50,12 @@ static double kept_bytes(double cells, vf_job job)
 vf_needs vf_capacity_needs(const int64_t size[3], double cells, vf_job job)
 {
     const double masks =
-        HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] * (double)size[2];
+        HOST_BYTES_PER_WORD * ceil((double)size[0] / 64) * (double)size[1] * (double)size[2] +
+        2 * job.has_phases * vf_voxel_count(size);
     if (job.is_preview)
         return (vf_needs){0, masks, masks};
-    const double coarse = job.is_steady ? HOST_BYTES_PER_STEADY_CELL * cells : 0;
+    const double coarse =
+        job.is_steady || job.is_conduction ? HOST_BYTES_PER_STEADY_CELL * cells : 0;
     const double means = job.keeps_means * cells * VF_STATE_VALUES *
                          (double)vf_precision_bytes(vf_precision_of_scalars(job.precision));
     const double solver =
@@ -69,9 +74,11 @@ static vf_status find_tightest(vf_device *device, const int64_t size[3], double 
     const vf_needs needs = vf_capacity_needs(size, cells, job);
     uint64_t device_room = 0;
     VF_TRY(vf_device_available(device, &device_room));
-    const double usable = vf_solver_bytes(1, precision, job.is_open) /
-                          vf_solver_buffer_bytes(1, precision) *
-                          (double)device->info.max_buffer_bytes;
+    const double buffers =
+        job.is_conduction
+            ? solver_bytes(cells, job) / (cells * (double)vf_precision_bytes(precision))
+            : vf_solver_bytes(1, precision, job.is_open) / vf_solver_buffer_bytes(1, precision);
+    const double usable = buffers * (double)device->info.max_buffer_bytes;
     const bool is_by_buffers = usable > 0 && usable < (double)device_room;
     const demand on_device = {device->info.name, needs.device / world.ranks,
                               is_by_buffers ? usable : (double)device_room, is_by_buffers};

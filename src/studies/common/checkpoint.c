@@ -39,6 +39,14 @@ static bool read_progress(vf_checkpoints *checkpoints, void *progress)
     return !format->read_top || format->read_top(header, progress, checkpoints->records);
 }
 
+vf_status vf_checkpoint_options_check(vf_context *context, const char *path, double seconds)
+{
+    if (seconds >= 0 && (seconds == 0 || path))
+        return VF_OK;
+    return VF_FAIL(context, VF_BAD_INPUT,
+                   "--checkpoint-every needs a time above 0, and --checkpoint FILE");
+}
+
 vf_status vf_checkpoints_open(vf_context *context, const vf_checkpoint_format *format,
                               vf_checkpoint_options options, void *progress,
                               vf_checkpoints *checkpoints)

@@ -51,6 +51,9 @@ typedef struct {
     char failure[VF_MESSAGE_SIZE];
 } vf_checkpoints;
 
+/* Refuses an interval that is negative, or that has no path to go with. */
+vf_status vf_checkpoint_options_check(vf_context *context, const char *path, double seconds);
+
 /* Claims the path to write. If there is a checkpoint to resume, it reads the header into
  * `progress`. The caller closes the checkpoints, after a failure too, and must not move them. */
 vf_status vf_checkpoints_open(vf_context *context, const vf_checkpoint_format *format,

@@ -112,7 +112,19 @@ static void join(sweep *s, const sweep *inner)
         rmdir(inner->folder);
 }
 
-/* ---- perm ---- */
+/* ---- perm and conduct ---- */
+
+static void remove_conduction(sweep *s, int letter)
+{
+    char field[24], arrays[40], pictures[64];
+    snprintf(field, sizeof field, "conduction_%c.vti", letter);
+    snprintf(arrays, sizeof arrays, "@(flux|potential)_%c.npy", letter);
+    snprintf(pictures, sizeof pictures, "@(flux|potential)_%c_" PLANE ".png", letter);
+    if (has_mark(s, field, VTK_MARK))
+        remove_matches(s, arrays);
+    remove_marked(s, field, VTK_MARK);
+    remove_matches(s, pictures);
+}
 
 static void remove_axis(sweep *s, int axis)
 {
@@ -131,6 +143,7 @@ static void remove_axis(sweep *s, int axis)
         remove_matches(s, arrays);
     remove_marked(s, field, VTK_MARK);
     remove_matches(s, pictures);
+    remove_conduction(s, letter);
 }
 
 static void remove_report(sweep *s)
@@ -141,8 +154,9 @@ static void remove_report(sweep *s)
 
 static void remove_drafts(sweep *s)
 {
-    remove_matches(s, "@(flow_[xyz].@(vti|json)|@(velocity|pressure)_[xyz].npy|"
-                      "@(speed|pressure)_[xyz]_" PLANE ".png|paths_[xyz]_3d.png|"
+    remove_matches(s, "@(flow_[xyz].@(vti|json)|conduction_[xyz].vti|@(velocity|pressure|flux|"
+                      "potential)_[xyz].npy|"
+                      "@(speed|pressure|flux|potential)_[xyz]_" PLANE ".png|paths_[xyz]_3d.png|"
                       "report.html|result.json|"
                       "results.@(csv|json)|plot.svg|history.csv|profile_*.csv|case.yaml|"
                       "@(speed|vorticity|pressure|views|cells_" PLANE ").png|"

@@ -69,7 +69,9 @@ static vf_status keep_list(vf_context *context, void *arena, const vf_option *ro
     *list = count ? vf_arena_copy(context, arena, *list, count * item) : NULL;
     if (count && !*list)
         return VF_NO_MEMORY;
-    for (size_t i = 0; i < count && row->kind == VF_OPTION_SETTING_LIST; i++)
+    for (size_t i = 0;
+         i < count && (row->kind == VF_OPTION_SETTING_LIST || row->kind == VF_OPTION_PHASE_LIST);
+         i++)
         VF_TRY(keep_text(context, arena, (const char **)*list + i));
     return VF_OK;
 }
@@ -152,6 +154,7 @@ static json_t *value_of(const vf_option *row, const void *options)
     case VF_OPTION_COUNT_LIST:
         return counts_of(*(const int64_t *const *)field, count_of(row, options));
     case VF_OPTION_SETTING_LIST:
+    case VF_OPTION_PHASE_LIST:
         return vf_json_texts(*(const char *const *const *)field, count_of(row, options));
     }
     return NULL;

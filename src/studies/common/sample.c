@@ -1,6 +1,8 @@
 /* The options of a sample, and the checks of its voxel size. */
 #include "studies/common/sample.h"
 
+#include "base/arena.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,6 +63,19 @@ void vf_warnings_add(vf_warnings *warnings, const char *format, ...)
     va_start(values, format);
     vsnprintf(warnings->texts[warnings->count++], sizeof warnings->texts[0], format, values);
     va_end(values);
+}
+
+vf_status vf_warnings_issue(vf_context *context, vf_warnings *warnings, void *result,
+                            const char *const **list, size_t *count)
+{
+    for (size_t i = 0; i < warnings->count; i++) {
+        const char *text = warnings->texts[i];
+        vf_warn(context, "%s", text);
+        if (!(*list = vf_arena_append(context, result, *list, count, text, strlen(text) + 1)))
+            return VF_NO_MEMORY;
+    }
+    warnings->count = 0;
+    return VF_OK;
 }
 
 static void question_voxel_size(const vf_image *image, const vf_sample_options *options,

@@ -13,6 +13,24 @@ extern const vf_option vf_pore_option_rows[], vf_sample_option_rows[];
     NULL, "sample", "vf_sample_options", "the sample's options",                                   \
         VF_OPTION_FIELD(VF_OPTION_STRUCT, type, sample)
 
+/* These rows suit any struct of options that has the same members. */
+// clang-format off
+#define VF_OPTION_FIELD_ROWS(type)                                                                 \
+    {"--out", "out", "DIR", "write a report, pictures and fields there",                           \
+     VF_OPTION_FIELD(VF_OPTION_PATH, type, out_folder)},                                           \
+    {NULL, "fields", NULL, "keep the fields in the result",                                        \
+     VF_OPTION_FIELD(VF_OPTION_SWITCH, type, keep_fields)},                                        \
+    {"--no-fields", "fields", NULL, "leave out the large VTK and .npy files",                      \
+     VF_OPTION_FIELD(VF_OPTION_SWITCH, type, omit_field_files), .marks = VF_OPTION_NEGATED}
+#define VF_OPTION_CHECKPOINT_ROWS(type)                                                            \
+    {"--checkpoint", "checkpoint", "FILE", "save progress there, also when stopped",               \
+     VF_OPTION_FIELD(VF_OPTION_PATH, type, checkpoint_path)},                                      \
+    {"--checkpoint-every", "checkpoint_every", "SECONDS", "default 600",                           \
+     VF_OPTION_FIELD(VF_OPTION_POSITIVE, type, checkpoint_seconds), .default_value = 600},         \
+    {"--resume", "resume", "FILE", "go on from a checkpoint of this case",                         \
+     VF_OPTION_FIELD(VF_OPTION_PATH, type, resume_path)}
+// clang-format on
+
 /* Copies `given`, which may be NULL. The pore values, the crop and the voxel size of `defaults`
  * take the place of those that it lacks. */
 vf_status vf_sample_options_take(vf_context *context, const vf_sample_options *given,
@@ -25,6 +43,10 @@ typedef struct {
 } vf_warnings;
 
 VF_PRINTF(2) void vf_warnings_add(vf_warnings *warnings, const char *format, ...);
+
+/* Gives each warning to the listener and to a result's list, and empties `warnings`. */
+vf_status vf_warnings_issue(vf_context *context, vf_warnings *warnings, void *result,
+                            const char *const **list, size_t *count);
 
 /* Refuses a header's voxel size that cannot be used, unless `options` override it. It sets
  * `*source` to where the size is from, or to NULL if there is none. */

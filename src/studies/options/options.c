@@ -1,5 +1,6 @@
 /* Finds a study's table of options by its name. */
 #include "studies/batch/schema.h"
+#include "studies/conduct/schema.h"
 #include "studies/info/schema.h"
 #include "studies/perm/schema.h"
 #include "studies/run/schema.h"
@@ -12,10 +13,16 @@ static vf_option_table bench_table = {vf_pore_option_rows, vf_sample_option_rows
 static const struct {
     const char *name;
     const vf_option *const *table;
-} studies[] = {{"perm", vf_perm_option_table}, {"batch", vf_batch_option_table},
-               {"rev", vf_rev_option_table},   {"info", vf_info_option_table},
-               {"run", vf_run_option_table},   {"tunnel", vf_tunnel_option_table},
-               {"bench", bench_table}};
+} studies[] = {{"perm", vf_perm_option_table},
+               {"batch", vf_batch_option_table},
+               {"rev", vf_rev_option_table},
+               {"info", vf_info_option_table},
+               {"run", vf_run_option_table},
+               {"tunnel", vf_tunnel_option_table},
+               {"bench", bench_table},
+               {"conduct", vf_conduct_option_table},
+               {"conduct_batch", vf_conduct_batch_option_table},
+               {"conduct_rev", vf_conduct_rev_option_table}};
 
 const vf_option *vf_option_at(const char *study, size_t index)
 {

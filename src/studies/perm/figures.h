@@ -3,13 +3,8 @@
 #ifndef VF_STUDIES_PERM_FIGURES_H
 #define VF_STUDIES_PERM_FIGURES_H
 
-#include "base/file.h"
-#include "models/flow/sample_field.h"
 #include "models/flow/steady/steady.h"
-
-#define VF_SPEED_BINS 48
-#define VF_SPEED_BINS_PER_DECADE 8
-#define VF_SLOWEST_BIN 1e-4 /* This is a fraction of the mean speed. */
+#include "output/field_pictures.h"
 
 typedef struct {
     /* These identify the flow, so that figures left by another are not mistaken for its own. */
@@ -17,10 +12,9 @@ typedef struct {
 
     bool has_field_files;
     int64_t size[3];
-    vf_extent view;    /* The 3D picture shows these cells. It is empty if there is none. */
-    double mean_speed; /* The mean is over the pores that carry flow. */
-    double speed_top, pressure_top;     /* The pictures' colour scales run from 0 to these. */
-    double speed_shares[VF_SPEED_BINS]; /* This histogram's first and last bins are open-ended. */
+    vf_extent view;      /* The 3D picture shows these cells. It is empty if there is none. */
+    vf_speeds speeds;    /* These are of the pores that carry flow. */
+    double pressure_top; /* The colour scale runs from 0 to this. */
     struct {
         int64_t step;
         double k_voxel2;
@@ -42,8 +36,5 @@ vf_status vf_figures_write(vf_context *context, const char *folder, int axis, co
 bool vf_figures_read(const char *folder, int axis, vf_figures *figures);
 
 vf_path vf_figures_data_path(const char *folder, int axis);
-/* `quantity` is "speed" or "pressure", or else "paths" with the plane "3d". */
-vf_path vf_figures_picture_path(const char *folder, int axis, const char *quantity,
-                                const char *plane);
 
 #endif

@@ -2,45 +2,21 @@
 #include "studies/perm/output.h"
 
 #include "base/arena.h"
-#include "base/memory.h"
 #include "base/text.h"
-#include "output/field_files.h"
+#include "models/flow/sample_field.h"
+#include "studies/common/axis_fields.h"
 #include "studies/perm/figures.h"
 #include "studies/perm/report.h"
-#include "studies/perm/view.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
-static const char *const array_names[] = {
-    [VF_ARRAY_VELOCITY] = "velocity", [VF_ARRAY_PRESSURE] = "pressure"};
-
-static vf_path npy_path(const char *folder, vf_field_array array, int axis)
+static vf_axis_fields fields_of(const vf_perm_plan *plan)
 {
-    return vf_path_of(folder, "%s_%c.npy", array_names[array], 'x' + axis);
-}
-
-/* The estimate counts only the .npy files, less those that they replace. */
-static vf_status check_disk(const vf_perm_output *output, double axis_bytes, int axes)
-{
-    const char *folder = output->plan->options.out_folder;
-    double needed = axes * axis_bytes;
-    for (int i = 0; i < 3 * 2; i++) {
-        struct stat about;
-        if (vf_perm_plan_has_axis(output->plan, i / 2) &&
-            stat(npy_path(folder, (vf_field_array)(i % 2), i / 2).text, &about) == 0)
-            needed -= (double)about.st_size;
-    }
-    struct statvfs disk;
-    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0 ||
-        needed <= (double)disk.f_bavail * (double)disk.f_frsize)
-        return VF_OK;
-    return VF_FAIL(output->context, VF_DISK_FAILURE,
-                   "the fields need over %s, but %s has %s free; use --axis, --crop or --no-fields",
-                   vf_text_bytes(needed).text, folder,
-                   vf_text_bytes((double)disk.f_bavail * (double)disk.f_frsize).text);
+    const vf_perm_options *options = &plan->options;
+    return (vf_axis_fields){
+        "flow",        {"velocity", "pressure"}, &plan->sample,        options->refine,
+        options->axes, options->out_folder,      options->keep_fields, options->omit_field_files};
 }
 
 /* Without a voxel size, the voxel, the viscosity and the gradient are all 1. */
@@ -64,26 +40,9 @@ static bool find_figures(const vf_perm_output *output, int axis, const vf_perm_r
 
 vf_status vf_perm_output_prepare(vf_perm_output *output, const vf_perm_progress *resumed)
 {
-    vf_context *context = output->context;
-    const vf_perm_options *options = &output->plan->options;
-    int64_t size[3];
-    vf_size_refine(output->plan->sample.box.size, options->refine, size);
-    const double bytes = vf_voxel_count(size) * sizeof(vf_field_cell);
-    const int axes = __builtin_popcount(options->axes);
-    if (options->keep_fields && vf_context_ranks(context) > 1)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "several ranks cannot keep the fields in memory; give a folder for them");
-    if (options->keep_fields && axes * bytes > (double)vf_memory_available())
-        return VF_FAIL(context, VF_NO_MEMORY,
-                       "the fields need %s and %s is free; do without them, or solve one axis",
-                       vf_text_bytes(axes * bytes).text,
-                       vf_text_bytes((double)vf_memory_available()).text);
-    if (!options->out_folder)
-        return VF_OK;
-    VF_TRY(vf_out_folder_claim_together(context, options->out_folder, &output->folder));
-    if (vf_context_rank(context) == 0 && !options->omit_field_files)
-        VF_TRY(check_disk(output, bytes, axes));
-    for (int axis = 0; axis < 3; axis++) {
+    const vf_axis_fields fields = fields_of(output->plan);
+    VF_TRY(vf_axis_fields_prepare(output->context, &fields, &output->folder));
+    for (int axis = 0; axis < 3 && fields.folder; axis++) {
         const vf_perm_run *run = &resumed->runs[2 * axis];
         vf_figures found;
         output->resumed |= (unsigned)(run->has_begun && find_figures(output, axis, run, &found))
@@ -110,11 +69,12 @@ vf_status vf_perm_output_find(vf_perm_output *output, int axis, const vf_perm_ru
     *has = !options->keep_fields && !folder;
     if (options->keep_fields || !folder)
         return VF_OK;
+    const vf_axis_fields fields = fields_of(output->plan);
     vf_figures found;
     *has = find_figures(output, axis, run, &found) &&
            (options->omit_field_files ||
             (found.has_field_files &&
-             access(npy_path(folder, VF_ARRAY_PRESSURE, axis).text, F_OK) == 0));
+             access(vf_axis_fields_npy_path(&fields, VF_ARRAY_PRESSURE, axis).text, F_OK) == 0));
     VF_TRY(vf_comm_broadcast(output->context, has, sizeof *has));
     output->pictured |= (unsigned)*has << axis;
     return VF_OK;
@@ -132,7 +92,7 @@ static vf_status write_field_files(const vf_perm_output *output, int axis, const
                                    const vf_figures *figures)
 {
     const vf_perm_plan *plan = output->plan;
-    const char *folder = plan->options.out_folder;
+    const vf_axis_fields fields = fields_of(plan);
     char remark[300] = "";
     if (plan->options.voxel_size > 0)
         vf_text_append(remark, sizeof remark,
@@ -142,17 +102,7 @@ static vf_status write_field_files(const vf_perm_output *output, int axis, const
         vf_text_append(remark, sizeof remark,
                        "voxflow %s: the voxel, the viscosity and the gradient along %c are 1",
                        vf_version(), 'x' + axis);
-    const double cell = vf_perm_plan_cell(plan, plan->options.refine);
-    vf_vtk_frame frame = {.spacing = figures->voxel_size * cell, .remark = remark};
-    for (int i = 0; i < 3; i++)
-        frame.origin[i] =
-            figures->voxel_size * plan->sample.aspect[i] * vf_sample_place(&plan->sample, i, 0);
-    const vf_path velocity = npy_path(folder, VF_ARRAY_VELOCITY, axis),
-                  pressure = npy_path(folder, VF_ARRAY_PRESSURE, axis);
-    const char *const npy_paths[VF_ARRAY_COUNT] = {
-        [VF_ARRAY_VELOCITY] = velocity.text, [VF_ARRAY_PRESSURE] = pressure.text};
-    return vf_vtk_write(output->context, vf_path_of(folder, "flow_%c.vti", 'x' + axis).text, field,
-                        &frame, npy_paths);
+    return vf_axis_fields_write(output->context, &fields, axis, field, remark);
 }
 
 /* The figures' JSON vouches for the axis's other files, so it goes first and comes back last. */
@@ -162,8 +112,7 @@ static vf_status write_files(vf_perm_output *output, int axis, const vf_field *f
     const vf_perm_options *options = &output->plan->options;
     VF_TRY(clear_folder(output));
     VF_TRY(vf_out_folder_clear_axis(output->context, &output->folder, axis));
-    if (!options->omit_field_files)
-        VF_TRY(write_field_files(output, axis, field, figures));
+    VF_TRY(write_field_files(output, axis, field, figures));
     const vf_figure_scale scale = {figures->voxel_size *
                                        vf_perm_plan_cell(output->plan, options->refine),
                                    options->voxel_size > 0};

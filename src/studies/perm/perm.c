@@ -22,7 +22,7 @@
 typedef struct {
     vf_context *context;
     vf_perm_plan plan;
-    vf_perm_shared shared;
+    vf_shared_work shared;
     vf_sample_masks masks;
     const vf_perm_run *runs[3]; /* A run is NULL where nothing flows. */
     vf_part flowing[3];         /* These are the pores that carry flow along each axis. */
@@ -142,7 +142,8 @@ static vf_status read_pores(perm_study *study)
     VF_TRY(vf_perm_result_describe(context, &study->plan, &study->masks, study->result));
     vf_warnings warnings = {0};
     if (!study->plan.is_part)
-        VF_TRY(vf_perm_plan_inspect(context, &study->plan, &study->masks, &warnings));
+        VF_TRY(vf_faces_inspect(context, vf_perm_plan_faces(&study->plan), sample, &study->masks,
+                                &warnings));
     VF_TRY(vf_perm_result_warn_all(context, study->result, &warnings));
     return vf_partition_balance(context, &study->masks.pores);
 }
@@ -268,7 +269,7 @@ static vf_status finish_study(perm_study *study, vf_status status, double starte
     return status;
 }
 
-vf_status vf_perm_in_batch(vf_context *context, vf_perm_shared shared, vf_image *image,
+vf_status vf_perm_in_batch(vf_context *context, vf_shared_work shared, vf_image *image,
                            const vf_perm_options *options, vf_perm_result **result)
 {
     const double started = vf_seconds();
@@ -292,7 +293,7 @@ vf_status vf_perm_in_batch(vf_context *context, vf_perm_shared shared, vf_image 
 vf_status vf_perm(vf_context *context, vf_image *image, const vf_perm_options *options,
                   vf_perm_result **result)
 {
-    const vf_status status = vf_perm_in_batch(context, (vf_perm_shared){0}, image, options, result);
+    const vf_status status = vf_perm_in_batch(context, (vf_shared_work){0}, image, options, result);
     vf_keeper_give_back(context, status);
     return status;
 }

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "models/flow/steady/steady.h"
-#include "studies/common/sample_shape.h"
+#include "studies/common/checkpoint.h"
 #include "studies/perm/schema.h"
 
 #include <inttypes.h>
@@ -51,10 +51,8 @@ vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *opti
     if (options->refine < 0 || options->refine > MAX_REFINE)
         return VF_FAIL(context, VF_BAD_INPUT, "--refine is %" PRId64 "; give 1 to %d",
                        options->refine, MAX_REFINE);
-    if (!(options->checkpoint_seconds >= 0) ||
-        (options->checkpoint_seconds > 0 && !options->checkpoint_path))
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "--checkpoint-every needs a time above 0, and --checkpoint FILE");
+    VF_TRY(vf_checkpoint_options_check(context, options->checkpoint_path,
+                                       options->checkpoint_seconds));
     if (!(options->fluid_viscosity >= 0 && options->pressure_gradient >= 0 &&
           isfinite(options->fluid_viscosity + options->pressure_gradient)))
         return VF_FAIL(context, VF_BAD_INPUT, "--viscosity and --gradient must be above 0");
@@ -108,32 +106,19 @@ static vf_status check_units(vf_context *context, bool names_fluid, vf_perm_plan
     return VF_OK;
 }
 
-/* Across a cylinder there are no two end faces for the flow to join. */
 static vf_status choose_axes(vf_context *context, vf_perm_plan *plan)
 {
     vf_perm_options *options = &plan->options;
     const int cylinder = plan->sample.options.cylinder.axis;
-    unsigned all = 0;
-    for (int axis = 0; axis < 3; axis++)
-        all |= (unsigned)(plan->sample.box.size[axis] > 1) << axis;
-    if (all == 0 && options->axes == 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "the sample is a single voxel");
     if (options->tensor && vf_sample_has_outside(&plan->sample))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--tensor needs flow between all three pairs of faces, so the sample must "
                        "be a box; in place of %s, --crop one from within it",
                        cylinder ? "--cylinder" : "--outside");
-    if (options->tensor && options->axes && options->axes != all)
+    if (options->tensor && options->axes && options->axes != vf_sample_long_axes(&plan->sample))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--tensor needs the flow along every axis; leave out --axis");
-    const unsigned usual = cylinder ? 1U << (cylinder - 'x') : all;
-    options->axes = options->axes ? options->axes : usual;
-    if (cylinder && options->axes != usual)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "the cylinder is along %c, and has no end faces along any other axis; give "
-                       "--axis %c, or --crop a box from within it",
-                       cylinder, cylinder);
-    return VF_OK;
+    return vf_faces_choose_axes(context, &plan->sample, &options->axes);
 }
 
 static vf_status take_sample(vf_context *context, vf_image *image, const vf_sample *sample,
@@ -173,31 +158,4 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
     VF_TRY(take_sample(context, image, sample, plan));
     VF_TRY(choose_axes(context, plan));
     return check_units(context, names_fluid, plan);
-}
-
-vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis)
-{
-    static const vf_face ends[] = {
-        [VF_ENDS_MIRROR] = VF_FACE_MIRROR, [VF_ENDS_PERIODIC] = VF_FACE_PERIODIC};
-    static const vf_face sides[] = {[VF_SIDES_WALL] = VF_FACE_WALL,
-                                    [VF_SIDES_SLIP] = VF_FACE_SLIP,
-                                    [VF_SIDES_PERIODIC] = VF_FACE_PERIODIC};
-    vf_box box = VF_BOX_PERIODIC;
-    for (int i = 0; i < 3; i++)
-        if (plan->sample.box.size[i] > 1)
-            box.face[i] = i == axis ? ends[plan->options.ends] : sides[plan->options.sides];
-    return box;
-}
-
-vf_status vf_perm_plan_inspect(vf_context *context, const vf_perm_plan *plan,
-                               const vf_sample_masks *masks, vf_warnings *warnings)
-{
-    unsigned repeats = 7, walled = 0;
-    for (int axis = 0; axis < 3; axis++)
-        for (int face = 0; face < 3 && vf_perm_plan_has_axis(plan, axis); face++) {
-            const vf_face kind = vf_perm_plan_box(plan, axis).face[face];
-            repeats &= ~((unsigned)(kind != VF_FACE_PERIODIC) << face);
-            walled |= (unsigned)(kind == VF_FACE_WALL) << face;
-        }
-    return vf_sample_inspect(context, &plan->sample, masks, repeats, walled, warnings);
 }

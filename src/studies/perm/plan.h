@@ -2,9 +2,8 @@
 #ifndef VF_STUDIES_PERM_PLAN_H
 #define VF_STUDIES_PERM_PLAN_H
 
-#include "domain/box.h"
 #include "studies/common/capacity.h"
-#include "studies/common/sample.h"
+#include "studies/common/faces.h"
 
 typedef struct {
     vf_perm_options options;   /* Only the lattice viscosity and the voxel size may still be 0. */
@@ -29,12 +28,16 @@ vf_precision vf_perm_first_precision(const vf_perm_options *options);
 vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *given,
                             const vf_sample *sample, vf_perm_plan *plan);
 
-/* Warns of a sample whose shape does not suit the plan. Every rank calls it. */
-vf_status vf_perm_plan_inspect(vf_context *context, const vf_perm_plan *plan,
-                               const vf_sample_masks *masks, vf_warnings *warnings);
+static inline vf_faces vf_perm_plan_faces(const vf_perm_plan *plan)
+{
+    return (vf_faces){plan->options.ends, plan->options.sides, plan->options.axes};
+}
 
 /* Returns the boundary conditions of the sample's faces when the flow is along `axis`. */
-vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis);
+static inline vf_box vf_perm_plan_box(const vf_perm_plan *plan, int axis)
+{
+    return vf_faces_box(vf_perm_plan_faces(plan), &plan->sample, axis);
+}
 
 static inline bool vf_perm_plan_takes_fields(const vf_perm_plan *plan)
 {

@@ -2,7 +2,6 @@
 #include "studies/perm/report.h"
 
 #include "base/text.h"
-#include "image/planes.h"
 #include "output/html.h"
 #include "output/json.h"
 #include "output/plot.h"
@@ -82,49 +81,6 @@ static void write_results(FILE *page, const vf_perm_result *result)
     vf_html_warnings(page, result->warnings, result->warning_count);
 }
 
-static vf_status write_pictures(vf_context *context, FILE *page, const report *r, int axis,
-                                const char *quantity)
-{
-    const vf_figures *figures = &r->figures[axis];
-    fputs("<div class=slices>", page);
-    for (int number = 0; number < 3; number++) {
-        const vf_plane plane = vf_plane_of(figures->size, number);
-        if (!vf_plane_is_worth_showing(figures->size, number))
-            continue;
-        const double width =
-            fmax((double)plane.width / (double)VF_MAX(plane.width, plane.height), 0.5);
-        fprintf(page, "<figure style='flex:%lld 1 0;max-width:%.0fpx'>", (long long)plane.width,
-                560 * width);
-        VF_TRY(vf_html_picture(context, page,
-                               vf_figures_picture_path(r->folder, axis, quantity, plane.name).text,
-                               quantity));
-        fprintf(page, "<figcaption>%c = %lld; %c →, %c ↓</figcaption></figure>\n",
-                'x' + plane.normal, (long long)plane.position, plane.name[0], plane.name[1]);
-    }
-    fputs("</div>\n", page);
-    return VF_OK;
-}
-
-static vf_status write_view(vf_context *context, FILE *page, const report *r, int axis)
-{
-    const vf_figures *figures = &r->figures[axis];
-    const int64_t *shown = figures->view.size;
-    if (shown[0] == 0)
-        return VF_OK;
-    fputs("<figure>", page);
-    VF_TRY(vf_html_picture(context, page,
-                           vf_figures_picture_path(r->folder, axis, "paths", "3d").text,
-                           "the sample and its flow paths in three dimensions"));
-    fputs("<figcaption>", page);
-    if (vf_voxel_count(shown) < 0.9 * vf_voxel_count(figures->size))
-        fprintf(page, "The middle %lld × %lld × %lld cells. ", (long long)shown[0],
-                (long long)shown[1], (long long)shown[2]);
-    fputs("Each path carries an equal share of the flow through the middle plane. Its colour is "
-          "the speed, on a square-root scale.</figcaption></figure>\n",
-          page);
-    return VF_OK;
-}
-
 static void write_plots(FILE *page, const report *r)
 {
     static const char *const names[] = {"along x", "along y", "along z"};
@@ -141,7 +97,7 @@ static void write_plots(FILE *page, const report *r)
         vf_curve *series = vf_plot_add(&speeds, names[axis], VF_CURVE_STEPS, axis);
         for (int bin = 0; bin <= VF_SPEED_BINS; bin++)
             vf_curve_add(series, VF_SLOWEST_BIN * pow(10, (double)bin / VF_SPEED_BINS_PER_DECADE),
-                         100 * figures->speed_shares[VF_MIN(bin, VF_SPEED_BINS - 1)]);
+                         100 * figures->speeds.shares[VF_MIN(bin, VF_SPEED_BINS - 1)]);
         series = vf_plot_add(&convergence, names[axis], VF_CURVE_LINE, axis);
         for (int i = 0; i + 1 < figures->sample_count; i++)
             vf_curve_add(
@@ -171,7 +127,9 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
         if (!r->has_figures[axis])
             continue;
         fprintf(page, "<h2>Flow along %c</h2>\n", 'x' + axis);
-        VF_TRY(write_view(context, page, r, axis));
+        const vf_figures *figures = &r->figures[axis];
+        VF_TRY(vf_html_view(context, page, r->folder, axis, figures->size, figures->view.size,
+                            "speed"));
         fputs("<p>Slices through the middle", page);
         if (is_scaled(result))
             fprintf(page, ", for a fluid of %g mPa·s under %g kPa/m", 1e3 * result->fluid_viscosity,
@@ -179,8 +137,8 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
         fputs(". Solid is light grey, and pores that carry no flow are dark grey. Values beyond a "
               "colour bar take the colour of its arrowhead.</p>\n",
               page);
-        VF_TRY(write_pictures(context, page, r, axis, "speed"));
-        VF_TRY(write_pictures(context, page, r, axis, "pressure"));
+        VF_TRY(vf_html_slices(context, page, r->folder, axis, figures->size, "speed"));
+        VF_TRY(vf_html_slices(context, page, r->folder, axis, figures->size, "pressure"));
     }
     write_plots(page, r);
     vf_perm_methods_write(page, result);

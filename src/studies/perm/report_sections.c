@@ -74,14 +74,9 @@ void vf_perm_tensor_write(FILE *page, const vf_perm_result *result)
         return;
     fprintf(page,
             "<h2>The tensor</h2>\n<p>In %s: each column is the flow that a force along one axis "
-            "drives.</p><table><tr><th><th>x<th>y<th>z\n",
+            "drives.</p>",
             unit);
-    for (int i = 0; i < 3; i++) {
-        fprintf(page, "<tr><td class=name>%c", 'x' + i);
-        for (int j = 0; j < 3; j++)
-            vf_html_cell(page, 4, scaled ? result->tensor_mD[i][j] : result->tensor_voxel2[i][j]);
-    }
-    fputs("</table>\n", page);
+    vf_html_tensor(page, scaled ? result->tensor_mD : result->tensor_voxel2);
     if (!isfinite(result->principal_voxel2[0]))
         return;
     fprintf(page,

@@ -79,9 +79,8 @@ vf_status vf_perm_result_describe(vf_context *context, const vf_perm_plan *plan,
 vf_status vf_perm_result_warn_all(vf_context *context, vf_perm_result *result,
                                   const vf_warnings *warnings)
 {
-    for (size_t i = 0; i < warnings->count; i++)
-        VF_TRY(vf_perm_result_warn(context, result, warnings->texts[i]));
-    return VF_OK;
+    vf_warnings copy = *warnings;
+    return vf_warnings_issue(context, &copy, result, &result->warnings, &result->warning_count);
 }
 
 vf_status vf_perm_result_warn(vf_context *context, vf_perm_result *result, const char *text)

@@ -45,26 +45,14 @@ const vf_option vf_perm_extra_rows[] = {
     {0}};
 
 const vf_option vf_perm_output_rows[] = {
-    {"--out", "out", "DIR", "write a report, pictures and fields there",
-     OPTION(VF_OPTION_PATH, out_folder)},
-    {NULL, "fields", NULL, "keep the velocity and the pressure in the result",
-     OPTION(VF_OPTION_SWITCH, keep_fields)},
-    {"--no-fields", "fields", NULL, "leave out the large VTK and .npy files",
-     OPTION(VF_OPTION_SWITCH, omit_field_files), .marks = VF_OPTION_NEGATED},
+    VF_OPTION_FIELD_ROWS(vf_perm_options),
     {"--viscosity", "viscosity", "MU", "of the fields' fluid (default 1mPa.s)",
      OPTION(VF_OPTION_VISCOSITY, fluid_viscosity), .default_value = 1e-3},
     {"--gradient", "gradient", "G", "the pressure gradient (default 1kPa/m)",
      OPTION(VF_OPTION_GRADIENT, pressure_gradient), .default_value = 1e3},
     {0}};
 
-static const vf_option checkpoint_rows[] = {
-    {"--checkpoint", "checkpoint", "FILE", "save progress there, also when stopped",
-     OPTION(VF_OPTION_PATH, checkpoint_path)},
-    {"--checkpoint-every", "checkpoint_every", "SECONDS", "default 600",
-     OPTION(VF_OPTION_POSITIVE, checkpoint_seconds), .default_value = 600},
-    {"--resume", "resume", "FILE", "go on from a checkpoint of this case",
-     OPTION(VF_OPTION_PATH, resume_path)},
-    {0}};
+static const vf_option checkpoint_rows[] = {VF_OPTION_CHECKPOINT_ROWS(vf_perm_options), {0}};
 
 vf_option_table vf_perm_option_table = {
     vf_pore_option_rows, vf_open_option_rows, vf_sample_option_rows,
@@ -213,14 +201,6 @@ static json_t *solver_of(const void *solver)
     return vf_json_text(vf_solver_name(*(const vf_solver_kind *)solver));
 }
 
-static json_t *tensor_of(const void *tensor)
-{
-    json_t *rows = json_array();
-    for (size_t i = 0; i < 3; i++)
-        rows = vf_json_followed_by(rows, vf_json_numbers((const double *)tensor + 3 * i, 3, 1));
-    return rows;
-}
-
 static json_t *pore_of(const void *record)
 {
     const vf_perm_result *result = record;
@@ -289,15 +269,15 @@ const vf_result_row vf_perm_result_rows[] = {
     {"ranks", RESULT(ranks)},
     {"seconds", .rows = seconds_rows},
     {"axes", .write = axes_of},
-    {"tensor_voxel2", RESULT_AS(tensor_of, tensor_voxel2), .null_unless = has_tensor},
-    {"tensor_m2", RESULT_AS(tensor_of, tensor_m2), .null_unless = has_scaled_tensor},
-    {"tensor_mD", RESULT_AS(tensor_of, tensor_mD), .null_unless = has_scaled_tensor},
+    {"tensor_voxel2", RESULT_AS(vf_result_tensor, tensor_voxel2), .null_unless = has_tensor},
+    {"tensor_m2", RESULT_AS(vf_result_tensor, tensor_m2), .null_unless = has_scaled_tensor},
+    {"tensor_mD", RESULT_AS(vf_result_tensor, tensor_mD), .null_unless = has_scaled_tensor},
     {"tensor_method", RESULT(tensor_method)},
     {"tensor_asymmetry", RESULT(tensor_asymmetry)},
     {"principal_voxel2", RESULT(principal_voxel2), .null_unless = has_principal},
     {"principal_m2", RESULT(principal_m2), .null_unless = has_scaled_principal},
     {"principal_mD", RESULT(principal_mD), .null_unless = has_scaled_principal},
-    {"principal_axes", RESULT_AS(tensor_of, principal_axes), .null_unless = has_principal},
+    {"principal_axes", RESULT_AS(vf_result_tensor, principal_axes), .null_unless = has_principal},
     {"warnings", .write = warnings_of},
     {0}};
 

@@ -37,7 +37,7 @@ vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial,
         .tolerance = fmax(own->tolerance, TOLERANCE),
         .max_steps =
             trial->has_slip_sides ? VF_MIN(own->max_steps, MOST_SLIP_STEPS) : own->max_steps};
-    const vf_perm_shared shared = {runner->device, NULL, &trial->sample, trial->masks};
+    const vf_shared_work shared = {runner->device, NULL, &trial->sample, trial->masks};
     relay r = {context->listener, context->user, trial->name};
     vf_perm_result *result = NULL;
     VF_TRY(vf_comm_check(context));

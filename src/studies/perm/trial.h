@@ -2,8 +2,11 @@
 #ifndef VF_STUDIES_PERM_TRIAL_H
 #define VF_STUDIES_PERM_TRIAL_H
 
+#include "studies/common/shared_work.h"
 #include "studies/perm/plan.h"
-#include "studies/perm/shared.h"
+
+typedef vf_status vf_perm_study(vf_context *context, vf_shared_work shared, vf_image *image,
+                                const vf_perm_options *options, vf_perm_result **result);
 
 typedef struct {
     vf_context *context;

@@ -1,5 +1,6 @@
 /* The folder of a general flow, and the files that it gets at the end. */
 #include "base/system.h"
+#include "models/flow/sample_field.h"
 #include "output/field_files.h"
 #include "studies/common/mesh_views.h"
 #include "studies/run/report.h"
@@ -117,8 +118,10 @@ vf_status vf_run_output_field(vf_study *study, vf_contents contents, const char 
     snprintf(remark, sizeof remark, "voxflow %s: m, m/s and Pa, %s step %lld", vf_version(),
              contents == VF_CONTENTS_MEANS ? "averaged up to" : "at",
              (long long)study->sim.solver.steps);
-    const vf_vtk_frame frame = {
-        {grid->origin[0], grid->origin[1], grid->origin[2]}, grid->cell, remark};
+    const vf_vtk_frame frame = {{grid->origin[0], grid->origin[1], grid->origin[2]},
+                                grid->cell,
+                                remark,
+                                .names = {"velocity", "pressure"}};
     vf_field field;
     vf_status status = take_field(study, contents, &field);
     if (status == VF_OK)

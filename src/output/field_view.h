@@ -1,8 +1,8 @@
 /* Draws the pores and the flow paths of a sample in three dimensions. */
-#ifndef VF_STUDIES_PERM_VIEW_H
-#define VF_STUDIES_PERM_VIEW_H
+#ifndef VF_OUTPUT_FIELD_VIEW_H
+#define VF_OUTPUT_FIELD_VIEW_H
 
-#include "models/flow/sample_field.h"
+#include "fields/host_field.h"
 #include "output/legend.h"
 
 /* Returns the box of a field that can be shown without losing throats that are so many cells wide.

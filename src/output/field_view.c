@@ -1,5 +1,5 @@
 /* Draws the pores and the flow paths of a sample in three dimensions. */
-#include "studies/perm/view.h"
+#include "output/field_view.h"
 
 #include "base/memory.h"
 #include "base/random.h"
@@ -25,6 +25,7 @@ typedef struct {
     int64_t size[3], stride;
     block *blocks;
     bool shows_solid;
+    double strong_speed; /* A sample without solid shows what flows faster than this. */
 } binned_field;
 
 vf_extent vf_view_choose_box(const int64_t size[3], double throat)
@@ -59,6 +60,12 @@ static void bin_row(const vf_field *field, vf_extent box, int64_t y, int64_t z,
     }
 }
 
+static double speed_of(const block *one)
+{
+    const double *u = one->velocity;
+    return sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
+}
+
 static vf_status bin(vf_context *context, const vf_field *field, vf_extent box, binned_field *b)
 {
     b->stride = (VF_MAX(box.size[0], VF_MAX(box.size[1], box.size[2])) - 1) / MOST_BLOCKS + 1;
@@ -72,9 +79,12 @@ static vf_status bin(vf_context *context, const vf_field *field, vf_extent box, 
             for (int64_t y = 0; y < b->size[1] * b->stride; y++)
                 bin_row(field, box, y, z, b);
     VF_TRY(vf_comm_sum(context, (double *)b->blocks, count * sizeof(block) / sizeof(double)));
-    double pores = 0;
-    for (uint64_t i = 0; i < count; i++)
+    double pores = 0, speed = 0;
+    for (uint64_t i = 0; i < count; i++) {
         pores += b->blocks[i].pores;
+        speed += speed_of(&b->blocks[i]);
+    }
+    b->strong_speed = pores > (double)count - 0.5 ? 1.5 * speed / (double)count : 0;
     b->shows_solid = pores > MOST_POROSITY * (double)count;
     return VF_OK;
 }
@@ -107,7 +117,9 @@ static inline block interpolate(const binned_field *b, const double at[3])
 static double filling(const void *body, const double at[3])
 {
     const binned_field *b = body;
-    return fabs(b->shows_solid - interpolate(b, at).pores);
+    const block here = interpolate(b, at);
+    return b->strong_speed > 0 ? fmin(speed_of(&here) / (2 * b->strong_speed), 1)
+                               : fabs(b->shows_solid - here.pores);
 }
 
 /* Moves from `from` along the flow that is at `by`, and returns the speed of the fluid there. */
@@ -115,7 +127,7 @@ static double follow(const binned_field *b, const double from[3], const double b
                      double to[3])
 {
     const block here = interpolate(b, by);
-    const double *u = here.velocity, speed = sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
+    const double *u = here.velocity, speed = speed_of(&here);
     for (int axis = 0; axis < 3; axis++)
         to[axis] = from[axis] + length * u[axis] / speed;
     return speed / here.pores;
@@ -185,7 +197,9 @@ static vf_status draw(vf_context *context, const char *path, const binned_field 
     draw_paths(b, scene, axis, speed_unit, legend.bar);
     vf_scene_draw_frame(scene);
     legend.pixel *= (double)b->stride / scene->scale;
-    legend.caption = b->shows_solid ? "solid, and flow paths" : "pores, and flow paths";
+    legend.caption = b->strong_speed > 0 ? "flow above 1.5 times its mean, and paths"
+                     : b->shows_solid    ? "solid, and flow paths"
+                                         : "pores, and flow paths";
     return vf_legend_write(context, path, &scene->picture, 1, &legend);
 }
 

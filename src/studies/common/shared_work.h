@@ -1,6 +1,6 @@
-/* What several permeability studies can share. */
-#ifndef VF_STUDIES_PERM_SHARED_H
-#define VF_STUDIES_PERM_SHARED_H
+/* What the studies of a batch can share. */
+#ifndef VF_STUDIES_COMMON_SHARED_WORK_H
+#define VF_STUDIES_COMMON_SHARED_WORK_H
 
 #include "backends/device.h"
 #include "image/sample/masks.h"
@@ -12,9 +12,6 @@ typedef struct {
     const vf_sample *sample; /* Unless NULL, this part of a larger one replaces the options'. */
     /* Unless NULL, these hold that sample's box, and the image is not read. */
     const vf_sample_masks *masks;
-} vf_perm_shared;
-
-typedef vf_status vf_perm_study(vf_context *context, vf_perm_shared shared, vf_image *image,
-                                const vf_perm_options *options, vf_perm_result **result);
+} vf_shared_work;
 
 #endif
