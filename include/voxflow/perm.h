@@ -69,7 +69,12 @@ typedef struct {
     const vf_sample_options *sample;
     bool uncertainty; /* This finds a low and a high k, by six or seven further solves. */
     bool tensor;      /* This finds the whole tensor of a sample that is not periodic. */
-    size_t : 0;       /* Later fields start beyond the padding, which a caller may leave unset. */
+    /* Each of these gives stored values a permeability, and perhaps a porosity, as in "1=10mD" or
+     * "60:119=0.01voxel2,0.3". The flow through them is Brinkman's. */
+    const char *const *micro;
+    size_t micro_count;
+    double depth; /* A 2D image is this deep, in metres. By default it is infinitely deep. */
+    size_t : 0;   /* Later fields start beyond the padding, which a caller may leave unset. */
 } vf_perm_options;
 #define VF_PERM_OPTIONS ((vf_perm_options){.struct_size = sizeof(vf_perm_options)})
 
@@ -86,6 +91,15 @@ typedef struct {
     const char *dominant;                      /* This names the largest of the four. */
     const char *advice;                        /* This sentence says what would reduce it. */
 } vf_uncertainty;
+
+/* This is a micro-porous phase. */
+typedef struct {
+    const vf_value_range *values;
+    size_t value_count;
+    double k_voxel2, k_mD;
+    double porosity; /* It is NaN if none was given, and then counts as 0. */
+    double share;    /* It fills this share of the sample. */
+} vf_micro_phase;
 
 /* This is the result along one axis. A quantity that does not exist, such as k_m2 without a voxel
  * size, is NaN. */
@@ -119,6 +133,8 @@ typedef struct {
      * binned grids. */
     double work;
     const vf_uncertainty *uncertainty; /* It is NULL unless it was asked for, and was found. */
+    /* This share of the flow is in micro-porous voxels, as a mean over the sections. */
+    double micro_flow_share;
 } vf_perm_axis;
 
 /* This is the result of vf_perm(). */
@@ -170,6 +186,9 @@ typedef struct {
     double tensor_asymmetry;
     double trial_seconds; /* Of the set-up, this time was spent on further solves, for the sides or
                              the range. */
+    const vf_micro_phase *const *micro;
+    size_t micro_count;
+    double depth; /* It is in metres, or NaN if none was given. */
 } vf_perm_result;
 
 /* Computes the permeability of an image. `*result` is set on VF_OK, and holds the estimates so far

@@ -24,6 +24,7 @@ Image = FilePath | ArrayLike
 Values = float | range | Sequence[float | range | tuple[float, float]]
 Pore = Values | Literal["dark", "bright"]
 Phases = Mapping[Any, float]
+Micro = Mapping[Any, str]
 Length = float | str
 VoxelSize = Length | Sequence[Length]
 Cylinder = str | tuple[str, float, float, float]

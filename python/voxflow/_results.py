@@ -62,6 +62,7 @@ class Axis(_JsonAttributes):
     k_low_mD: float | None = None
     k_high_mD: float | None = None
     uncertainty: dict[str, float | None] | None = None
+    micro_flow_share: float | None = None
 
     def __repr__(self) -> str:
         def permeability(voxel2: float | None, millidarcy: float | None) -> str:

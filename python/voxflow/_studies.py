@@ -32,6 +32,8 @@ def permeability(
     resample: float | None = None,
     uncertainty: bool = False,
     tensor: bool = False,
+    micro: given.Micro | None = None,
+    depth: given.Length | None = None,
     ends: Literal["mirror", "periodic"] = "mirror",
     sides: Literal["wall", "slip", "periodic"] = "wall",
     tol: float = 1e-3,
@@ -76,6 +78,9 @@ def permeability(
         resample: Makes the grid so many times finer, or coarser if below 1, for the same surface.
         uncertainty: Whether to give a low and a high k too, with their causes.
         tensor: Whether to give the whole tensor too, with its principal values and axes.
+        micro: A permeability by stored value, for phases of unresolved pores, such as
+            {1: "10mD"}, or {"60:119": "0.01voxel2,0.3"} with a porosity.
+        depth: That of a 2D micromodel, in metres or as a text. By default it is infinite.
         ends: What lies beyond the two faces that the flow crosses.
         sides: What the other four faces are.
         tol: The relative solver error of k to stop at.
@@ -128,6 +133,8 @@ def batch(
     resample: float | None = None,
     uncertainty: bool = False,
     tensor: bool = False,
+    micro: given.Micro | None = None,
+    depth: given.Length | None = None,
     ends: Literal["mirror", "periodic"] = "mirror",
     sides: Literal["wall", "slip", "periodic"] = "wall",
     tol: float = 1e-3,
@@ -190,6 +197,8 @@ def rev(
     outside: given.Values | None = None,
     trim: bool = False,
     resample: float | None = None,
+    micro: given.Micro | None = None,
+    depth: given.Length | None = None,
     ends: Literal["mirror", "periodic"] = "mirror",
     sides: Literal["wall", "slip", "periodic"] = "wall",
     tol: float = 1e-3,

@@ -30,6 +30,7 @@ _HEADINGS = {
     "sealed": "Sealed cubes",
     "uncertainty_dominant": "Largest uncertainty",
     "tortuosity": "Hydraulic tortuosity",
+    "micro_flow_share": "Share of flow in micro-pores",
     "throat_width_voxels": "Throat (voxels)",
     "error_estimate": "Solver error",
     "converged": "Converged",

@@ -26,7 +26,7 @@ static void print_axes(const vf_perm_result *result)
         printf("%11.4f", axis->connected_porosity);
         cli_print_number(10, "%.1f", axis->throat_width);
         printf("%9" PRId64 "  ", axis->steps);
-        if (axis->connected_porosity == 0)
+        if (axis->k_voxel2 == 0)
             printf("no connected path along %c\n", 'x' + i);
         else if (axis->error_estimate >= 1)
             puts("unknown, not converged");
@@ -34,6 +34,24 @@ static void print_axes(const vf_perm_result *result)
             printf("%.2g%%%s\n", 100 * axis->error_estimate,
                    axis->converged ? "" : ", not converged");
     }
+}
+
+static void print_micro(const vf_perm_result *result)
+{
+    printf("\nmicro-porous phase%12s%12s%10s%10s\n", "k (mD)", "k (voxel²)", "share", "porosity");
+    for (size_t i = 0; i < result->micro_count; i++) {
+        const vf_micro_phase *phase = result->micro[i];
+        printf("%-18.18s", cli_shown(result->options->micro[i]).text);
+        cli_print_number(12, "%.5g", phase->k_mD);
+        cli_print_number(11, "%.5g", phase->k_voxel2);
+        printf("%10.4f", phase->share);
+        cli_print_number(10, "%.3g", phase->porosity);
+        puts(isnan(phase->porosity) ? "  (counted as 0)" : "");
+    }
+    for (int i = 0; i < 3; i++)
+        if (result->axis[i] && isfinite(result->axis[i]->micro_flow_share))
+            printf("%c: %.1f%% of the flow is in micro-porous voxels\n", 'x' + i,
+                   100 * result->axis[i]->micro_flow_share);
 }
 
 static void print_extrapolation(const vf_perm_result *result)
@@ -125,6 +143,10 @@ static void print_result(const vf_perm_result *result)
                cli_shown(result->voxel_source).text);
     if (result->refine > 1)
         printf(", refined %" PRId64 " times", result->refine);
+    if (isfinite(result->depth))
+        printf(", %.4g µm deep", 1e6 * result->depth);
+    else if (result->size[0] == 1 || result->size[1] == 1 || result->size[2] == 1)
+        printf(", infinitely deep");
     printf(", %s ends, %s sides\n", vf_ends_name(result->ends), vf_sides_name(result->sides));
     if (isfinite(result->voxel_size))
         printf("size %.4g x %.4g x %.4g mm, ", 1e3 * sides[0] * (double)result->size[0],
@@ -132,6 +154,8 @@ static void print_result(const vf_perm_result *result)
     printf("porosity %.4f", result->porosity);
     cli_print_sample(result->sample);
     print_axes(result);
+    if (result->micro_count > 0)
+        print_micro(result);
     if (result->extrapolate)
         print_extrapolation(result);
     print_ranges(result);
@@ -180,6 +204,7 @@ int cli_perm(cli_call *call)
             "an object made of boxes, which is slower than that past a smooth surface.",
         .examples = "  voxflow perm berea.tif --pore 0 --voxel 5.345um --out berea\n"
                     "  voxflow perm plug.tif --pore dark --denoise --cylinder z --uncertainty\n"
+                    "  voxflow perm chalk.tif --pore 0 --micro 1=10mD --voxel 4um\n"
                     "  voxflow perm rock.raw --size 400x400x300 --pore 1,2 --axis z --json\n"
                     "  voxflow perm cores/*.nrrd --pore 0 --out cores --no-fields\n"
                     "  mpirun -n 8 voxflow perm scan.tif --pore 0 --checkpoint scan.vfc\n",

@@ -15,13 +15,14 @@
 typedef struct {
     /* This is 1 + the index of the aggregate's next crossing, or 0 after the last. */
     uint32_t next;
-    uint32_t depth;
+    float reach;
 } crossing;
 
 typedef struct {
     const vf_domain *domain;
     const vf_grouping *cells;
-    const uint8_t *depth;
+    const vf_aggregates *aggregates;
+    vf_drag *drag;
     vf_blocks blocks;
     vf_block_neighbour neighbours[VF_Q];
     vf_arguments links; /* These are the domain's tables, in the form that a kernel takes. */
@@ -30,11 +31,20 @@ typedef struct {
     uint32_t *node_of, *ghost_of; /* These give the aggregates at the two ends of each crossing. */
 } pore_space;
 
-/* Returns the conductance of a link in direction q between cells of these depths. */
-static inline float link_conductance(int q, uint32_t depth, uint32_t other_depth)
+static inline float conductance_of(int q, float reach)
 {
-    const float distance = 0.5F * (float)(depth + other_depth + 1);
-    return 6 * vf_weight(q) / VF_BLOCK_SIDE * distance * distance;
+    return 6 * vf_weight(q) / VF_BLOCK_SIDE * reach * reach;
+}
+
+static inline float reach_of(const vf_aggregates *aggregates, uint32_t cell)
+{
+    return aggregates->reach ? aggregates->reach[cell] : (float)aggregates->depth[cell] + 0.5F;
+}
+
+/* Returns the conductance of a link in direction q between cells of these reaches. */
+static inline float link_conductance(const vf_aggregates *aggregates, int q, float a, float b)
+{
+    return conductance_of(q, aggregates->reach ? vf_link_reach(a, b) : 0.5F * (a + b));
 }
 
 /* Returns the leak of the links that a mirror face reflects on their way to another rank. */
@@ -45,8 +55,8 @@ static float add_crossings(const pore_space *space, uint32_t node, vf_edge_chunk
          next = space->crossings[next - 1].next) {
         const uint32_t i = next - 1;
         const vf_halo_link *link = &space->domain->halo_links.links[i];
-        const float conductance =
-            link_conductance(link->q, space->crossings[i].depth, space->far_ends[i].depth);
+        const float conductance = link_conductance(
+            space->aggregates, link->q, space->crossings[i].reach, space->far_ends[i].reach);
         if (!link->reflected)
             vf_edge_add(chunk, space->ghost_of[i], conductance);
         else if (link->negated)
@@ -55,7 +65,8 @@ static float add_crossings(const pore_space *space, uint32_t node, vf_edge_chunk
     return leak;
 }
 
-/* This is the slower way, which also follows the links that wrap around, and heeds barriers. */
+/* This is the slower way, which also follows the links that wrap around, and heeds barriers and
+ * drag. */
 static void add_edges_from_links(const pore_space *space, uint32_t node, vf_edge_chunk *chunk)
 {
     const vf_grouping *cells = space->cells;
@@ -81,7 +92,9 @@ static void add_edges_from_links(const pore_space *space, uint32_t node, vf_edge
                     vf_edge_add(chunk, pending[q].node, pending[q].conductance);
                 pending[q] = (vf_edge){group, 0};
             }
-            pending[q].conductance += link_conductance(q, space->depth[cell], space->depth[other]);
+            pending[q].conductance +=
+                link_conductance(space->aggregates, q, reach_of(space->aggregates, cell),
+                                 reach_of(space->aggregates, other));
         }
     }
     for (int q = 1; q < VF_Q; q++)
@@ -102,7 +115,7 @@ static float conductance_between(const pore_space *space, uint64_t voxels, const
         for (uint64_t links = voxels & m->voxels & moved; links; links &= links - 1) {
             const int bit = __builtin_ctzll(links);
             const int place = __builtin_popcountll(others << (~(bit + m->turn) & 63)) - 1;
-            sum += link_conductance(m->q, depth[bit], other_depth[place]);
+            sum += conductance_of(m->q, 0.5F * (float)(depth[bit] + other_depth[place] + 1));
         }
     }
     return sum;
@@ -141,7 +154,7 @@ static float find_edges(const void *source, uint32_t node, vf_edge_chunk *chunk)
     const int64_t *along = space->blocks.along, block = space->blocks.pieces[node].block;
     const int64_t at[3] = {block % along[0], block / along[0] % along[1],
                            block / along[0] / along[1]};
-    bool is_plain = !box->barriers;
+    bool is_plain = !box->barriers && !space->drag;
     for (int axis = 0; axis < 3; axis++)
         is_plain &= !(at[axis] == 0 && vf_box_wraps(box, axis, 0)) &&
                     !(at[axis] == along[axis] - 1 && vf_box_wraps(box, axis, 1));
@@ -167,7 +180,8 @@ static vf_status exchange_crossings(vf_context *context, pore_space *space, vf_b
         vf_halo_link_locate(&halo_links->links[i], at);
         const uint32_t cell = vf_cells_at(&space->domain->numbers, at);
         const uint32_t node = space->node_of[i] = space->cells->group_of[cell];
-        space->crossings[i] = (crossing){space->first_crossing[node], space->depth[cell]};
+        space->crossings[i] =
+            (crossing){space->first_crossing[node], reach_of(space->aggregates, cell)};
         space->first_crossing[node] = i + 1;
     }
     VF_TRY(vf_comm_exchange(context, &halo_links->routes, space->crossings, space->far_ends,
@@ -186,8 +200,8 @@ static mirror_link mirror_link_of(const vf_aggregates *aggregates, vf_quad swap,
 {
     const uint32_t *group_of = aggregates->cells.group_of, a = swap.x % stride, b = swap.y % stride;
     return (mirror_link){{group_of[a], a != b ? group_of[b] : VF_NO_NODE},
-                         2 * link_conductance(2 * __builtin_ctz(swap.z), aggregates->depth[a],
-                                              aggregates->depth[b])};
+                         2 * link_conductance(aggregates, 2 * __builtin_ctz(swap.z),
+                                              reach_of(aggregates, a), reach_of(aggregates, b))};
 }
 
 /* The threads share the scattered reads. One adds up, so that the rounding is always the same. */
@@ -235,8 +249,29 @@ static vf_status measure_sizes(vf_context *context, const vf_blocks *blocks,
             sum += blocks->depth[i] * (blocks->depth[i] + 1);
         aggregates->volume[node] = (float)(start[node + 1] - start[node]);
         aggregates->depth_squares[node] = (float)sum + aggregates->volume[node] / 4;
+        if (!aggregates->reach)
+            continue;
+        aggregates->depth_squares[node] = 0;
+        for (uint32_t i = start[node]; i < start[node + 1]; i++) {
+            const float reach = aggregates->reach[aggregates->cells.members[i]];
+            aggregates->depth_squares[node] += reach * reach;
+        }
     }
     return VF_OK;
+}
+
+/* An aggregate's cells resist about alike. An open pore counts as a permeability of 100. */
+static vf_status sort_by_drag(vf_context *context, const pore_space *space,
+                              vf_aggregates *aggregates, vf_kinds *kinds)
+{
+    double resistances[UINT8_MAX + 1];
+    for (int label = 0; label <= UINT8_MAX; label++)
+        resistances[label] = space->drag->resistances.of_label[label] + 0.01;
+    kinds->labels = &space->drag->labels;
+    vf_kinds_sort(resistances, kinds);
+    VF_TRY(VF_ALLOCATE(context, aggregates->reach, space->domain->padded_cells, "the aggregates"));
+    return vf_drag_find_reach(context, space->domain, aggregates->is_open, space->drag,
+                              aggregates->depth, aggregates->reach);
 }
 
 static vf_status build(vf_context *context, pore_space *space, vf_aggregates *aggregates)
@@ -244,10 +279,11 @@ static vf_status build(vf_context *context, pore_space *space, vf_aggregates *ag
     const vf_domain *domain = space->domain;
     vf_network *network = &aggregates->network;
     VF_TRY(VF_ALLOCATE(context, aggregates->depth, domain->padded_cells, "the aggregates"));
-    space->depth = aggregates->depth;
     VF_TRY(vf_depths_measure(context, domain, aggregates->is_open, aggregates->depth));
-    VF_TRY(vf_blocks_group(context, domain, aggregates->depth, NULL, &aggregates->cells,
-                           &space->blocks));
+    vf_kinds kinds;
+    VF_TRY(space->drag ? sort_by_drag(context, space, aggregates, &kinds) : VF_OK);
+    VF_TRY(vf_blocks_group(context, domain, aggregates->depth, space->drag ? &kinds : NULL,
+                           &aggregates->cells, &space->blocks));
     VF_TRY(measure_sizes(context, &space->blocks, aggregates));
     vf_blocks_list_neighbours(&space->blocks, space->neighbours);
     VF_TRY(exchange_crossings(context, space, &network->border));
@@ -259,20 +295,29 @@ static vf_status build(vf_context *context, pore_space *space, vf_aggregates *ag
     return add_mirror_leaks(context, domain, aggregates, network->leak);
 }
 
-vf_status vf_aggregates_build_for_turns(vf_context *context, const vf_domain *domain, unsigned axes,
-                                        vf_aggregates *aggregates)
+vf_status vf_aggregates_build_with_drag(vf_context *context, const vf_domain *domain, unsigned axes,
+                                        vf_drag *drag, vf_aggregates *aggregates)
 {
     *aggregates = (vf_aggregates){0};
     for (int axis = 0; axis < 3; axis++)
         aggregates->is_open[axis] = axes >> axis & 1 || domain->box.face[axis] == VF_FACE_MIRROR;
-    pore_space space = {
-        .domain = domain, .cells = &aggregates->cells, .links = vf_domain_links(domain)};
+    pore_space space = {.domain = domain,
+                        .cells = &aggregates->cells,
+                        .aggregates = aggregates,
+                        .drag = drag,
+                        .links = vf_domain_links(domain)};
     const vf_status status = build(context, &space, aggregates);
     vf_blocks_free(&space.blocks);
     free(space.first_crossing);
     free(space.crossings);
     free(space.node_of);
     return status;
+}
+
+vf_status vf_aggregates_build_for_turns(vf_context *context, const vf_domain *domain, unsigned axes,
+                                        vf_aggregates *aggregates)
+{
+    return vf_aggregates_build_with_drag(context, domain, axes, NULL, aggregates);
 }
 
 vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
@@ -296,6 +341,7 @@ void vf_aggregates_free(vf_aggregates *aggregates)
     free(aggregates->volume);
     free(aggregates->depth_squares);
     free(aggregates->depth);
+    free(aggregates->reach);
     free(aggregates->halo_leak);
     *aggregates = (vf_aggregates){0};
 }

@@ -5,6 +5,7 @@
 
 #include "domain/blocks.h"
 #include "domain/depths.h"
+#include "domain/drag.h"
 
 typedef struct {
     /* The domain's padding belongs to one further group, which lists no members. */
@@ -15,6 +16,7 @@ typedef struct {
 
     /* The leaks are found from the members below, and from `cells.group_of`. */
     uint8_t *depth;   /* Each cell has one, as vf_depths_measure() defines it. */
+    float *reach;     /* With a drag, each cell has one. It takes the place of depth + ½. */
     float *halo_leak; /* This part is through halo links. It is NULL if there are none. */
     bool is_open[3];  /* Set if the depths count neither face of the axis as a wall. */
 } vf_aggregates;
@@ -28,6 +30,9 @@ vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
  * box instead, which matters only if those walls are most of the sample's. */
 vf_status vf_aggregates_build_for_turns(vf_context *context, const vf_domain *domain, unsigned axes,
                                         vf_aggregates *aggregates);
+/* Does the same for a domain with a drag, unless that is NULL. */
+vf_status vf_aggregates_build_with_drag(vf_context *context, const vf_domain *domain, unsigned axes,
+                                        vf_drag *drag, vf_aggregates *aggregates);
 /* Sets each aggregate's `leak` for the domain's present box, from its swaps, so it must come before
  * vf_domain_free_tables(). It fails if the aggregates were not built for that box's mirrors. */
 vf_status vf_aggregates_find_leaks(vf_context *context, const vf_domain *domain,

@@ -7,6 +7,7 @@
 #include "kernels/kinds.h"
 
 #ifndef VF_F16
+#include "kernels/brinkman/brinkman.h"
 #include "kernels/flow/aggregate.h"
 #include "kernels/flow/survey.h"
 #include "kernels/probe/arithmetic.h"

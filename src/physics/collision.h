@@ -6,9 +6,9 @@
 
 VF_STRUCT(vf_fluid)
 {
-    scalar relaxation_even; /* This rate relaxes f[q] + f[opposite], and sets the viscosity. */
-    scalar relaxation_odd;  /* This rate relaxes f[q] − f[opposite], and sets where walls lie. */
-    scalar eddy_factor;     /* Only the regularised collision uses this. */
+    real relaxation_even; /* This rate relaxes f[q] + f[opposite], and sets the viscosity. */
+    real relaxation_odd;  /* This rate relaxes f[q] − f[opposite], and sets where walls lie. */
+    scalar eddy_factor;   /* Only the regularised collision uses this. */
     real force[3];
 };
 

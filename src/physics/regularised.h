@@ -49,7 +49,7 @@ VF_FN vf_stress vf_stress_of(const real f[VF_Q], const real u[3], const real for
  * over τ, so τ = τ₀ + 3 C² |S| is a quadratic. `fluid.eddy_factor` is 18 √2 C². */
 VF_FN real vf_stress_kept(vf_stress s, vf_fluid fluid)
 {
-    const scalar time = 1 / fluid.relaxation_even;
+    const real time = 1 / fluid.relaxation_even;
     real squared = VF_EMPTY_SUM;
     VF_UNROLL
     for (int k = 0; k < 3; k++)

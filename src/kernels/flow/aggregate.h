@@ -12,25 +12,38 @@ VF_FN real vf_density_correction(vf_args args, uint cell)
            VF_GATHER(args, VF_CORRECTION_PRESSURES, aggregate);
 }
 
-/* Takes an even Stokes step that first adds its aggregate's correction to each cell's density. */
-VF_FN void vf_kernel_corrected_even(vf_args args, uint cell)
+/* Takes an even step that first adds its aggregate's correction to each cell's density. */
+VF_FN void vf_step_corrected(vf_args args, uint cell, int model)
 {
     cell += vf_scout_even(args, cell);
-    vf_step_even_adding(args, cell, VF_STOKES, vf_density_correction(args, cell));
+    vf_step_even_adding(args, cell, model, vf_density_correction(args, cell));
 }
 
 /* Adds the correction and scales the velocity, without taking a step. */
-VF_FN void vf_kernel_adjust(vf_args args, uint cell)
+VF_FN void vf_adjust(vf_args args, uint cell, int model)
 {
     const real density = vf_density_correction(args, cell);
-    real f[VF_Q];
+    real f[VF_Q], velocity[3];
     vf_prefetch_own(args, cell);
     vf_own_read(args, cell, f);
-    vf_rescale_stokes(f, vf_fluid_of(args), VF_NUMBER(args, VF_CORRECTION_VELOCITY_RATIO));
+    vf_fluid fluid = vf_fluid_of(args);
+    if (model == VF_BRINKMAN)
+        fluid = vf_dragged_fluid_of(args, cell, f, velocity);
+    vf_rescale_stokes(f, fluid, VF_NUMBER(args, VF_CORRECTION_VELOCITY_RATIO));
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         f[q] += vf_weight(q) * density;
     vf_own_write(args, cell, f);
+}
+
+VF_FN void vf_kernel_corrected_even(vf_args args, uint cell)
+{
+    vf_step_corrected(args, cell, VF_STOKES);
+}
+
+VF_FN void vf_kernel_adjust(vf_args args, uint cell)
+{
+    vf_adjust(args, cell, VF_STOKES);
 }
 
 #ifndef VF_VECTOR_BYTES

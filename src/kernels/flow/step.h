@@ -12,6 +12,7 @@
 #include "kernels/lattice/links.h"
 #include "kernels/lattice/prefetch.h"
 #include "kernels/lattice/scout.h"
+#include "physics/drag.h"
 #include "physics/regularised.h"
 
 VF_FN void vf_force_of(vf_args args, VF_OUT real force[3])
@@ -24,11 +25,21 @@ VF_FN void vf_force_of(vf_args args, VF_OUT real force[3])
 VF_FN vf_fluid vf_fluid_of(vf_args args)
 {
     vf_fluid fluid;
-    fluid.relaxation_even = VF_NUMBER(args, VF_STEP_RELAXATION_EVEN);
-    fluid.relaxation_odd = VF_NUMBER(args, VF_STEP_RELAXATION_ODD);
+    fluid.relaxation_even = VF_SPREAD(VF_NUMBER(args, VF_STEP_RELAXATION_EVEN));
+    fluid.relaxation_odd = VF_SPREAD(VF_NUMBER(args, VF_STEP_RELAXATION_ODD));
     vf_force_of(args, fluid.force);
     fluid.eddy_factor = VF_NUMBER(args, VF_STEP_EDDY_FACTOR);
     return fluid;
+}
+
+/* Returns the fluid of a cell in Brinkman's model, and gives its velocity. */
+VF_FN vf_fluid vf_dragged_fluid_of(vf_args args, uint cell, const real f[VF_Q],
+                                   VF_OUT real velocity[3])
+{
+    const real resistance =
+        VF_LOAD(args, VF_STEP_RESISTANCES, cell) + VF_NUMBER(args, VF_STEP_UNIFORM_RESISTANCE);
+    return vf_fluid_with_drag(vf_fluid_of(args), f, VF_NUMBER(args, VF_STEP_VISCOSITY), resistance,
+                              velocity);
 }
 
 /* A step reports these values of a cell. The compiler drops whatever its kernel does not use. */
@@ -38,15 +49,18 @@ VF_STRUCT(vf_cell_report)
     real pairing;
 };
 
-VF_FN vf_cell_report vf_collide(vf_args args, VF_INOUT real f[VF_Q], int model)
+VF_FN vf_cell_report vf_collide(vf_args args, uint cell, VF_INOUT real f[VF_Q], int model)
 {
     real before[VF_Q];
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         before[q] = f[q];
     vf_cell_report report;
+    real rounded[3]; /* Under a strong drag, the collision's own velocity loses its digits. */
     if (model == VF_REGULARISED)
         vf_collide_regularised(f, vf_fluid_of(args), report.velocity);
+    else if (model == VF_BRINKMAN)
+        vf_collide_trt(f, vf_dragged_fluid_of(args, cell, f, report.velocity), false, rounded);
     else
         vf_collide_trt(f, vf_fluid_of(args), model == VF_NAVIER_STOKES, report.velocity);
     report.pairing = vf_pairing(before, f);
@@ -74,7 +88,7 @@ VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, rea
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         f[q] = VF_READ(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell)) + vf_weight(q) * density;
-    const vf_cell_report report = vf_collide(args, f, model);
+    const vf_cell_report report = vf_collide(args, cell, f, model);
     args = VF_SAME_ARGUMENTS(args, cell);
     cell = VF_SAME_SLOT(args, cell);
     VF_UNROLL
@@ -98,8 +112,8 @@ VF_FN void vf_step_even_item(vf_args args, uint pair, int model)
     VF_UNROLL
     for (int q = 0; q < VF_Q; q++)
         VF_LOAD_PAIR(args, vf_buffer_of(q), vf_first_slot(q, stride) + pair, f[q], g[q]);
-    vf_collide(args, f, model);
-    vf_collide(args, g, model);
+    vf_collide(args, 2U * pair, f, model);
+    vf_collide(args, 2U * pair + 1U, g, model);
     pair = VF_SAME_SLOT(args, pair);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
@@ -122,7 +136,7 @@ VF_FN vf_cell_report vf_step_consecutive(vf_args args, uint cell, vf_links links
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         f[vf_opposite(q)] = VF_READ(args, vf_buffer_of(q), vf_links_first_slot(links, q));
-    const vf_cell_report report = vf_collide(args, f, model);
+    const vf_cell_report report = vf_collide(args, cell, f, model);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         VF_WRITE(args, vf_buffer_of(q), vf_links_first_slot(links, q), f[q]);
@@ -145,7 +159,7 @@ VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)
         f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
-    const vf_cell_report report = vf_collide(args, f, model);
+    const vf_cell_report report = vf_collide(args, cell, f, model);
     args = VF_SAME_ARGUMENTS(args, cell);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++)

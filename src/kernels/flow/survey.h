@@ -32,7 +32,22 @@ VF_FN real vf_ripple(vf_args args, uint cell, const real velocity[3])
     return VF_CAST(scalar, spacing) * (vf_length(before) + vf_length(velocity) - vf_length(sum));
 }
 
-VF_FN void vf_survey(vf_args args, uint item, bool odd)
+/* The two weights rise smoothly from 0 to 1, since a vector of cells cannot branch. */
+VF_FN void vf_survey_drag(vf_args args, uint cell, const real velocity[3], real speed_squared,
+                          VF_INOUT real total[VF_TOTAL_COUNT])
+{
+    const real resistance = VF_LOAD(args, VF_STEP_RESISTANCES, cell);
+    const real porous = resistance / (resistance + VF_CAST(scalar, 1e-30F));
+    const real ratio = resistance * vf_ratio(1, VF_TIGHT_RESISTANCE);
+    const real tight = ratio * ratio / (ratio * ratio + 1);
+    real force[3];
+    vf_force_of(args, force);
+    total[VF_TOTAL_POROUS_WORK] +=
+        porous * (force[0] * velocity[0] + force[1] * velocity[1] + force[2] * velocity[2]);
+    total[VF_TOTAL_TIGHT_LOSS] += tight * resistance * speed_squared;
+}
+
+VF_FN void vf_survey(vf_args args, uint item, bool odd, int model)
 {
     const uint items = VF_INTEGER(args, VF_SURVEY_ITEMS);
     const vf_stretch stretch = vf_stretch_of(args, item, items);
@@ -42,7 +57,7 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
         total[i] = VF_EMPTY_SUM;
     for (uint cell = stretch.first; cell < stretch.end; cell += stretch.step) {
         const vf_cell_report report =
-            odd ? vf_step_odd(args, cell, VF_STOKES) : vf_step_even(args, cell, VF_STOKES);
+            odd ? vf_step_odd(args, cell, model) : vf_step_even(args, cell, model);
         real speed_squared = VF_EMPTY_SUM;
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++) {
@@ -52,6 +67,8 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
         total[VF_TOTAL_SPEED] += VF_SQRT(speed_squared);
         total[VF_TOTAL_SPEED_SQUARED] += speed_squared;
         total[VF_TOTAL_PAIRING] += report.pairing;
+        if (model == VF_BRINKMAN)
+            vf_survey_drag(args, cell, report.velocity, speed_squared, total);
         total[VF_TOTAL_RIPPLE] += vf_ripple(args, cell, report.velocity);
     }
     if (VF_INTEGER(args, VF_SURVEY_ADDS_TO_TOTALS) != 0U) {
@@ -69,12 +86,12 @@ VF_FN void vf_survey(vf_args args, uint item, bool odd)
 
 VF_FN void vf_kernel_survey_even(vf_args args, uint item)
 {
-    vf_survey(args, item, false);
+    vf_survey(args, item, false, VF_STOKES);
 }
 
 VF_FN void vf_kernel_survey_odd(vf_args args, uint item)
 {
-    vf_survey(args, item, true);
+    vf_survey(args, item, true, VF_STOKES);
 }
 
 #endif

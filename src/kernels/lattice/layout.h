@@ -100,15 +100,20 @@ VF_FN uint vf_hidden_zero(vf_args args)
 #define VF_TOTAL_SPEED 3
 #define VF_TOTAL_PAIRING 4
 #define VF_TOTAL_SPEED_SQUARED 5
-#define VF_TOTAL_PAIRING_CHANGE 6
-#define VF_TOTAL_RIPPLE 7
-#define VF_TOTAL_COUNT 8
+#define VF_TOTAL_POROUS_WORK 6 /* This is force times velocity, in the porous cells. */
+#define VF_TOTAL_TIGHT_LOSS 7  /* This is u²/K, in the cells with at least VF_TIGHT_RESISTANCE. */
+#define VF_TOTAL_PAIRING_CHANGE 8
+#define VF_TOTAL_RIPPLE 9
+#define VF_TOTAL_COUNT 10
+#define VF_TIGHT_RESISTANCE 10000
 
 /* ---- Models ----
- * The first two have two relaxation times, and Stokes flow has no inertia. */
+ * The first two have two relaxation times, and Stokes flow has no inertia. Brinkman's is Stokes
+ * flow with a drag. */
 #define VF_STOKES 0
 #define VF_NAVIER_STOKES 1
 #define VF_REGULARISED 2
-#define VF_MODELS 3
+#define VF_BRINKMAN 3
+#define VF_MODELS 4
 
 #endif

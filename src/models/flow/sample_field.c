@@ -26,6 +26,15 @@ static vf_field_cell measure_cell(const vf_solver *solver, const vf_slices *slic
 {
     double state[VF_STATE_VALUES], head = 0;
     vf_slices_state(solver, slices, values, cell, state);
+    if (solver->drag) { /* The state lacks half of the drag, which vf_fluid_with_drag() includes. */
+        int64_t place[3];
+        for (int axis = 0; axis < 3; axis++)
+            place[axis] =
+                slices->extent.begin[axis] - solver->domain->pores->own.begin[axis] + at[axis];
+        const double resistance =
+            vf_drag_resistance(solver->drag, vf_cells_at(&solver->domain->numbers, place));
+        scale.velocity /= 1 + solver->flow.viscosity * resistance / 2;
+    }
     if (scale.axis >= 0)
         head = solver->flow.force[scale.axis] *
                ((double)(solver->domain->pores->whole[scale.axis] -

@@ -100,9 +100,9 @@ vf_status vf_solver_create(vf_device *device, const vf_domain *domain, vf_precis
 void vf_solver_free(vf_solver *solver)
 {
     vf_link_tables *links = &solver->links;
-    vf_buffer *buffers[] = {&links->bases,         &links->escapes,        &links->swaps,
-                            &solver->totals,       &solver->velocities[0], &solver->velocities[1],
-                            &solver->velocities[2]};
+    vf_buffer *buffers[] = {&links->bases,          &links->escapes,        &links->swaps,
+                            &solver->totals,        &solver->velocities[0], &solver->velocities[1],
+                            &solver->velocities[2], &solver->resistances};
     for (size_t i = 0; i < VF_COUNT(buffers); i++)
         vf_buffer_free(buffers[i]);
     for (int i = 0; i < VF_CODE_WORDS; i++)
@@ -112,6 +112,24 @@ void vf_solver_free(vf_solver *solver)
     vf_cell_field_free(&solver->populations);
     free(solver->partial_sums);
     *solver = (vf_solver){0};
+}
+
+vf_status vf_solver_add_drag(vf_solver *solver, const vf_drag *drag)
+{
+    static const vf_kernel kernels[] = {VF_KERNELS_OF_BRINKMAN};
+    const uint32_t cells = solver->domain->padded_cells;
+    double *resistances = NULL;
+    for (size_t i = 0; i < VF_COUNT(kernels); i++)
+        VF_TRY(vf_device_prepare(solver->device, kernels[i], solver->precision));
+    solver->drag = drag;
+    VF_TRY(VF_ALLOCATE(solver->device->context, resistances, cells, "the drag"));
+    for (uint32_t cell = 0; cell < cells; cell++)
+        resistances[cell] = drag->resistances.of_label[drag->of_cell[cell]];
+    vf_values_narrow(solver->precision, cells, resistances);
+    const vf_status status = vf_solver_allocate(solver, vf_element_scalar(solver->precision), cells,
+                                                resistances, &solver->resistances);
+    free(resistances);
+    return status;
 }
 
 vf_state_arguments vf_solver_state(const vf_solver *solver)
@@ -137,14 +155,14 @@ static vf_step_arguments step_arguments(const vf_solver *solver)
     const double even_time = 3 * flow->viscosity;
     const double odd_time = (flow->magic ? flow->magic : VF_USUAL_MAGIC) / even_time;
     vf_step_arguments arguments = {
-        vf_solver_state(solver),
-        .bases = &solver->links.bases,
-        .escapes = &solver->links.escapes,
+        vf_solver_state(solver), .bases = &solver->links.bases, .escapes = &solver->links.escapes,
         .has_sparse_codes = solver->domain->coded_cells < solver->domain->padded_cells,
-        .relaxation_even = 1 / (even_time + 0.5),
-        .relaxation_odd = 1 / (odd_time + 0.5),
+        .relaxation_even = 1 / (even_time + 0.5), .relaxation_odd = 1 / (odd_time + 0.5),
         .eddy_factor = 18 * M_SQRT2 * flow->smagorinsky * flow->smagorinsky,
-        .lead = scout_lead(solver)};
+        /* The other models never read these, so any buffer of scalars will do. */
+        .resistances = solver->drag ? &solver->resistances : &solver->totals,
+        .uniform_resistance = solver->drag ? solver->drag->resistances.uniform : 0,
+        .viscosity = flow->viscosity, .lead = scout_lead(solver)};
     for (int i = 0; i < VF_CODE_WORDS; i++)
         arguments.codes[i] = &solver->links.codes[i];
     return arguments;
@@ -228,7 +246,8 @@ vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd, int range)
     static const vf_kernel kernels[VF_MODELS][2] = {
         {VF_KERNEL_STOKES_EVEN, VF_KERNEL_STOKES_ODD},
         {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD},
-        {VF_KERNEL_REGULARISED_EVEN, VF_KERNEL_REGULARISED_ODD}};
+        {VF_KERNEL_REGULARISED_EVEN, VF_KERNEL_REGULARISED_ODD},
+        {VF_KERNEL_BRINKMAN_EVEN, VF_KERNEL_BRINKMAN_ODD}};
     const vf_step_arguments arguments = step_arguments(solver);
     vf_launch launch =
         VF_LAUNCH(kernels[solver->flow.model][odd], solver->precision, 0, &arguments);
@@ -241,8 +260,9 @@ static vf_launch corrected_step_launch(const vf_solver *solver, int range)
     const vf_correction *correction = &solver->correction;
     const vf_correction_arguments arguments = {step_arguments(solver), correction->aggregate_of,
                                                correction->pressures, correction->density, 1};
-    return over_range(solver, VF_LAUNCH(VF_KERNEL_CORRECTED_EVEN, solver->precision, 0, &arguments),
-                      false, range);
+    const vf_kernel kernel =
+        solver->drag ? VF_KERNEL_BRINKMAN_CORRECTED_EVEN : VF_KERNEL_CORRECTED_EVEN;
+    return over_range(solver, VF_LAUNCH(kernel, solver->precision, 0, &arguments), false, range);
 }
 
 /* The boundary cells' populations travel while `rest` runs. `status` is that of the steps before:
@@ -291,6 +311,9 @@ vf_status vf_solver_step_uncounted(vf_solver *solver)
 
 static vf_status take_survey(vf_solver *solver, bool adds_to_totals, vf_status status)
 {
+    static const vf_kernel kernels[2][2] = {
+        {VF_KERNEL_SURVEY_EVEN, VF_KERNEL_SURVEY_ODD},
+        {VF_KERNEL_BRINKMAN_SURVEY_EVEN, VF_KERNEL_BRINKMAN_SURVEY_ODD}};
     const vf_buffer *velocities = solver->velocities;
     const vf_survey_arguments arguments = {step_arguments(solver),
                                            &solver->totals,
@@ -299,7 +322,7 @@ static vf_status take_survey(vf_solver *solver, bool adds_to_totals, vf_status s
                                            {&velocities[0], &velocities[1], &velocities[2]},
                                            solver->group_spacing};
     const vf_launch step =
-        as_sums(solver, VF_LAUNCH(solver->steps % 2 ? VF_KERNEL_SURVEY_ODD : VF_KERNEL_SURVEY_EVEN,
+        as_sums(solver, VF_LAUNCH(kernels[solver->drag != NULL][solver->steps % 2],
                                   solver->precision, solver->summing_items, &arguments));
     return take_step(solver, &step, NULL, status);
 }
@@ -309,7 +332,9 @@ vf_totals vf_totals_of(const double sums[VF_TOTAL_COUNT], int surveys)
     vf_totals totals = {.speed = (sums[VF_TOTAL_SPEED] - sums[VF_TOTAL_RIPPLE]) / surveys,
                         .speed_squared = sums[VF_TOTAL_SPEED_SQUARED] / surveys,
                         .pairing = sums[VF_TOTAL_PAIRING] / surveys,
-                        .pairing_change = sums[VF_TOTAL_PAIRING_CHANGE]};
+                        .pairing_change = sums[VF_TOTAL_PAIRING_CHANGE],
+                        .porous_work = sums[VF_TOTAL_POROUS_WORK] / surveys,
+                        .tight_loss = sums[VF_TOTAL_TIGHT_LOSS] / surveys};
     for (int axis = 0; axis < 3; axis++)
         totals.velocity[axis] = sums[VF_TOTAL_VELOCITY + axis] / surveys;
     return totals;
@@ -407,8 +432,8 @@ vf_status vf_solver_adjust(vf_solver *solver, vf_correction correction, double v
     const vf_correction_arguments arguments = {step_arguments(solver), correction.aggregate_of,
                                                correction.pressures, correction.density,
                                                scale * solver->flow.viscosity / viscosity};
-    const vf_launch adjust =
-        VF_LAUNCH(VF_KERNEL_ADJUST, solver->precision, solver->domain->padded_cells, &arguments);
+    const vf_launch adjust = VF_LAUNCH(solver->drag ? VF_KERNEL_BRINKMAN_ADJUST : VF_KERNEL_ADJUST,
+                                       solver->precision, solver->domain->padded_cells, &arguments);
     solver->flow.viscosity = viscosity;
     return vf_device_launch(solver->device, &adjust);
 }

@@ -3,10 +3,11 @@
 #ifndef VF_MODELS_FLOW_SOLVER_H
 #define VF_MODELS_FLOW_SOLVER_H
 
+#include "domain/drag.h"
 #include "models/flow/boundaries.h"
 
 typedef struct {
-    int model; /* This is VF_STOKES, VF_NAVIER_STOKES or VF_REGULARISED. */
+    int model; /* This is VF_STOKES, VF_NAVIER_STOKES, VF_REGULARISED or VF_BRINKMAN. */
     double viscosity;
     double force[3];
     double noise; /* The initial populations are disturbed at random by this relative amount. */
@@ -24,8 +25,9 @@ typedef struct {
 typedef struct {
     double velocity[3];
     double speed, speed_squared;
-    double pairing;        /* vf_pairing() defines this. */
-    double pairing_change; /* Only a pair of surveys finds this. */
+    double pairing;                 /* vf_pairing() defines this. */
+    double pairing_change;          /* Only a pair of surveys finds this. */
+    double porous_work, tight_loss; /* kernels/lattice/layout.h defines these. */
 } vf_totals;
 
 /* The steps find their links in these tables, which kernels/lattice/layout.h describes. */
@@ -48,6 +50,8 @@ typedef struct vf_solver {
     vf_cell_field means; /* These mean states exist once the solver has been asked to average. */
     vf_link_tables links;
     vf_boundaries boundaries;
+    const vf_drag *drag; /* Only Brinkman's model has these two. */
+    vf_buffer resistances;
     /* Unless its density is 0, the next step adds this. That must be an even step and no survey. */
     vf_correction correction;
     uint64_t device_bytes;
@@ -84,6 +88,9 @@ void vf_solver_free(vf_solver *solver);
  * copies the domain's new swaps. */
 void vf_solver_drop_populations(vf_solver *solver);
 vf_status vf_solver_turn(vf_solver *solver);
+
+/* Readies the solver for Brinkman's model, at the usual Λ. The drag must outlive it. */
+vf_status vf_solver_add_drag(vf_solver *solver, const vf_drag *drag);
 
 /* Sets the flow, tunes its steps, and starts the fluid at step 0. */
 vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow);

@@ -165,7 +165,7 @@ static void write_axis_row(FILE *page, const vf_batch_entry *entry, int axis, bo
     }
     vf_html_cell(page, 3, along->tortuosity);
     vf_html_cell(page, 2, along->throat_width);
-    if (along->connected_porosity == 0)
+    if (along->k_voxel2 == 0)
         fputs("<td>no path", page);
     else if (along->converged)
         fprintf(page, "<td>%.2g%%", 100 * along->error_estimate);

@@ -91,6 +91,7 @@ static void write_permeability(FILE *table, const vf_batch_entry *entry, int axi
     write_number(table, along->uncertainty ? along->uncertainty->k_low_voxel2 : NAN);
     write_number(table, along->uncertainty ? along->uncertainty->k_high_voxel2 : NAN);
     write_number(table, result->sample->threshold);
+    write_number(table, along->micro_flow_share);
     fputc('\n', table);
 }
 
@@ -99,11 +100,12 @@ static vf_status write_table(vf_context *context, FILE *table, void *user)
     (void)context;
     const vf_batch_result *batch = user;
     fputs("image,x0,y0,z0,nx,ny,nz,voxel_m,porosity,axis,", table);
-    fputs(batch->is_conduction ? "effective,formation_factor,tortuosity_factor,connected_porosity,"
-                                 "error_estimate,iterations,converged,problem,warnings,threshold\n"
-                               : "k_voxel2,k_m2,k_mD,k_extrapolated_voxel2,tortuosity,connected_"
-                                 "porosity,error_estimate,steps,converged,problem,warnings,throat_"
-                                 "width_voxels,k_low_voxel2,k_high_voxel2,threshold\n",
+    fputs(batch->is_conduction
+              ? "effective,formation_factor,tortuosity_factor,connected_porosity,"
+                "error_estimate,iterations,converged,problem,warnings,threshold\n"
+              : "k_voxel2,k_m2,k_mD,k_extrapolated_voxel2,tortuosity,connected_"
+                "porosity,error_estimate,steps,converged,problem,warnings,throat_"
+                "width_voxels,k_low_voxel2,k_high_voxel2,threshold,micro_flow_share\n",
           table);
     for (size_t i = 0; i < batch->count; i++) {
         const vf_batch_entry *entry = batch->entries[i];
@@ -121,7 +123,7 @@ static vf_status write_table(vf_context *context, FILE *table, void *user)
                          batch->is_rev ? (double)(crop->end[axis] - crop->begin[axis]) : NAN);
         fputs(batch->is_conduction ? ",,,,,,,,,,," : ",,,,,,,,,,,,,", table);
         write_text(table, entry->problem);
-        fputs(batch->is_conduction ? ",,\n" : ",,,,,\n", table);
+        fputs(batch->is_conduction ? ",,\n" : ",,,,,,\n", table);
     }
     return VF_OK;
 }

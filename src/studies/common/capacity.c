@@ -37,6 +37,7 @@ static double solver_bytes(double cells, vf_job job)
     if (job.is_conduction)
         return vf_conductor_estimate_bytes(cells, job.precision, job.has_phases);
     return vf_solver_bytes(cells, job.precision, job.is_open) +
+           job.has_phases * cells * (double)vf_precision_bytes(job.precision) +
            (job.is_steady ? vf_residual_estimate_bytes(cells, job.precision) : 0);
 }
 

@@ -2,6 +2,7 @@
 #include "studies/perm/checkpoint.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "studies/perm/schema.h"
 
 #include <inttypes.h>
@@ -15,6 +16,10 @@ static const vf_identity_key identity_keys[] = {
     {"resample", .label = "--resample", .default_json = "1.0"},
     {"share", .difference = "its outside differs; check --outside and --cylinder",
      .default_json = "1.0"},
+    {"resistances", .difference = "its drag differs; check --micro, --depth and --voxel",
+     .default_json = "[0.0]"},
+    {"labels", .difference = "its phases lie elsewhere; check the image, and the order of --micro",
+     .default_json = "\"0000000000000000\""},
     {0}};
 
 static json_t *write_runs(void *user, const vf_stored_record *records)
@@ -91,8 +96,14 @@ vf_status vf_perm_checkpoint_open(vf_context *context, const vf_perm_plan *plan,
     const vf_checkpoint_options options = {plan->options.checkpoint_path, plan->options.resume_path,
                                            plan->options.checkpoint_seconds};
     checkpoints->plan = plan;
-    checkpoints->identity = json_pack("{so sf}", "size", vf_json_size(plan->sample.box.size),
-                                      "resample", plan->sample.options.resample);
+    const vf_resistances drag = vf_micro_resistances(&plan->micro, 1);
+    double resistances[VF_MAX_PHASES + 1];
+    for (size_t label = 0; label <= plan->micro.phases.count; label++)
+        resistances[label] = vf_decimal_round(drag.of_label[label] + drag.uniform, 9);
+    checkpoints->identity =
+        json_pack("{so sf so}", "size", vf_json_size(plan->sample.box.size), "resample",
+                  plan->sample.options.resample, "resistances",
+                  vf_json_numbers(resistances, plan->micro.phases.count + 1, 1));
     VF_TRY(vf_checkpoints_open(context, &format, options, &checkpoints->progress,
                                &checkpoints->common));
     if (!options.resume_path)
@@ -106,7 +117,7 @@ vf_status vf_perm_checkpoint_open(vf_context *context, const vf_perm_plan *plan,
 }
 
 vf_status vf_perm_checkpoint_identify(vf_perm_checkpoints *checkpoints,
-                                      const vf_sample_masks *masks)
+                                      const vf_sample_masks *masks, const vf_volume *labels)
 {
     const vf_checkpoints *common = &checkpoints->common;
     if (!common->options.resume_path && !vf_checkpoints_are_wanted(common))
@@ -115,6 +126,10 @@ vf_status vf_perm_checkpoint_identify(vf_perm_checkpoints *checkpoints,
     VF_TRY(vf_part_fingerprint(common->context, &masks->pores, &fingerprint));
     checkpoints->identity =
         vf_json_with(checkpoints->identity, "pores", json_sprintf("%016" PRIx64, fingerprint));
+    fingerprint = 0;
+    VF_TRY(labels ? vf_volume_fingerprint(common->context, labels, &fingerprint) : VF_OK);
+    checkpoints->identity =
+        vf_json_with(checkpoints->identity, "labels", json_sprintf("%016" PRIx64, fingerprint));
     checkpoints->identity = vf_json_with(checkpoints->identity, "share",
                                          json_real(masks->cells / vf_voxel_count(masks->box.size)));
     VF_TRY(vf_checkpoints_require_same(common, checkpoints->identity));

@@ -22,7 +22,7 @@ vf_status vf_perm_checkpoint_open(vf_context *context, const vf_perm_plan *plan,
                                   vf_perm_checkpoints *checkpoints);
 /* Refuses a checkpoint of other pores, once the image is read. */
 vf_status vf_perm_checkpoint_identify(vf_perm_checkpoints *checkpoints,
-                                      const vf_sample_masks *masks);
+                                      const vf_sample_masks *masks, const vf_volume *labels);
 void vf_perm_checkpoint_close(vf_perm_checkpoints *checkpoints);
 
 /* Tells whether a run that was resumed is finished, and as exact as the plan asks. */

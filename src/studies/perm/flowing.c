@@ -16,8 +16,8 @@ typedef struct {
 static vf_status require_a_wall(const search *s, int axis)
 {
     const vf_box box = vf_perm_plan_box(s->plan, axis);
-    if (s->result->porosity < 1 || s->result->sample->share < 1 || box.face[0] == VF_FACE_WALL ||
-        box.face[1] == VF_FACE_WALL || box.face[2] == VF_FACE_WALL)
+    if (s->result->porosity < 1 || s->plan->micro.depth > 0 || s->result->sample->share < 1 ||
+        box.face[0] == VF_FACE_WALL || box.face[1] == VF_FACE_WALL || box.face[2] == VF_FACE_WALL)
         return VF_OK;
     return VF_FAIL(s->context, VF_BAD_INPUT,
                    "the sample is all pore and has no wall to resist flow along %c, so its "

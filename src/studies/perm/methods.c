@@ -49,8 +49,15 @@ void vf_perm_methods_write(FILE *page, const vf_perm_result *result)
                                            : "taken as periodic",
             sides[result->sides],
             result->size[0] == 1 || result->size[1] == 1 || result->size[2] == 1
-                ? ", and the flow was two-dimensional"
+                ? isfinite(result->depth)
+                      ? ", and the flow was two-dimensional"
+                      : ", and the flow was two-dimensional, as in an infinitely deep sample"
                 : "");
+    if (result->micro_count > 0)
+        fputs("In a micro-porous voxel of permeability K, the fluid felt Brinkman's drag νu/K. ",
+              page);
+    if (isfinite(result->depth))
+        fprintf(page, "Its depth h of %.4g µm entered as the drag 12νu/h². ", 1e6 * result->depth);
     fprintf(page, "Iteration %s the estimated solver error of k was below %g%%. ",
             converged ? "went on until" : "<b>was stopped before</b>", 100 * result->tolerance);
     fputs("That tolerance covers neither the segmentation nor the grid error, which depends on how "

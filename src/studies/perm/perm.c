@@ -24,6 +24,7 @@ typedef struct {
     vf_perm_plan plan;
     vf_shared_work shared;
     vf_sample_masks masks;
+    vf_volume labels;           /* They are read only with micro-porous phases. */
     const vf_perm_run *runs[3]; /* A run is NULL where nothing flows. */
     vf_part flowing[3];         /* These are the pores that carry flow along each axis. */
     double flowing_count[3];
@@ -82,6 +83,10 @@ static vf_status solve_axis(perm_study *study, int axis)
     study->result->axis[axis] = out;
     const double connected = study->flowing_count[axis];
     out->connected_porosity = connected / fmax(study->masks.cells, 1);
+    if (study->runner.labels && connected > 0)
+        VF_TRY(vf_micro_measure(study->context, &study->plan.micro, &study->labels,
+                                &study->flowing[axis], study->masks.cells, &out->connected_porosity,
+                                NULL));
 
     static const vf_perm_run sealed = {.tortuosity = NAN, .throat_width = NAN, .viscosity = NAN};
     const vf_perm_run *run = &sealed;
@@ -93,6 +98,7 @@ static vf_status solve_axis(perm_study *study, int axis)
     out->k_field_voxel2 = run->k_field;
     out->tortuosity = run->tortuosity;
     out->throat_width = run->throat_width;
+    out->micro_flow_share = study->runner.labels && connected > 0 ? run->porous_share : NAN;
     out->mflups = run->updates > 0 ? 1e-6 * run->updates / run->seconds : 0;
     out->lattice_viscosity = run->viscosity;
     out->velocity = study->output.velocity[axis];
@@ -129,6 +135,32 @@ static vf_status check_before_linking(perm_study *study)
     return may_link ? VF_OK : vf_perm_await_device(&study->runner);
 }
 
+/* Air round a plug and open layers show in the open pores, and not in the micro-porous voxels. */
+static vf_status inspect(const perm_study *study, vf_warnings *warnings)
+{
+    vf_context *context = study->context;
+    const vf_perm_plan *plan = &study->plan;
+    const vf_faces faces = vf_perm_plan_faces(plan);
+    if (!study->runner.labels)
+        return vf_faces_inspect(context, faces, &plan->sample, &study->masks, warnings);
+    if (plan->micro.first == 0)
+        return VF_OK;
+    vf_sample_masks open = study->masks;
+    double count = 0;
+    open.pores = (vf_part){0};
+    vf_status status =
+        vf_volume_select(context, &study->labels, &(vf_value_range){1, 1}, 1, &open.pores);
+    for (int64_t word = 0; status == VF_OK && word < vf_mask_words(open.pores.mask.size); word++)
+        open.pores.mask.bits[word] &= study->masks.pores.mask.bits[word];
+    if (status == VF_OK)
+        status = vf_part_count(context, &open.pores, &count);
+    open.porosity = count / open.cells;
+    if (status == VF_OK)
+        status = vf_faces_inspect(context, faces, &plan->sample, &open, warnings);
+    vf_part_free(&open.pores);
+    return status;
+}
+
 static vf_status read_pores(perm_study *study)
 {
     vf_context *context = study->context;
@@ -138,12 +170,15 @@ static vf_status read_pores(perm_study *study)
     const double started = vf_seconds();
     VF_TRY(whole ? vf_sample_masks_cut(context, whole, sample->box, &study->masks)
                  : vf_sample_read(context, sample, &study->masks));
+    if (study->plan.micro.phases.count > 0) {
+        VF_TRY(vf_sample_read_labels(context, sample, &study->plan.micro.phases, &study->labels));
+        study->runner.labels = &study->labels;
+    }
     study->result->read_seconds = vf_seconds() - started;
-    VF_TRY(vf_perm_result_describe(context, &study->plan, &study->masks, study->result));
+    VF_TRY(vf_perm_result_describe(context, &study->plan, &study->masks, study->runner.labels,
+                                   study->result));
     vf_warnings warnings = {0};
-    if (!study->plan.is_part)
-        VF_TRY(vf_faces_inspect(context, vf_perm_plan_faces(&study->plan), sample, &study->masks,
-                                &warnings));
+    VF_TRY(study->plan.is_part ? VF_OK : inspect(study, &warnings));
     VF_TRY(vf_perm_result_warn_all(context, study->result, &warnings));
     return vf_partition_balance(context, &study->masks.pores);
 }
@@ -201,6 +236,8 @@ static vf_status qualify(perm_study *study)
     vf_perm_result *result = study->result;
     const vf_trial_runner trials = {context, &study->plan, study->runner.device, vf_perm_in_batch};
     vf_uncertainty_study ranges = {&trials, .masks = &study->masks};
+    if (vf_micro_has_drag(&study->plan.micro)) /* The rest is calibrated for open pores. */
+        return require_convergence(study);
     VF_TRY(vf_perm_resolution_measure(context, &study->plan.sample, &study->masks,
                                       &ranges.resolution));
     VF_TRY(vf_perm_resolution_warn(context, &ranges.resolution, result));
@@ -230,7 +267,7 @@ static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_opt
     VF_TRY(vf_perm_result_create(study->context, &study->plan, &study->result));
     study->output.result = study->result;
     VF_TRY(read_pores(study));
-    VF_TRY(vf_perm_checkpoint_identify(&study->checkpoints, &study->masks));
+    VF_TRY(vf_perm_checkpoint_identify(&study->checkpoints, &study->masks, study->runner.labels));
     VF_TRY(vf_perm_flowing_find(study->context, &study->plan, &study->masks, study->result,
                                 study->flowing, study->flowing_count));
     VF_TRY(check_before_linking(study));
@@ -264,6 +301,7 @@ static vf_status finish_study(perm_study *study, vf_status status, double starte
     vf_out_folder_release(&study->output.folder);
     vf_perm_checkpoint_close(&study->checkpoints);
     vf_sample_masks_free(&study->masks);
+    vf_volume_free(&study->labels);
     for (int axis = 0; axis < 3; axis++)
         vf_part_free(&study->flowing[axis]);
     return status;

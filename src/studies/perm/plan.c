@@ -2,6 +2,7 @@
 #include "studies/perm/plan.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "models/flow/steady/steady.h"
 #include "studies/common/checkpoint.h"
 #include "studies/perm/schema.h"
@@ -43,6 +44,7 @@ vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *opti
                        options->max_steps);
     vf_sample_options sample;
     VF_TRY(vf_perm_sample_options(context, options, &sample));
+    VF_TRY(vf_micro_parse(context, options, &sample, &(vf_micro){0}));
     if (options->uncertainty && (options->refine > 1 || options->extrapolate))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--uncertainty is for the scan of a smooth surface, and %s for an object "
@@ -127,6 +129,12 @@ static vf_status take_sample(vf_context *context, vf_image *image, const vf_samp
     vf_perm_options *options = &plan->options;
     vf_sample_options wanted;
     VF_TRY(vf_perm_sample_options(context, options, &wanted));
+    VF_TRY(vf_micro_parse(context, options, &wanted, &plan->micro));
+    const vf_phase_list *list = &plan->micro.phases;
+    if (list->count > 0 && !sample) {
+        VF_TRY(vf_phases_check(context, image, list->phases, list->count));
+        VF_TRY(vf_phases_require_present(context, image, list->phases, list->count));
+    }
     VF_TRY(vf_sample_vet_voxel(context, image, &wanted, &plan->voxel_source, &plan->warnings));
     if (sample) {
         plan->sample = *sample;
@@ -137,7 +145,35 @@ static vf_status take_sample(vf_context *context, vf_image *image, const vf_samp
     }
     options->voxel_size = vf_sample_voxel_size(&plan->sample);
     options->crop = vf_sample_crop(&plan->sample, plan->sample.box);
-    return VF_OK;
+    if (!sample && options->depth == 0 &&
+        __builtin_popcount(vf_sample_long_axes(&plan->sample)) < 3)
+        vf_note(context, "a 2D image is taken as infinitely deep; for a micromodel, give --depth");
+    return vf_micro_scale(context, options, &plan->sample, &plan->micro);
+}
+
+static vf_status suit_precision_to_drag(vf_context *context, vf_perm_plan *plan)
+{
+    vf_perm_options *options = &plan->options;
+    const double cell = vf_perm_plan_cell(plan, options->refine);
+    const double least = vf_decimal_round(vf_micro_least_permeability(&plan->micro), 12);
+    if (plan->may_change_precision && least < VF_LEAST_PERMEABILITY_F32 * cell * cell) {
+        options->precision = VF_PRECISION_F64;
+        plan->may_change_precision = false;
+        if (!plan->is_part)
+            vf_note(context, "using f64, since f32 cannot hold a permeability of %.3g voxel²",
+                    least);
+    }
+    const bool is_single = options->precision == VF_PRECISION_F32;
+    const double limit =
+        cell * cell * (is_single ? VF_LEAST_PERMEABILITY_F32 : VF_LEAST_PERMEABILITY_F64);
+    if (least >= limit)
+        return VF_OK;
+    return VF_FAIL(
+        context, VF_BAD_INPUT,
+        "the drag is that of a permeability of %.3g voxel², and %s holds %.3g or more; %s", least,
+        vf_precision_name(options->precision), limit,
+        is_single ? "use --precision f64"
+                  : "check its unit, or leave so tight a phase out as solid");
 }
 
 vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_options *given,
@@ -156,6 +192,7 @@ vf_status vf_perm_plan_make(vf_context *context, vf_image *image, const vf_perm_
     plan->insists_on_f64 = options->precision == VF_PRECISION_F64;
     options->settle_field |= vf_perm_plan_takes_fields(plan);
     VF_TRY(take_sample(context, image, sample, plan));
+    VF_TRY(suit_precision_to_drag(context, plan));
     VF_TRY(choose_axes(context, plan));
     return check_units(context, names_fluid, plan);
 }

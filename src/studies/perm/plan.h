@@ -4,12 +4,15 @@
 
 #include "studies/common/capacity.h"
 #include "studies/common/faces.h"
+#include "studies/perm/micro.h"
 
+/* A plan must not be moved. */
 typedef struct {
     vf_perm_options options;   /* Only the lattice viscosity and the voxel size may still be 0. */
     bool may_change_precision; /* Set if the user named no precision and it is f32 so far. */
     bool insists_on_f64;
-    vf_sample sample;
+    vf_sample sample; /* Its pores include the micro-porous voxels. */
+    vf_micro micro;
     bool is_part; /* Set if the sample is a cube or a trial, whose larger study has inspected it. */
     const char *voxel_source; /* It is NULL without a voxel size. */
     vf_warnings warnings;     /* They concern the image, its voxel size and ignored options. */
@@ -54,8 +57,10 @@ static inline bool vf_perm_plan_keeps_grids(const vf_perm_plan *plan, int axis)
 static inline vf_job vf_perm_plan_job(const vf_perm_plan *plan)
 {
     const vf_perm_options *options = &plan->options;
-    return (vf_job){options->precision, options->refine * (options->extrapolate ? 2 : 1),
+    return (vf_job){options->precision,
+                    options->refine * (options->extrapolate ? 2 : 1),
                     .is_steady = true,
+                    .has_phases = vf_micro_has_drag(&plan->micro),
                     .takes_fields = vf_perm_plan_takes_fields(plan) || options->tensor,
                     .keeps_grids = vf_perm_plan_keeps_grids(plan, __builtin_ctz(options->axes))};
 }

@@ -24,6 +24,7 @@ static const vf_member run_fields[] = {RUN("k_x", k[0]),
                                        RUN("viscosity", viscosity),
                                        RUN("seconds", seconds),
                                        VF_MEMBER_OR("updates", vf_perm_run, updates, -1),
+                                       VF_MEMBER_OR("porous_share", vf_perm_run, porous_share, 0),
                                        {0}};
 
 static const vf_member interior_fields[] = {RUN("velocity_x", interior_velocity[0]),

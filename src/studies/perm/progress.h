@@ -11,7 +11,7 @@
 typedef struct {
     bool has_begun;
     double k[3]; /* These come from the flow along each axis. */
-    double k_field, tortuosity, throat_width;
+    double k_field, tortuosity, throat_width, porous_share;
     double error;
     bool converged, field_is_settled;
     vf_precision precision;

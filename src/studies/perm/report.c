@@ -70,7 +70,7 @@ static void write_results(FILE *page, const vf_perm_result *result)
         vf_html_cell(page, 4, axis->connected_porosity);
         vf_html_cell(page, 2, axis->throat_width);
         fprintf(page, "<td>%s", vf_text_count((uint64_t)axis->steps).text);
-        if (axis->connected_porosity == 0)
+        if (axis->k_voxel2 == 0)
             fputs("<td>no path\n", page);
         else if (axis->converged)
             fprintf(page, "<td>%.2g%%\n", 100 * axis->error_estimate);
@@ -121,6 +121,7 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     vf_html_begin(page, title);
     write_summary(page, result);
     write_results(page, result);
+    vf_perm_micro_write(page, result);
     vf_perm_ranges_write(page, result);
     vf_perm_tensor_write(page, result);
     for (int axis = 0; axis < 3; axis++) {

@@ -11,7 +11,9 @@
 vf_status vf_perm_report_write(vf_context *context, const vf_perm_result *result,
                                const char *folder, unsigned pictured);
 
-/* These write a section on the uncertainty and one on the tensor, if the result has them. */
+/* These write sections on the micro-porous phases, the uncertainty and the tensor, if the result
+ * has them. */
+void vf_perm_micro_write(FILE *page, const vf_perm_result *result);
 void vf_perm_ranges_write(FILE *page, const vf_perm_result *result);
 void vf_perm_tensor_write(FILE *page, const vf_perm_result *result);
 

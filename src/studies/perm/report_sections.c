@@ -1,5 +1,6 @@
-/* Writes the sections of a report on the uncertainty and on the tensor. */
+/* Writes the sections of a report on micro-porous phases, the uncertainty and on the tensor. */
 #include "base/text.h"
+#include "image/ranges.h"
 #include "output/html.h"
 #include "output/plot.h"
 #include "studies/perm/report.h"
@@ -9,6 +10,34 @@
 enum { PARTS = 5 };
 /* Bars are drawn to this factor at most. */
 #define LONGEST_BAR 64.0
+
+void vf_perm_micro_write(FILE *page, const vf_perm_result *result)
+{
+    if (result->micro_count == 0)
+        return;
+    fputs("<h2>Micro-porous phases</h2>\n<table><tr><th class=name>Stored values<th>k (mD)"
+          "<th>k (voxel²)<th>Share of the sample<th>Porosity\n",
+          page);
+    for (size_t i = 0; i < result->micro_count; i++) {
+        const vf_micro_phase *phase = result->micro[i];
+        fputs("<tr><td class=name>", page);
+        for (size_t j = 0; j < phase->value_count; j++)
+            fprintf(page, "%s%s", j ? ", " : "", vf_text_range(phase->values[j]).text);
+        vf_html_cell(page, 4, phase->k_mD);
+        vf_html_cell(page, 4, phase->k_voxel2);
+        vf_html_cell(page, 4, phase->share);
+        vf_html_cell(page, 3, phase->porosity);
+    }
+    fputs("</table>\n<p>", page);
+    for (int i = 0; i < 3; i++)
+        if (result->axis[i] && isfinite(result->axis[i]->micro_flow_share))
+            fprintf(page,
+                    "Along %c, they carry <b>%.1f%%</b> of the flow through an average section. ",
+                    'x' + i, 100 * result->axis[i]->micro_flow_share);
+    fputs("A phase without a porosity adds none to the sample's. The pictures show these phases as "
+          "pores.</p>\n",
+          page);
+}
 
 static void write_range_picture(FILE *page, const vf_perm_result *result)
 {

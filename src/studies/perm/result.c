@@ -2,6 +2,7 @@
 #include "studies/perm/result.h"
 
 #include "base/arena.h"
+#include "base/units.h"
 #include "studies/perm/schema.h"
 
 #include <math.h>
@@ -28,7 +29,8 @@ static void record_settings(const vf_perm_plan *plan, vf_perm_result *result)
                                .settle_field = options->settle_field,
                                .has_fields = vf_perm_plan_takes_fields(plan),
                                .fluid_viscosity = options->fluid_viscosity,
-                               .pressure_gradient = options->pressure_gradient};
+                               .pressure_gradient = options->pressure_gradient,
+                               .depth = options->depth > 0 ? options->depth : NAN};
     vf_size_refine(plan->sample.box.size, options->refine, result->field_size);
     if (result->has_tensor)
         result->tensor_method = vf_perm_plan_is_periodic(plan) ? "periodic" : "interior means";
@@ -63,13 +65,41 @@ vf_status vf_perm_result_create(vf_context *context, const vf_perm_plan *plan,
     return vf_perm_result_warn_all(context, result, &plan->warnings);
 }
 
+/* The result's pores are the open ones alone, as they were given. */
+static vf_status describe_micro(vf_context *context, const vf_micro *micro, const vf_volume *labels,
+                                const vf_sample_masks *masks, vf_perm_result *result)
+{
+    vf_sample_options *sample = (vf_sample_options *)result->sample->options;
+    const vf_value_range *values = sample->pore;
+    double shares[VF_MAX_PHASES];
+    VF_TRY(vf_micro_measure(context, micro, labels, &masks->pores, masks->cells, &result->porosity,
+                            shares));
+    sample->pore_count = micro->first ? micro->phases.phases[0].range_count : 0;
+    values += sample->pore_count;
+    for (size_t i = micro->first; i < micro->phases.count; i++) {
+        const double k = micro->permeability[i];
+        const vf_micro_phase phase = {values,
+                                      micro->phases.phases[i].range_count,
+                                      k,
+                                      k * result->voxel_size * result->voxel_size /
+                                          VF_M2_PER_MILLIDARCY,
+                                      micro->porosity[i],
+                                      shares[i]};
+        VF_TRY(VF_LIST_ADD(context, result, micro, micro_count, phase));
+        values += phase.value_count;
+    }
+    return VF_OK;
+}
+
 vf_status vf_perm_result_describe(vf_context *context, const vf_perm_plan *plan,
-                                  const vf_sample_masks *masks, vf_perm_result *result)
+                                  const vf_sample_masks *masks, const vf_volume *labels,
+                                  vf_perm_result *result)
 {
     vf_perm_options *options = (vf_perm_options *)result->options;
     result->porosity = masks->porosity;
     VF_TRY(vf_sample_summarise(context, result, &plan->sample,
                                masks->cells / vf_voxel_count(masks->box.size), &result->sample));
+    VF_TRY(labels ? describe_micro(context, &plan->micro, labels, masks, result) : VF_OK);
     options->sample = result->sample->options;
     result->pore = options->pore = options->sample->pore;
     result->pore_count = options->pore_count = options->sample->pore_count;

@@ -15,6 +15,7 @@ vf_status vf_perm_result_warn_all(vf_context *context, vf_perm_result *result,
 
 /* Records the sample, once it has been read. */
 vf_status vf_perm_result_describe(vf_context *context, const vf_perm_plan *plan,
-                                  const vf_sample_masks *masks, vf_perm_result *result);
+                                  const vf_sample_masks *masks, const vf_volume *labels,
+                                  vf_perm_result *result);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct {
     vf_grids grids;                      /* The study frees these. */
     bool is_in_batch;                    /* A batch has awaited and announced the device already. */
     bool has_device;
+    const vf_volume *labels; /* It is NULL without micro-porous phases. */
 } vf_perm_runner;
 
 /* Waits until the device is open, refuses a sample that does not fit, and says where the work will

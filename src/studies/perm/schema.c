@@ -11,6 +11,11 @@
 const vf_option vf_perm_sample_rows[] = {{VF_OPTION_SAMPLE(vf_perm_options)}, {0}};
 
 const vf_option vf_perm_solve_rows[] = {
+    {"--micro", "micro", "VALUES=K[,POROSITY]",
+     "a phase of unresolved pores, as in 1=10mD; may be repeated",
+     OPTION(VF_OPTION_PHASE_LIST, micro), .count_offset = offsetof(vf_perm_options, micro_count)},
+    {"--depth", "depth", "LENGTH", "of a 2D micromodel (default: infinite)",
+     OPTION(VF_OPTION_LENGTH, depth)},
     {"--axis", "axis", "x|y|z|all", "direction of flow (default all)",
      OPTION(VF_OPTION_AXES, axes)},
     {"--ends", "ends", "mirror|periodic", "faces that the flow crosses (default mirror)",
@@ -122,6 +127,7 @@ static const vf_result_row axis_rows[] = {{"k_field_voxel2", AXIS(k_field_voxel2
                                           {"throat_width_voxels", AXIS(throat_width)},
                                           {"connected_porosity", AXIS(connected_porosity)},
                                           {"tortuosity", AXIS(tortuosity)},
+                                          {"micro_flow_share", AXIS(micro_flow_share)},
                                           {"converged", AXIS(converged)},
                                           {"error_estimate", AXIS(error_estimate)},
                                           {"steps", AXIS(steps)},
@@ -207,6 +213,24 @@ static json_t *pore_of(const void *record)
     return vf_json_ranges(result->pore, result->pore_count);
 }
 
+static json_t *micro_values_of(const void *record)
+{
+    const vf_micro_phase *phase = record;
+    return vf_json_ranges(phase->values, phase->value_count);
+}
+
+static json_t *micro_of(const void *record)
+{
+    static const vf_result_row rows[] = {{"values", .write = micro_values_of},
+                                         {"k_voxel2", VF_RESULT_FIELD(vf_micro_phase, k_voxel2)},
+                                         {"k_mD", VF_RESULT_FIELD(vf_micro_phase, k_mD)},
+                                         {"porosity", VF_RESULT_FIELD(vf_micro_phase, porosity)},
+                                         {"share", VF_RESULT_FIELD(vf_micro_phase, share)},
+                                         {0}};
+    const vf_perm_result *result = record;
+    return vf_results_list(rows, result->micro, result->micro_count);
+}
+
 static json_t *reported_options_of(const void *record)
 {
     const vf_perm_result *result = record;
@@ -257,6 +281,8 @@ const vf_result_row vf_perm_result_rows[] = {
     {"image", RESULT(image)},
     {"storage", .rows = storage_rows},
     {"pore", .write = pore_of},
+    {"micro", .write = micro_of},
+    {"depth_m", RESULT(depth)},
     {"crop", RESULT(crop)},
     {"voxel_source", RESULT(voxel_source)},
     {NULL, RESULT_AS(vf_result_sample, sample)},

@@ -79,10 +79,11 @@ static double choose_viscosity(const workspace *w)
     if (w->options->lattice_viscosity > 0)
         return w->options->lattice_viscosity;
     if (!is_accelerated(w))
-        return vf_steady_plain_viscosity(domain, domain->all_cells / vf_voxel_count(size),
+        return vf_steady_plain_viscosity(vf_grid_radius(w->grid),
+                                         domain->all_cells / vf_voxel_count(size),
                                          (double)size[w->plan.axis]);
     return w->guess.states ? vf_guess_viscosity(&w->guess, domain)
-                           : vf_steady_accelerated_viscosity(domain);
+                           : vf_steady_accelerated_viscosity(vf_grid_radius(w->grid));
 }
 
 static vf_status resume_flow(workspace *w, vf_flow flow)
@@ -115,7 +116,7 @@ static vf_status start_grid(workspace *w)
     vf_perm_run *run = w->run;
     vf_device *device = w->runner->device;
     const vf_domain *finest = &w->runner->grids.levels[0].domain;
-    vf_flow flow = {0};
+    vf_flow flow = {.model = w->plan.resistances ? VF_BRINKMAN : VF_STOKES};
     flow.force[w->plan.axis] = BODY_FORCE;
     VF_TRY(vf_grid_load(device, w->options->precision, w->grid));
     VF_TRY(run->snapshot.blocks ? resume_flow(w, flow) : start_flow(w, flow));
@@ -150,7 +151,10 @@ static void record_estimate(const workspace *w)
         run->k[i] = w->solve.k_per_flow * estimate->flow[i];
     run->k_field = w->solve.k_per_flow * estimate->field_flow;
     run->tortuosity = estimate->tortuosity;
-    run->throat_width = estimate->throat_width * vf_perm_plan_cell(w->runner->plan, w->plan.refine);
+    run->porous_share = fmin(fmax(estimate->porous_share, 0), 1);
+    if (!w->plan.resistances) /* Under a drag, the flow no longer tells the width of the throats. */
+        run->throat_width =
+            estimate->throat_width * vf_perm_plan_cell(w->runner->plan, w->plan.refine);
 }
 
 static bool needs_f64(const workspace *w)
@@ -307,9 +311,14 @@ vf_status vf_perm_run_solve(vf_perm_runner *runner, const vf_part *flowing, int 
         *run = blank_run();
     if (run->steps >= options->max_steps)
         return VF_OK;
+    const vf_micro *micro = &runner->plan->micro;
+    const vf_resistances resistances =
+        vf_micro_resistances(micro, vf_perm_plan_cell(runner->plan, options->refine << finer));
     workspace w = {runner, options,
                    .plan = {flowing, options->refine << finer, vf_perm_plan_box(runner->plan, axis),
-                            .axis = axis},
+                            .axis = axis,
+                            .resistances = vf_micro_has_drag(micro) ? &resistances : NULL,
+                            .labels = runner->labels},
                    .run = run};
     const vf_status status = solve_in_any_precision(&w);
     vf_guess_free(&w.guess);

@@ -45,6 +45,7 @@ vf_estimate vf_estimate_of_field(const vf_measurement *measured, int axis)
     vf_estimate estimate = {.field_flow = scale * totals->velocity[axis],
                             .tortuosity = totals->speed / along,
                             .throat_width = sqrt(10 * scale * totals->speed_squared / along),
+                            .porous_share = totals->porous_work / (measured->force * along),
                             .error = 1,
                             .latest_error = 1};
     for (int i = 0; i < 3; i++)
@@ -57,13 +58,17 @@ vf_estimate vf_estimate_of_field(const vf_measurement *measured, int axis)
 /* These are relative errors. */
 typedef struct {
     double pressure, viscous, rounding;
+    /* Under a drag, the error is judged as if no cell were tighter than this permeability, and the
+     * second covers those that are. */
+    double permeability, tight;
 } error_parts;
 
 /* The error of the adjoint estimate is the dissipation of the flow's own error, as a share of the
  * flow's. Rounding matters where a high pressure drives a slow flow, and where a wide pore gains
  * less in a step than its velocity can resolve. */
-static error_parts find_parts(const vf_measurement *measured, int axis)
+static error_parts find_parts(const vf_steady_goal *goal, const vf_measurement *measured)
 {
+    const int axis = goal->axis;
     const vf_totals *totals = &measured->totals;
     const double dissipation = measured->force * fabs(totals->velocity[axis]);
     const double scale = 1 / (dissipation * (double)(measured->interval * measured->interval));
@@ -71,14 +76,25 @@ static error_parts find_parts(const vf_measurement *measured, int axis)
     const double of_k =
         (pairing / sqrt(measured->partial_sums) / 2 + totals->speed_squared) / dissipation;
     const double of_speed = sqrt(measured->cells * pairing) / totals->speed;
-    return (error_parts){scale * measured->viscosity * fabs(measured->norms.pressure),
+    error_parts parts = {scale * measured->viscosity * fabs(measured->norms.pressure),
                          scale * measured->norms.viscous / measured->viscosity,
-                         measured->epsilon * fmax(of_k, of_speed / TORTUOSITY_ALLOWANCE)};
+                         measured->epsilon * fmax(of_k, of_speed / TORTUOSITY_ALLOWANCE),
+                         measured->drag ? measured->drag->least_permeability : INFINITY, 0};
+    /* Tight cells settle very slowly, and need not if they hardly dissipate. */
+    const double tight = LEAST_FACTOR * measured->viscosity * totals->tight_loss / dissipation;
+    if (measured->drag && measured->drag->loose_permeability > parts.permeability &&
+        tight < goal->tolerance / 2) {
+        parts.permeability = measured->drag->loose_permeability;
+        parts.tight = tight;
+    }
+    return parts;
 }
 
-static double residual_of(error_parts parts)
+static double residual_of(const vf_measurement *measured, error_parts parts)
 {
-    return PRESSURE_WEIGHT * parts.pressure + parts.viscous;
+    const double excess =
+        measured->drag ? vf_drag_network_excess(measured->drag, parts.permeability) : 1;
+    return PRESSURE_WEIGHT * excess * parts.pressure + parts.viscous;
 }
 
 /* The field's own error is of first order, so it goes as the root of the residual. */
@@ -90,14 +106,15 @@ static double error_of_residual(const vf_steady_goal *goal, double residual, dou
 /* The change of k for the fall of the residual shows how much error a unit of it stands for. That
  * change also covers what happens within the aggregates, which they cannot see. */
 static double find_error(const vf_steady_goal *goal, const vf_measurement *measured,
-                         const vf_estimate *before, const vf_estimate *now)
+                         error_parts parts, const vf_estimate *before, const vf_estimate *now)
 {
     const double flow = now->flow[goal->axis], change = fabs(before->flow[goal->axis] / flow - 1);
     const double factor = 2 * change / fmax(before->residual - now->residual, 0);
     const double field_error = fabs(now->field_flow / flow - 1);
-    /* Pressure diffuses across an aggregate in a typical throat in about this many intervals. */
-    const double diffusion = 120 * measured->viscosity /
-                             (now->throat_width * now->throat_width * (double)measured->interval);
+    /* Pressure diffuses across an aggregate in a typical throat, or in the tightest porous phase,
+     * in about this many intervals. */
+    const double squared = fmin(now->throat_width * now->throat_width, 10 * parts.permeability);
+    const double diffusion = 120 * measured->viscosity / (squared * (double)measured->interval);
     const double errors[] = {
         change * fmax(diffusion, 1) +
             error_of_residual(goal, now->residual, fmax(fmin(factor, MOST_FACTOR), LEAST_FACTOR)),
@@ -119,14 +136,14 @@ static void update_estimate(vf_convergence *state, const vf_steady_goal *goal,
     const vf_estimate before = state->estimate;
     vf_estimate *now = &state->estimate;
     *now = vf_estimate_of_field(measured, goal->axis);
-    now->residual = residual_of(parts);
+    now->residual = residual_of(measured, parts);
     if (LEAST_FACTOR * now->residual < 1)
         now->flow[goal->axis] -= measured->viscosity * measured->totals.pairing_change /
                                  (6 * measured->force * measured->force);
-    now->latest_error = find_error(goal, measured, &before, now);
+    now->latest_error = find_error(goal, measured, parts, &before, now);
     /* An oscillating error may pass through zero in one interval, but not in two. */
     const double error = fmax(now->latest_error, before.latest_error / 2);
-    now->error = before.latest_error < 1 ? fmin(error + parts.rounding, 1) : 1;
+    now->error = before.latest_error < 1 ? fmin(error + parts.rounding + parts.tight, 1) : 1;
     if (now->error < before.error)
         now->decay_steps = (double)measured->interval / log(before.error / now->error);
     /* The longer a solve takes, the likelier it is that rounding holds it back. */
@@ -138,8 +155,8 @@ static void update_estimate(vf_convergence *state, const vf_steady_goal *goal,
 void vf_convergence_verify(vf_convergence *state, const vf_steady_goal *goal,
                            const vf_measurement *measured)
 {
-    const error_parts parts = find_parts(measured, goal->axis);
-    const double error = error_of_residual(goal, residual_of(parts), LEAST_FACTOR);
+    const error_parts parts = find_parts(goal, measured);
+    const double error = error_of_residual(goal, residual_of(measured, parts), LEAST_FACTOR);
     state->estimate.error = fmin(fmax(state->estimate.error, error + parts.rounding), 1);
 }
 
@@ -180,14 +197,14 @@ static void choose_viscosity(vf_convergence *state, const vf_measurement *measur
         state->viscosity < depth * VF_VISCOSITY_PER_DEPTH)
         state->viscosity *= 2;
     else if (state->pressure_error > LOWERING_RATIO * state->viscous_error &&
-             state->viscosity > 2 * LEAST_VISCOSITY)
+             state->viscosity > 2 * fmin(LEAST_VISCOSITY, sqrt(parts.permeability) / 4))
         state->viscosity /= 2;
 }
 
 double vf_convergence_add(vf_convergence *state, const vf_steady_goal *goal,
                           const vf_measurement *measured)
 {
-    const error_parts parts = find_parts(measured, goal->axis);
+    const error_parts parts = find_parts(goal, measured);
     update_estimate(state, goal, measured, parts);
     if (!goal->is_accelerated)
         return 0;

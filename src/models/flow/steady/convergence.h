@@ -28,6 +28,7 @@ typedef struct {
     vf_residual_norms norms;
     /* The rounding errors follow from these. */
     double epsilon, cells, partial_sums;
+    const vf_drag *drag; /* It is NULL in Stokes flow. */
 } vf_measurement;
 
 /* An estimate's flows are totals of the velocity, for a unit force and a unit viscosity. */
@@ -36,6 +37,7 @@ typedef struct {
     double field_flow; /* This is the field's own total along the force. */
     double tortuosity;
     double throat_width; /* It is in cells. */
+    double porous_share; /* This share of the flow is in porous cells. */
     double residual;     /* This is the error of k that the residual alone suggests. */
     /* These two are relative errors, and 1 while nothing is known. The first covers the latest two
      * intervals, and the second only the last. */

@@ -24,6 +24,7 @@ static void grid_free(vf_grid *grid)
     vf_solver_free(&grid->solver);
     vf_hierarchy_free(&grid->hierarchy);
     vf_aggregates_free(&grid->aggregates);
+    vf_drag_free(&grid->drag);
     vf_domain_free(&grid->domain);
     vf_part_free(&grid->pores);
     *grid = (vf_grid){0};
@@ -51,6 +52,12 @@ uint64_t vf_grids_bytes(const vf_grids *grids)
         if (grid->solver.device)
             bytes += grid->solver.device_bytes + vf_residual_bytes(&grid->residual);
     return bytes;
+}
+
+double vf_grid_radius(const vf_grid *grid)
+{
+    return grid->drag.of_cell ? 2 * grid->drag.mean_reach
+                              : grid->domain.all_cells / grid->domain.wall_area;
 }
 
 static bool has_minor_faces(const vf_domain *domain)
@@ -82,8 +89,12 @@ static vf_status prepare_grid(vf_context *context, const vf_grid_plan *plan, vf_
     const bool is_open = has_minor_faces(&grid->domain);
     grid->suits_every_axis = is_open && vf_domain_can_turn(&grid->domain, &plan->box);
     VF_TRY(vf_progress(context, -1, "%c: building the pore network", 'x' + plan->axis));
-    VF_TRY(
-        vf_aggregates_build_for_turns(context, &grid->domain, is_open ? 7 : 0, &grid->aggregates));
+    if (plan->resistances)
+        VF_TRY(vf_drag_create(context, &grid->domain, plan->flowing, plan->refine, plan->labels,
+                              plan->resistances, &grid->drag));
+    VF_TRY(vf_aggregates_build_with_drag(context, &grid->domain, is_open ? 7 : 0,
+                                         plan->resistances ? &grid->drag : NULL,
+                                         &grid->aggregates));
     return vf_hierarchy_build(context, &grid->aggregates.network, &grid->hierarchy);
 }
 
@@ -132,7 +143,8 @@ static vf_status prepare_levels(vf_context *context, const vf_grid_plan *plan, v
         vf_part_free(pores);
         if (grid > grids->levels && !keeps_its_walls(&grid->domain, &grid[-1].domain))
             return VF_OK;
-        if (++grids->count < plan->most_grids && is_worth_binning(&grid->domain))
+        if (++grids->count < plan->most_grids && !plan->resistances &&
+            is_worth_binning(&grid->domain))
             VF_TRY(bin_pores(context, plan, &grid->pores, pores, &is_alike));
         if (!is_alike)
             return VF_OK;
@@ -167,6 +179,7 @@ vf_status vf_grid_load(vf_device *device, vf_precision precision, vf_grid *grid)
     if (grid->solver.device)
         return turn(device->context, grid);
     VF_TRY(vf_solver_create(device, &grid->domain, precision, &grid->solver));
+    VF_TRY(grid->drag.of_cell ? vf_solver_add_drag(&grid->solver, &grid->drag) : VF_OK);
     VF_TRY(vf_residual_create(&grid->solver, &grid->aggregates, &grid->hierarchy, &grid->residual));
     vf_hierarchy_free(&grid->hierarchy);
     vf_aggregates_free_tables(&grid->aggregates);

@@ -11,6 +11,7 @@
 typedef struct {
     vf_part pores;
     vf_domain domain;
+    vf_drag drag; /* It is zeroed unless the plan has resistances. */
     vf_aggregates aggregates;
     vf_hierarchy hierarchy;
     bool suits_every_axis;
@@ -32,6 +33,9 @@ typedef struct {
     int axis;
     vf_precision precision;
     int most_grids;
+    /* Unless the resistances are NULL, the flow is Brinkman's, and has only one grid. */
+    const vf_resistances *resistances;
+    const vf_volume *labels;
 } vf_grid_plan;
 
 /* Builds the grids on the host, or turns those of another axis. It needs no device. The caller
@@ -40,6 +44,9 @@ vf_status vf_grids_prepare(vf_context *context, const vf_grid_plan *plan, vf_gri
 void vf_grids_free(vf_grids *grids);
 /* Returns the memory that the grids hold on this rank's device. */
 uint64_t vf_grids_bytes(const vf_grids *grids);
+
+/* Returns the hydraulic radius, which is a slit's half-width, or what stands for it under drag. */
+double vf_grid_radius(const vf_grid *grid);
 
 /* Gives a prepared grid its solver, which is not yet started, and its residual. */
 vf_status vf_grid_load(vf_device *device, vf_precision precision, vf_grid *grid);

@@ -19,15 +19,14 @@ enum { INTERVALS_PER_PAUSE = 5 };
  * in about L² ν φ / k. The two times are equal at ν ~ r √(k/φ) / L. Since k is not yet known, k/φ ~
  * φ r² stands in for it, with r the hydraulic radius. The constant is fitted to rock, felt,
  * electrodes and sphere packs. */
-double vf_steady_plain_viscosity(const vf_domain *domain, double porosity, double length)
+double vf_steady_plain_viscosity(double radius, double porosity, double length)
 {
-    const double radius = domain->all_cells / domain->wall_area;
     return fmin(fmax(1.6 * radius * radius * sqrt(porosity) / length, 0.002), 2);
 }
 
-double vf_steady_accelerated_viscosity(const vf_domain *domain)
+double vf_steady_accelerated_viscosity(double radius)
 {
-    return VF_VISCOSITY_PER_DEPTH * domain->all_cells / domain->wall_area;
+    return VF_VISCOSITY_PER_DEPTH * radius;
 }
 
 double vf_steady_starting_viscosity(double wanted)
@@ -104,7 +103,8 @@ static vf_measurement blank_measurement(const vf_steady_solve *solve)
                             .epsilon =
                                 solver->precision == VF_PRECISION_F64 ? DBL_EPSILON : FLT_EPSILON,
                             .cells = solver->domain->all_cells,
-                            .partial_sums = solver->all_partial_sums};
+                            .partial_sums = solver->all_partial_sums,
+                            .drag = solver->drag};
 }
 
 static int64_t interval_end(const vf_steady_solve *solve)

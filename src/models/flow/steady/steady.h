@@ -21,8 +21,8 @@ typedef struct {
 /* These return the lattice viscosity at which a domain should converge soonest: the first for plain
  * time stepping in a sample `length` voxels long, the second as a start for the
  * accelerated solver. */
-double vf_steady_plain_viscosity(const vf_domain *domain, double porosity, double length);
-double vf_steady_accelerated_viscosity(const vf_domain *domain);
+double vf_steady_plain_viscosity(double radius, double porosity, double length);
+double vf_steady_accelerated_viscosity(double radius);
 /* A flow that was guessed has no stress yet. It starts at this viscosity, and the solve then raises
  * it to the one that is wanted. */
 double vf_steady_starting_viscosity(double wanted);
