@@ -59,6 +59,16 @@ def test_a_very_tight_phase_is_a_wall():
     assert tight.micro_flow_share < 1e-4
 
 
+@pytest.mark.parametrize("around", [{"pore": 0}, {}])
+def test_a_barrier_that_leaks_through_edges_is_warned_of(around):
+    y, x = np.indices((12, 24))
+    micro = {1: "1e-4voxel2"} | ({} if around else {0: "1voxel2"})
+    for thickness in (1, 2):
+        image = ((x - y >= 6) & (x - y < 6 + thickness)).astype(np.uint8)
+        result = voxflow.permeability(image, micro=micro, sides="slip", **around, **OPTIONS)
+        assert any("leak" in text for text in result.warnings) == (thickness == 1)
+
+
 def test_k_is_independent_of_the_lattice_viscosity():
     image, exact = three_phases((24, 20, 18)), {"micro": MICRO, "tol": 1e-7}
     first, *others = (
@@ -193,6 +203,8 @@ def test_batches_and_cubes_take_the_phases():
         ("--micro 1=1e-15voxel2", "f64 holds 1e-12"),
         ("--micro 1=1voxel2 --uncertainty", "not for --micro"),
         ("--micro 1=1voxel2 --denoise", "--denoise"),
+        ("--micro 1=1voxel2 --trim", "with --crop"),
+        ("--depth 5um --voxel 1um --crop 0:19,0:10,0:1 --axis z", "the floor and the lid"),
         ("--depth 5um --voxel 1um", "is for a 2D image"),
         ("--depth 5um --crop 0:19,0:10,0:1", "needs a voxel size"),
     ],

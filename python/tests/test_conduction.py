@@ -150,6 +150,23 @@ def test_a_plug_conducts_as_its_material_does():
         assert result.axes["z"].effective == pytest.approx(1 / 3.25, rel=0.01)
 
 
+def test_the_outside_adds_neither_solid_nor_a_staircase():
+    image = np.full((8, 20, 20), 9, np.uint8)
+    image[:, 3:17, 3:17] = 1
+    for grid in (None, 0.5):
+        result = voxflow.conduct(image, 1, outside=9, axis="z", resample=grid, **CPU)
+        assert (result.porosity, result.axes["z"].effective) == (1, pytest.approx(1))
+        assert not any("staircase" in text for text in result.warnings)
+
+
+def test_several_phases_get_the_warnings_of_a_plug_and_of_a_coarse_grid():
+    plug = media.plug(media.mask((40, 40, 30), wavelength=7), 0, (20, 20), 17)
+    options = {"phases": {0: 1, 1: 1e-3}, "axis": "z", "fields": False, **CPU}
+    assert any("cylinder" in text for text in voxflow.conduct(plug, **options).warnings)
+    coarse = voxflow.conduct(plug, resample=0.5, **options)
+    assert any("lost or thickened" in text for text in coarse.warnings)
+
+
 def test_the_staircase_costs_about_what_the_warning_says():
     def solve(side):
         mask = media.mask((side,) * 3, wavelength=side / 3)
@@ -260,6 +277,7 @@ def test_batches_and_cubes_agree_with_single_solves():
         ("--phase 0=1 --pore 1", "not both"),
         ("--phase 0=1 --phase 1=1e-6 --precision f32", "f32 holds 10000"),
         ("--phase 0=1 --phase 1=1e-15", "f64 holds 1e+12"),
+        ("--phase 0=1 --phase 1=2 --trim", "with --crop"),
         ("--pore 0 --precision f16", "f16 cannot"),
         ("--pore 0 --precision f32 --tol 1e-9", "f32 cannot reach"),
     ],

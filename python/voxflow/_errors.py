@@ -1,12 +1,12 @@
 """The library's statuses as exceptions."""
 
-from voxflow._results import Batch, Flow, Permeability
+from voxflow._results import Batch, Conduction, Flow, Permeability
 
 
 class VoxflowError(Exception):
     """The base of all of voxflow's errors. `result` is what was found before it, if anything."""
 
-    result: Permeability | Batch | Flow | None = None
+    result: Permeability | Conduction | Batch | Flow | None = None
 
 
 class InputError(VoxflowError, ValueError):
@@ -14,7 +14,7 @@ class InputError(VoxflowError, ValueError):
 
 
 class NotConvergedError(VoxflowError, RuntimeError):
-    """The step limit was reached. `result` has the estimate so far."""
+    """The limit of steps or iterations was reached. `result` has the estimate so far."""
 
 
 class DivergedError(VoxflowError, RuntimeError):

@@ -56,8 +56,6 @@ json_t *vf_result_voxel_type(const void *value)
     return vf_json_text(vf_voxel_type_name(*(const vf_voxel_type *)value));
 }
 
-/* The recursion is as deep as the tables are nested, and those are constant. */
-// NOLINTNEXTLINE(misc-no-recursion)
 json_t *vf_result_tensor(const void *value)
 {
     json_t *rows = json_array();
@@ -66,6 +64,8 @@ json_t *vf_result_tensor(const void *value)
     return rows;
 }
 
+/* The recursion is as deep as the tables are nested, and those are constant. */
+// NOLINTNEXTLINE(misc-no-recursion)
 json_t *vf_results_add(json_t *object, const vf_result_row *rows, const void *record)
 {
     for (const vf_result_row *row = rows; row->write || row->rows; row++) {

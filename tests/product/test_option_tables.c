@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const studies[] = {"perm", "batch", "rev", "info", "run", "tunnel"};
+static const char *const studies[] = {"perm",        "batch", "rev", "conduct", "conduct_batch",
+                                      "conduct_rev", "info",  "run", "tunnel"};
 
 static size_t size_of_kind(vf_option_kind kind)
 {
@@ -39,7 +40,8 @@ static void every_row_fits_its_field_and_shares_it_with_no_other(void **state)
             assert_true(row->offset > 0 && row->offset + row->size <= row->owner_size);
             assert_int_equal(row->count_offset > 0, row->kind == VF_OPTION_VALUE_LIST ||
                                                         row->kind == VF_OPTION_COUNT_LIST ||
-                                                        row->kind == VF_OPTION_SETTING_LIST);
+                                                        row->kind == VF_OPTION_SETTING_LIST ||
+                                                        row->kind == VF_OPTION_PHASE_LIST);
             assert_int_equal(!row->value_name, row->kind == VF_OPTION_SWITCH);
             for (size_t j = 0; j < i; j++) {
                 const vf_option *other = vf_option_at(studies[s], j);
@@ -55,8 +57,12 @@ static void every_row_fits_its_field_and_shares_it_with_no_other(void **state)
 static void the_help_lists_every_flag_in_the_tables_order(void **state)
 {
     for (size_t s = 0; s < COUNT(studies); s++) {
-        const char *rest =
-            shell("voxflow %s --help", strcmp(studies[s], "batch") == 0 ? "perm" : studies[s]).out;
+        if (strcmp(studies[s], "conduct_rev") == 0) /* Its help points to that of conduct. */
+            continue;
+        const char *command = strcmp(studies[s], "batch") == 0           ? "perm"
+                              : strcmp(studies[s], "conduct_batch") == 0 ? "conduct"
+                                                                         : studies[s];
+        const char *rest = shell("voxflow %s --help", command).out;
         const vf_option *row = NULL;
         for (size_t i = 0; (row = vf_option_at(studies[s], i)); i++) {
             if (!row->flag)

@@ -115,7 +115,8 @@ static vf_status read_inside(vf_context *context, const vf_sample *sample, vf_pa
     vf_status status = vf_sample_filter(context, sample, VF_SHOWS_EXTENT, &extent);
     if (status == VF_OK && vf_sample_is_resampled(sample))
         status = vf_filter_resample(context, &grid, &extent);
-    const vf_selection selection = {extent, &(vf_value_range){-FLT_MAX, 0.5}, 1, sample->box};
+    /* A cell that is half outside can be no pore, so it must not count as the sample's solid. */
+    const vf_selection selection = {extent, &(vf_value_range){-FLT_MAX, 0.499}, 1, sample->box};
     if (status == VF_OK)
         status = vf_selection_read(context, selection, inside);
     vf_image_free(extent);

@@ -98,3 +98,22 @@ vf_status vf_sample_share_phases(vf_context *context, const vf_sample_masks *mas
         shares[phase] /= masks->cells;
     return VF_OK;
 }
+
+vf_status vf_sample_select_phases(vf_context *context, const vf_sample_masks *masks,
+                                  const vf_volume *labels, const double *coefficients, size_t count,
+                                  double least, vf_sample_masks *selected)
+{
+    vf_value_range chosen[VF_MAX_PHASES];
+    size_t chosen_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (coefficients[i] >= least)
+            chosen[chosen_count++] = (vf_value_range){(double)i + 1, (double)i + 1};
+    *selected = *masks;
+    selected->pores = (vf_part){0};
+    VF_TRY(vf_volume_select(context, labels, chosen, chosen_count, &selected->pores));
+    for (int64_t word = 0; word < vf_mask_words(masks->pores.mask.size); word++)
+        selected->pores.mask.bits[word] &= masks->pores.mask.bits[word];
+    VF_TRY(vf_part_count(context, &selected->pores, &selected->porosity));
+    selected->porosity /= masks->cells;
+    return VF_OK;
+}

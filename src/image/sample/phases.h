@@ -22,7 +22,7 @@ vf_status vf_phase_list_parse(vf_context *context, vf_phase_list *list, const ch
 /* Takes back the phase that was added last. */
 void vf_phase_list_drop(vf_phase_list *list);
 
-/* Every rank calls these two. */
+/* Every rank calls the rest. */
 
 /* Gives this rank's slab of the sample's box, with the label i + 1 for phase i. Only the labels of
  * the sample's pores mean anything. The caller frees the volume, after a failure too. */
@@ -31,5 +31,11 @@ vf_status vf_sample_read_labels(vf_context *context, const vf_sample *sample,
 /* Gives each phase's share of the sample. The masks must be in slabs, as they were read. */
 vf_status vf_sample_share_phases(vf_context *context, const vf_sample_masks *masks,
                                  const vf_volume *labels, double shares[VF_MAX_PHASES]);
+/* Gives masks whose pores are those of the phases with a coefficient of at least `least`. The masks
+ * must be in slabs, and must outlive these. The caller frees their `pores` alone, after a failure
+ * too. */
+vf_status vf_sample_select_phases(vf_context *context, const vf_sample_masks *masks,
+                                  const vf_volume *labels, const double *coefficients, size_t count,
+                                  double least, vf_sample_masks *selected);
 
 #endif

@@ -136,3 +136,24 @@ vf_status vf_sample_vet_voxel(vf_context *context, const vf_image *image,
         vf_note(context, "--voxel overrides the %g µm of %s", 1e6 * header->metres, header->source);
     return VF_OK;
 }
+
+vf_status vf_phases_check_sample(vf_context *context, const vf_sample_options *options,
+                                 const char *option)
+{
+    if (!options->denoise && !options->trim)
+        return VF_OK;
+    return VF_FAIL(context, VF_BAD_INPUT,
+                   "%s tells only pore from solid, and not the phases of %s%s",
+                   options->trim ? "--trim" : "--denoise", option,
+                   options->trim ? "; cut off any open layers with --crop" : "");
+}
+
+void vf_phases_warn_of_coarsening(const vf_sample *sample, vf_warnings *warnings)
+{
+    if (sample->options.resample < 1)
+        vf_warnings_add(
+            warnings,
+            "on this coarser grid, a layer of any phase that is under %.2g voxels thick "
+            "may be lost or thickened; check the phases' shares",
+            2 / sample->options.resample);
+}

@@ -64,4 +64,10 @@ vf_status vf_sample_summarise(vf_context *context, void *arena, const vf_sample 
 /* Writes the keys `voxel_sides_m` and `sample`, given a pointer to a summary's pointer. */
 vf_result_writer vf_result_sample;
 
+/* Refuses the options that tell only pore from solid. `option` is the flag of the phases. */
+vf_status vf_phases_check_sample(vf_context *context, const vf_sample_options *options,
+                                 const char *option);
+/* Adds a warning if the sample's grid is coarser than its image. */
+void vf_phases_warn_of_coarsening(const vf_sample *sample, vf_warnings *warnings);
+
 #endif

@@ -80,12 +80,14 @@ static vf_status describe_sample(vf_conduct_study *study)
 static vf_status warn_of_staircase(vf_conduct_study *study)
 {
     const vf_sample_masks *masks = &study->masks;
-    vf_texture texture;
+    vf_texture texture, outline = {0};
+    VF_TRY(masks->inside.extents ? vf_texture_measure(study->context, &masks->inside, &outline)
+                                 : VF_OK);
     VF_TRY(vf_texture_measure(study->context, &masks->pores, &texture));
     const double faces = __builtin_popcount(vf_sample_long_axes(&study->plan.sample)) *
-                         texture.walls * vf_voxel_count(masks->box.size) /
-                         (masks->porosity * masks->cells);
-    if (LOSS_PER_WALL_FACE * faces > NOTABLE_LOSS)
+                         (texture.walls - masks->porosity * outline.walls) *
+                         vf_voxel_count(masks->box.size) / (masks->porosity * masks->cells);
+    if (masks->porosity > 0 && LOSS_PER_WALL_FACE * faces > NOTABLE_LOSS)
         vf_warnings_add(&study->plan.warnings,
                         "if this is a scan of smooth surfaces, their staircase makes the effective "
                         "conductivity roughly %.0f%% too low; --resample %g would cut that by a "
@@ -93,6 +95,25 @@ static vf_status warn_of_staircase(vf_conduct_study *study)
                         100 * fmin(LOSS_PER_WALL_FACE * faces, 0.5),
                         2 * study->plan.sample.options.resample);
     return VF_OK;
+}
+
+/* Air round a plug, and open layers, matter if they are among the best conductors. */
+static vf_status inspect(vf_conduct_study *study)
+{
+    vf_context *context = study->context;
+    vf_conduct_plan *plan = &study->plan;
+    const vf_faces faces = vf_conduct_faces(plan);
+    if (!study->labels.extents)
+        return vf_faces_inspect(context, faces, &plan->sample, &study->masks, &plan->warnings);
+    vf_sample_masks best;
+    vf_phases_warn_of_coarsening(&plan->sample, &plan->warnings);
+    vf_status status =
+        vf_sample_select_phases(context, &study->masks, &study->labels, plan->conductivity,
+                                plan->phases.count, plan->greatest / 2, &best);
+    if (status == VF_OK)
+        status = vf_faces_inspect(context, faces, &plan->sample, &best, &plan->warnings);
+    vf_part_free(&best.pores);
+    return status;
 }
 
 static vf_status read_sample(vf_conduct_study *study)
@@ -113,9 +134,7 @@ static vf_status read_sample(vf_conduct_study *study)
         VF_TRY(vf_sample_read_labels(context, &plan->sample, &plan->phases, &study->labels));
     study->result->read_seconds = vf_seconds() - started;
     VF_TRY(describe_sample(study));
-    if (!plan->is_part)
-        VF_TRY(vf_faces_inspect(context, vf_conduct_faces(plan), &plan->sample, &study->masks,
-                                &plan->warnings));
+    VF_TRY(plan->is_part ? VF_OK : inspect(study));
     VF_TRY(vf_faces_check_sides(context, vf_conduct_faces(plan), &study->masks, &plan->warnings));
     VF_TRY(warn_of_staircase(study));
     return warn(study, &plan->warnings);
@@ -183,7 +202,7 @@ static vf_status require_convergence(const vf_conduct_study *study)
             continue;
         if (!study->progress.runs[axis].descent.is_limited_by_rounding)
             return VF_FAIL(study->context, VF_NOT_CONVERGED,
-                           "not converged along %c within %lld iterations, so the result is an "
+                           "not converged along %c by iteration %lld, so the result is an "
                            "upper bound; raise --max-iterations or --tol",
                            'x' + axis, (long long)options->max_iterations);
         return VF_FAIL(study->context, VF_NOT_CONVERGED,

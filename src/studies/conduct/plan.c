@@ -125,9 +125,7 @@ static vf_status take_options(vf_context *context, vf_image *image, const vf_con
     } else {
         plan->conductivity[0] = plan->greatest = 1;
     }
-    if (plan->phases.count > 1 && sample->denoise)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "--denoise is for one phase, not for several of --phase");
+    VF_TRY(plan->phases.count > 1 ? vf_phases_check_sample(context, sample, "--phase") : VF_OK);
     return choose_precision(context, image && !plan->is_part, plan);
 }
 

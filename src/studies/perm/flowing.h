@@ -11,4 +11,10 @@ vf_status vf_perm_flowing_find(vf_context *context, const vf_perm_plan *plan,
                                const vf_sample_masks *masks, vf_perm_result *result,
                                vf_part flowing[3], double counts[3]);
 
+/* Warns of what will mislead in a sample with micro-porous phases. The masks must be in slabs, as
+ * they were read. Every rank calls it. */
+vf_status vf_perm_phases_inspect(vf_context *context, const vf_perm_plan *plan,
+                                 const vf_sample_masks *masks, const vf_volume *labels,
+                                 vf_warnings *warnings);
+
 #endif

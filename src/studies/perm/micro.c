@@ -48,7 +48,7 @@ static vf_status add_phase(vf_context *context, const char *text, vf_micro *micr
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--micro %.60s has %s; give one above 0, or leave a solid phase out", text,
                        value < 0 ? "a negative permeability" : "a permeability of 0");
-    if (comma && !(porosity > 0 && porosity < 1))
+    if (comma && !(porosity >= 0 && porosity < 1))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--micro %.60s has a porosity of %g; give a share between 0 and 1", text,
                        porosity);
@@ -69,14 +69,14 @@ vf_status vf_micro_parse(vf_context *context, const vf_perm_options *options,
                        count > 0 ? "--micro" : "--depth");
     if (count == 0)
         return VF_OK;
-    if (sample->denoise ||
-        (sample->pore_count > 0 && (isnan(sample->pore->low) || isnan(sample->pore->high))))
+    VF_TRY(vf_phases_check_sample(context, sample, "--micro"));
+    if (sample->pore_count > 0 && (isnan(sample->pore->low) || isnan(sample->pore->high)))
         return VF_FAIL(context, VF_BAD_INPUT,
-                       "--micro needs the values of every phase, and no %s; give ranges, as in "
-                       "--pore 0:59 --micro 60:119=10mD",
-                       sample->denoise ? "--denoise" : "threshold of dark or bright");
+                       "--micro needs the values of every phase, and no threshold of dark or "
+                       "bright; give ranges, as in --pore 0:59 --micro 60:119=10mD");
     micro->first = sample->pore_count > 0;
     micro->porosity[0] = 1;
+    micro->permeability[0] = INFINITY;
     if (micro->first)
         VF_TRY(vf_phase_list_add(context, &micro->phases,
                                  (vf_phase_values){.ranges = sample->pore,

@@ -16,7 +16,8 @@ typedef struct {
     /* Without --micro the list is empty. With it, any open pores are the phase before `first`. */
     vf_phase_list phases;
     size_t first;
-    double permeability[VF_MAX_PHASES]; /* Once scaled, these are in voxel². */
+    double permeability[VF_MAX_PHASES]; /* Once scaled, these are in voxel². An open pore's is
+                                           infinite. */
     bool is_in_m2[VF_MAX_PHASES];
     double porosity[VF_MAX_PHASES]; /* It is NaN if it was not given. */
     double depth;                   /* It is in voxels, or 0 if it is infinite. */

@@ -135,32 +135,6 @@ static vf_status check_before_linking(perm_study *study)
     return may_link ? VF_OK : vf_perm_await_device(&study->runner);
 }
 
-/* Air round a plug and open layers show in the open pores, and not in the micro-porous voxels. */
-static vf_status inspect(const perm_study *study, vf_warnings *warnings)
-{
-    vf_context *context = study->context;
-    const vf_perm_plan *plan = &study->plan;
-    const vf_faces faces = vf_perm_plan_faces(plan);
-    if (!study->runner.labels)
-        return vf_faces_inspect(context, faces, &plan->sample, &study->masks, warnings);
-    if (plan->micro.first == 0)
-        return VF_OK;
-    vf_sample_masks open = study->masks;
-    double count = 0;
-    open.pores = (vf_part){0};
-    vf_status status =
-        vf_volume_select(context, &study->labels, &(vf_value_range){1, 1}, 1, &open.pores);
-    for (int64_t word = 0; status == VF_OK && word < vf_mask_words(open.pores.mask.size); word++)
-        open.pores.mask.bits[word] &= study->masks.pores.mask.bits[word];
-    if (status == VF_OK)
-        status = vf_part_count(context, &open.pores, &count);
-    open.porosity = count / open.cells;
-    if (status == VF_OK)
-        status = vf_faces_inspect(context, faces, &plan->sample, &open, warnings);
-    vf_part_free(&open.pores);
-    return status;
-}
-
 static vf_status read_pores(perm_study *study)
 {
     vf_context *context = study->context;
@@ -178,7 +152,12 @@ static vf_status read_pores(perm_study *study)
     VF_TRY(vf_perm_result_describe(context, &study->plan, &study->masks, study->runner.labels,
                                    study->result));
     vf_warnings warnings = {0};
-    VF_TRY(study->plan.is_part ? VF_OK : inspect(study, &warnings));
+    if (study->runner.labels)
+        VF_TRY(vf_perm_phases_inspect(context, &study->plan, &study->masks, &study->labels,
+                                      &warnings));
+    else if (!study->plan.is_part)
+        VF_TRY(vf_faces_inspect(context, vf_perm_plan_faces(&study->plan), sample, &study->masks,
+                                &warnings));
     VF_TRY(vf_perm_result_warn_all(context, study->result, &warnings));
     return vf_partition_balance(context, &study->masks.pores);
 }

@@ -120,7 +120,14 @@ static vf_status choose_axes(vf_context *context, vf_perm_plan *plan)
     if (options->tensor && options->axes && options->axes != vf_sample_long_axes(&plan->sample))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "--tensor needs the flow along every axis; leave out --axis");
-    return vf_faces_choose_axes(context, &plan->sample, &options->axes);
+    VF_TRY(vf_faces_choose_axes(context, &plan->sample, &options->axes));
+    const unsigned across = options->axes & ~vf_sample_long_axes(&plan->sample);
+    if (options->depth > 0 && across)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "with --depth, nothing can flow along %c, which would cross the floor and "
+                       "the lid; give another --axis",
+                       'x' + __builtin_ctz(across));
+    return VF_OK;
 }
 
 static vf_status take_sample(vf_context *context, vf_image *image, const vf_sample *sample,
