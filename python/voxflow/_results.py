@@ -5,6 +5,7 @@ import dataclasses
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -320,19 +321,31 @@ def take_flow(handle: Handle, spell: Spell) -> Flow:
     )
 
 
+def _axes(
+    kind: Any,
+    document: dict[str, Any],
+    shape: tuple[int, ...],
+    names: tuple[str, str],
+    owner: _Owner,
+    address_of: Callable[[int, bool], int | None],
+) -> dict[str, Any]:
+    """Makes a `kind` of each axis. `names` are those of its vector field and its scalar field."""
+    axes = {}
+    for name, numbers in document["axes"].items():
+        values = {key.name: numbers.get(key.name) for key in dataclasses.fields(kind)}
+        axis = "xyz".index(name)
+        values[names[0]] = owner.view(address_of(axis, True), (*shape, 3))
+        values[names[1]] = owner.view(address_of(axis, False), shape)
+        axes[name] = kind(**{**values, "json": numbers})
+    return axes
+
+
 def _permeability(
     owner: _Owner, handle: Handle, document: dict[str, Any], spell: Spell
 ) -> Permeability:
     shape = tuple(reversed(document["fields"]["size"])) if document["fields"] else (0, 0, 0)
-    axes = {}
-    for name, numbers in document["axes"].items():
-        values = {key.name: numbers.get(key.name) for key in dataclasses.fields(Axis)}
-        axis = "xyz".index(name)
-        values["velocity"] = owner.view(
-            library.vf_perm_result_field(handle, axis, True), (*shape, 3)
-        )
-        values["pressure"] = owner.view(library.vf_perm_result_field(handle, axis, False), shape)
-        axes[name] = Axis(**{**values, "json": numbers})
+    address_of = partial(library.vf_perm_result_field, handle)
+    axes = _axes(Axis, document, shape, ("velocity", "pressure"), owner, address_of)
     arrays = {
         key: None if document[key] is None else np.array(document[key], dtype=np.float64)
         for key in ("tensor_voxel2", "principal_voxel2", "principal_axes")
@@ -359,15 +372,8 @@ def _conduction(
     owner: _Owner, handle: Handle, document: dict[str, Any], spell: Spell
 ) -> Conduction:
     shape = tuple(reversed(document["sample"]["grid"]))
-    axes = {}
-    for name, numbers in document["axes"].items():
-        values = {key.name: numbers.get(key.name) for key in dataclasses.fields(ConductionAxis)}
-        axis = "xyz".index(name)
-        flux = owner.view(library.vf_conduct_result_field(handle, axis, True), (*shape, 3))
-        potential = owner.view(library.vf_conduct_result_field(handle, axis, False), shape)
-        axes[name] = ConductionAxis(
-            **{**values, "flux": flux, "potential": potential, "json": numbers}
-        )
+    address_of = partial(library.vf_conduct_result_field, handle)
+    axes = _axes(ConductionAxis, document, shape, ("flux", "potential"), owner, address_of)
     return Conduction(
         size=tuple(document["size"]),
         porosity=document["porosity"],

@@ -295,7 +295,7 @@ static vf_status build(vf_context *context, pore_space *space, vf_aggregates *ag
     return add_mirror_leaks(context, domain, aggregates, network->leak);
 }
 
-vf_status vf_aggregates_build_with_drag(vf_context *context, const vf_domain *domain, unsigned axes,
+vf_status vf_aggregates_build_for_turns(vf_context *context, const vf_domain *domain, unsigned axes,
                                         vf_drag *drag, vf_aggregates *aggregates)
 {
     *aggregates = (vf_aggregates){0};
@@ -314,16 +314,10 @@ vf_status vf_aggregates_build_with_drag(vf_context *context, const vf_domain *do
     return status;
 }
 
-vf_status vf_aggregates_build_for_turns(vf_context *context, const vf_domain *domain, unsigned axes,
-                                        vf_aggregates *aggregates)
-{
-    return vf_aggregates_build_with_drag(context, domain, axes, NULL, aggregates);
-}
-
 vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
                               vf_aggregates *aggregates)
 {
-    return vf_aggregates_build_for_turns(context, domain, 0, aggregates);
+    return vf_aggregates_build_for_turns(context, domain, 0, NULL, aggregates);
 }
 
 void vf_aggregates_free_tables(vf_aggregates *aggregates)

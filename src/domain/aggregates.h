@@ -27,11 +27,8 @@ vf_status vf_aggregates_build(vf_context *context, const vf_domain *domain,
 /* Makes edges that stay valid when vf_domain_turn() puts mirrors on any of `axes`, which has a bit
  * for each. Their faces never count as walls in the depths: a network that underestimates the
  * conductance at a mirror makes the correction diverge. It overestimates that beside a wall of the
- * box instead, which matters only if those walls are most of the sample's. */
+ * box instead, which matters only if those walls are most of the sample's. `drag` may be NULL. */
 vf_status vf_aggregates_build_for_turns(vf_context *context, const vf_domain *domain, unsigned axes,
-                                        vf_aggregates *aggregates);
-/* Does the same for a domain with a drag, unless that is NULL. */
-vf_status vf_aggregates_build_with_drag(vf_context *context, const vf_domain *domain, unsigned axes,
                                         vf_drag *drag, vf_aggregates *aggregates);
 /* Sets each aggregate's `leak` for the domain's present box, from its swaps, so it must come before
  * vf_domain_free_tables(). It fails if the aggregates were not built for that box's mirrors. */

@@ -46,7 +46,6 @@ typedef struct {
     vf_part pores;
     vf_domain domain;
     uint8_t *depth;
-    double count;
 } open_space;
 
 static vf_status measure_open_space(vf_context *context, const vf_domain *domain,
@@ -60,10 +59,10 @@ static vf_status measure_open_space(vf_context *context, const vf_domain *domain
         else if (drag->resistances.of_label[label] == 0)
             labels[count++] = (vf_value_range){label, label};
     VF_TRY(vf_volume_select(context, &drag->labels, labels, count, &open->pores));
-    for (int64_t word = 0; word < vf_mask_words(open->pores.mask.size); word++)
-        open->pores.mask.bits[word] &= domain->pores->mask.bits[word];
-    VF_TRY(vf_part_count(context, &open->pores, &open->count));
-    if (open->count == 0)
+    vf_mask_intersect(&open->pores.mask, &domain->pores->mask);
+    double cells = 0;
+    VF_TRY(vf_part_count(context, &open->pores, &cells));
+    if (cells == 0)
         return VF_OK;
     VF_TRY(vf_domain_number(context, &open->pores, &domain->box, &open->domain));
     VF_TRY(VF_ALLOCATE(context, open->depth, open->domain.padded_cells, "the pore network"));

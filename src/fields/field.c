@@ -136,3 +136,18 @@ vf_status vf_cell_field_exchange(vf_cell_field *field)
     VF_TRY(vf_comm_check(field->device->context));
     return vf_halo_finish(&field->halo, vf_halo_begin(&field->halo, VF_OK));
 }
+
+vf_status vf_cells_write_by_label(const vf_buffer *buffer, uint32_t cells, const uint8_t *labels,
+                                  const double *of_label)
+{
+    vf_context *context = buffer->device->context;
+    const vf_precision precision = (vf_precision)buffer->element;
+    char *values = NULL;
+    VF_TRY(VF_ALLOCATE(context, values, cells * vf_precision_bytes(precision), "the phases"));
+#pragma omp parallel for num_threads(context->threads)
+    for (uint32_t cell = 0; cell < cells; cell++)
+        vf_value_set(precision, values, cell, of_label[labels[cell]]);
+    const vf_status status = vf_buffer_write(buffer, 0, cells, values);
+    free(values);
+    return status;
+}

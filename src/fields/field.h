@@ -52,4 +52,8 @@ vf_status vf_cell_field_exchange(vf_cell_field *field);
 /* Returns a field of populations as the kernels take it. */
 vf_populations_arguments vf_populations_of(const vf_cell_field *field);
 
+/* Gives each of the first `cells` values in a buffer of scalars that of its cell's label. */
+vf_status vf_cells_write_by_label(const vf_buffer *buffer, uint32_t cells, const uint8_t *labels,
+                                  const double *of_label);
+
 #endif

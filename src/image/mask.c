@@ -16,6 +16,12 @@ vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *ma
     return VF_ALLOCATE(context, mask->bits, (uint64_t)vf_mask_words(size), "a map of the pores");
 }
 
+void vf_mask_intersect(const vf_mask *mask, const vf_mask *other)
+{
+    for (int64_t word = 0; word < vf_mask_words(mask->size); word++)
+        mask->bits[word] &= other->bits[word];
+}
+
 void vf_mask_invert(const vf_mask *mask)
 {
     const uint64_t last_word = UINT64_MAX >> (64 * mask->row_words - mask->size[0]);

@@ -22,6 +22,8 @@ vf_status vf_mask_create(vf_context *context, const int64_t size[3], vf_mask *ma
 /* Makes every voxel pore. */
 void vf_mask_open(const vf_mask *mask);
 void vf_mask_invert(const vf_mask *mask);
+/* Keeps only the pores that `other`, which has the same size, has too. */
+void vf_mask_intersect(const vf_mask *mask, const vf_mask *other);
 /* Fills an all-solid `finer`, in which each voxel is split `factors` times. */
 void vf_mask_refine(const vf_context *context, const vf_mask *mask, const int64_t factors[3],
                     const vf_mask *finer);

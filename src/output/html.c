@@ -3,6 +3,7 @@
 
 #include "base/printable.h"
 #include "base/text.h"
+#include "image/ranges.h"
 
 #include <errno.h>
 #include <math.h>
@@ -53,6 +54,23 @@ void vf_html_text(FILE *page, const char *text)
 void vf_html_cell(FILE *page, int digits, double value)
 {
     fprintf(page, "<td>%s", isfinite(value) ? vf_text_number(value, digits).text : "–");
+}
+
+void vf_html_error_cell(FILE *page, bool has_path, bool converged, double error)
+{
+    if (!has_path)
+        fputs("<td>no path", page);
+    else if (converged)
+        fprintf(page, "<td>%.2g%%", 100 * error);
+    else
+        fputs("<td><b>not converged</b>", page);
+}
+
+void vf_html_values_row(FILE *page, const vf_value_range *values, size_t count)
+{
+    fputs("<tr><td class=name>", page);
+    for (size_t i = 0; i < count; i++)
+        fprintf(page, "%s%s", i ? ", " : "", vf_text_range(values[i]).text);
 }
 
 void vf_html_tensor(FILE *page, const double tensor[3][3])

@@ -13,6 +13,10 @@ void vf_html_text(FILE *page, const char *text);
 
 /* Writes a table cell with a number to so many digits, or with a dash if it is not finite. */
 void vf_html_cell(FILE *page, int digits, double value);
+/* Writes a table cell with a solver's relative error, or with why there is none. */
+void vf_html_error_cell(FILE *page, bool has_path, bool converged, double error);
+/* Starts a table's row with a phase's stored values. */
+void vf_html_values_row(FILE *page, const vf_value_range *values, size_t count);
 void vf_html_tensor(FILE *page, const double tensor[3][3]);
 void vf_html_warnings(FILE *page, const char *const *warnings, size_t count);
 

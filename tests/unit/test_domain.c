@@ -148,7 +148,7 @@ static void check_turn(vf_domain *turned, const vf_aggregates *shared, const vf_
     vf_aggregates own;
     assert_ok(vf_domain_turn(context, turned, box));
     assert_ok(vf_domain_build(context, turned->pores, box, &fresh));
-    assert_ok(vf_aggregates_build_for_turns(context, &fresh, 7, &own));
+    assert_ok(vf_aggregates_build_for_turns(context, &fresh, 7, NULL, &own));
     assert_int_equal(turned->swap_count, fresh.swap_count);
     assert_memory_equal(turned->swaps, fresh.swaps, fresh.swap_count * sizeof *fresh.swaps);
     assert_true(turned->wall_area == fresh.wall_area);
@@ -169,7 +169,7 @@ static void a_turned_domain_is_like_a_new_one(void **state)
         vf_domain domain;
         vf_aggregates aggregates;
         assert_ok(vf_domain_build(context, &pores, &first, &domain));
-        assert_ok(vf_aggregates_build_for_turns(context, &domain, 7, &aggregates));
+        assert_ok(vf_aggregates_build_for_turns(context, &domain, 7, NULL, &aggregates));
         vf_aggregates_free_tables(&aggregates);
         for (unsigned j = i % 3; j < 64; j += 3) {
             const vf_box box = numbered_box(j);

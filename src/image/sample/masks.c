@@ -143,8 +143,7 @@ vf_status vf_sample_read(vf_context *context, vf_sample *sample, vf_sample_masks
         return count(context, masks);
     VF_TRY(vf_part_create(context, sample->box.size, NULL, &masks->inside));
     VF_TRY(read_inside(context, sample, &masks->inside));
-    for (int64_t word = 0; word < vf_mask_words(masks->pores.mask.size); word++)
-        masks->pores.mask.bits[word] &= masks->inside.mask.bits[word];
+    vf_mask_intersect(&masks->pores.mask, &masks->inside.mask);
     VF_TRY(count(context, masks));
     return masks->cells > 0 ? VF_OK : vf_sample_refuse_emptiness(context, sample);
 }
@@ -158,6 +157,16 @@ vf_status vf_sample_masks_cut(vf_context *context, const vf_sample_masks *from, 
     VF_TRY(vf_part_cut(context, &from->pores, box, &masks->pores));
     VF_TRY(from->inside.extents ? vf_part_cut(context, &from->inside, box, &masks->inside) : VF_OK);
     return count(context, masks);
+}
+
+vf_status vf_sample_measure_texture(vf_context *context, const vf_sample_masks *masks,
+                                    vf_texture *texture)
+{
+    vf_texture outline = {0};
+    VF_TRY(vf_texture_measure(context, &masks->pores, texture));
+    VF_TRY(masks->inside.extents ? vf_texture_measure(context, &masks->inside, &outline) : VF_OK);
+    texture->walls -= masks->porosity * outline.walls;
+    return VF_OK;
 }
 
 void vf_sample_masks_free(vf_sample_masks *masks)

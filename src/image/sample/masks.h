@@ -3,6 +3,7 @@
 #define VF_IMAGE_SAMPLE_MASKS_H
 
 #include "image/sample/sample.h"
+#include "image/texture.h"
 
 typedef struct {
     vf_extent box; /* The masks cover these cells of the sample's grid. */
@@ -19,6 +20,10 @@ vf_status vf_sample_read(vf_context *context, vf_sample *sample, vf_sample_masks
 vf_status vf_sample_masks_cut(vf_context *context, const vf_sample_masks *from, vf_extent box,
                               vf_sample_masks *masks);
 void vf_sample_masks_free(vf_sample_masks *masks);
+
+/* Measures the pores' texture, leaving out their walls with the outside. */
+vf_status vf_sample_measure_texture(vf_context *context, const vf_sample_masks *masks,
+                                    vf_texture *texture);
 
 /* Finds the level of a resampled image, which vf_sample_read() otherwise does. */
 vf_status vf_sample_find_level(vf_context *context, vf_sample *sample);

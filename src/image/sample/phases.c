@@ -111,8 +111,7 @@ vf_status vf_sample_select_phases(vf_context *context, const vf_sample_masks *ma
     *selected = *masks;
     selected->pores = (vf_part){0};
     VF_TRY(vf_volume_select(context, labels, chosen, chosen_count, &selected->pores));
-    for (int64_t word = 0; word < vf_mask_words(masks->pores.mask.size); word++)
-        selected->pores.mask.bits[word] &= masks->pores.mask.bits[word];
+    vf_mask_intersect(&selected->pores.mask, &masks->pores.mask);
     VF_TRY(vf_part_count(context, &selected->pores, &selected->porosity));
     selected->porosity /= masks->cells;
     return VF_OK;

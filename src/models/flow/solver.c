@@ -118,18 +118,13 @@ vf_status vf_solver_add_drag(vf_solver *solver, const vf_drag *drag)
 {
     static const vf_kernel kernels[] = {VF_KERNELS_OF_BRINKMAN};
     const uint32_t cells = solver->domain->padded_cells;
-    double *resistances = NULL;
     for (size_t i = 0; i < VF_COUNT(kernels); i++)
         VF_TRY(vf_device_prepare(solver->device, kernels[i], solver->precision));
     solver->drag = drag;
-    VF_TRY(VF_ALLOCATE(solver->device->context, resistances, cells, "the drag"));
-    for (uint32_t cell = 0; cell < cells; cell++)
-        resistances[cell] = drag->resistances.of_label[drag->of_cell[cell]];
-    vf_values_narrow(solver->precision, cells, resistances);
-    const vf_status status = vf_solver_allocate(solver, vf_element_scalar(solver->precision), cells,
-                                                resistances, &solver->resistances);
-    free(resistances);
-    return status;
+    VF_TRY(vf_solver_allocate(solver, vf_element_scalar(solver->precision), cells, NULL,
+                              &solver->resistances));
+    return vf_cells_write_by_label(&solver->resistances, cells, drag->of_cell,
+                                   drag->resistances.of_label);
 }
 
 vf_state_arguments vf_solver_state(const vf_solver *solver)

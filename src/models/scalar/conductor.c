@@ -1,7 +1,6 @@
 /* Holds a medium on a device, and queues its operators. */
 #include "models/scalar/conductor.h"
 
-#include "base/memory.h"
 #include "fields/slices.h"
 
 #include <stdlib.h>
@@ -33,16 +32,9 @@ static vf_status load_resistivity(vf_conductor *c, const vf_medium *medium)
     if (!medium->labels)
         return vf_buffer_create(space->device, vf_element_scalar(space->precision), 0, NULL,
                                 &c->resistivity);
-    char *values = NULL;
     VF_TRY(vf_vector_create(space, &c->resistivity));
-    VF_TRY(VF_ALLOCATE(context, values, space->owned * vf_precision_bytes(space->precision),
-                       "the resistivities"));
-#pragma omp parallel for num_threads(context->threads)
-    for (uint32_t cell = 0; cell < space->owned; cell++)
-        vf_value_set(space->precision, values, cell, medium->resistivity[medium->labels[cell]]);
-    const vf_status status = vf_buffer_write(&c->resistivity, 0, space->owned, values);
-    free(values);
-    VF_TRY(status);
+    VF_TRY(vf_cells_write_by_label(&c->resistivity, space->owned, medium->labels,
+                                   medium->resistivity));
     VF_TRY(vf_comm_check(context));
     return refresh_ghosts(c, &c->resistivity, VF_OK);
 }

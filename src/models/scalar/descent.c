@@ -111,13 +111,12 @@ static vf_status finish_round(solve *s)
     const double epsilon = c->cg.space.precision == VF_PRECISION_F64 ? DBL_EPSILON : FLT_EPSILON;
     tridiagonal lanczos = {0};
     do {
-        const double before = round->residual_energy;
         VF_TRY(vf_cg_step(&c->cg, vf_conductor_matrix(c), &c->potential.buffers[0], round));
         descent->iterations++;
         if (round->length == 0)
             return VF_OK;
         VF_TRY(vf_cg_precondition(&c->cg, vf_conductor_preconditioner(c), round));
-        add_step(&lanczos, round->length, fabs(round->residual_energy / before));
+        add_step(&lanczos, round->length, fabs(round->residual_energy / round->earlier_energy));
         descent->least_eigenvalue =
             fmin(least_eigenvalue(&lanczos),
                  descent->least_eigenvalue > 0 ? descent->least_eigenvalue : 1);

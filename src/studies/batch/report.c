@@ -165,12 +165,7 @@ static void write_axis_row(FILE *page, const vf_batch_entry *entry, int axis, bo
     }
     vf_html_cell(page, 3, along->tortuosity);
     vf_html_cell(page, 2, along->throat_width);
-    if (along->k_voxel2 == 0)
-        fputs("<td>no path", page);
-    else if (along->converged)
-        fprintf(page, "<td>%.2g%%", 100 * along->error_estimate);
-    else
-        fputs("<td><b>not converged</b>", page);
+    vf_html_error_cell(page, along->k_voxel2 != 0, along->converged, along->error_estimate);
 }
 
 static void write_axes(FILE *page, const vf_batch_result *batch, const vf_perm_result *example)

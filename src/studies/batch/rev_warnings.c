@@ -1,10 +1,10 @@
 /* The warnings of a study of sub-cubes, in which hundreds of cubes may say nearly the same. */
 #include "studies/batch/rev_warnings.h"
 
-#include "base/arena.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "studies/batch/entry.h"
+#include "studies/common/sample.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -18,10 +18,7 @@ typedef struct {
 
 static vf_status warn(vf_context *context, vf_batch_result *result, const char *text)
 {
-    vf_warn(context, "%s", text);
-    result->warnings = vf_arena_append(context, result, result->warnings, &result->warning_count,
-                                       text, strlen(text) + 1);
-    return result->warnings ? VF_OK : VF_NO_MEMORY;
+    return vf_warning_issue(context, text, result, &result->warnings, &result->warning_count);
 }
 
 static const char *past_number(const char *text)

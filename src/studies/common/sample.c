@@ -65,15 +65,19 @@ void vf_warnings_add(vf_warnings *warnings, const char *format, ...)
     va_end(values);
 }
 
+vf_status vf_warning_issue(vf_context *context, const char *text, void *result,
+                           const char *const **list, size_t *count)
+{
+    vf_warn(context, "%s", text);
+    *list = vf_arena_append(context, result, *list, count, text, strlen(text) + 1);
+    return *list ? VF_OK : VF_NO_MEMORY;
+}
+
 vf_status vf_warnings_issue(vf_context *context, vf_warnings *warnings, void *result,
                             const char *const **list, size_t *count)
 {
-    for (size_t i = 0; i < warnings->count; i++) {
-        const char *text = warnings->texts[i];
-        vf_warn(context, "%s", text);
-        if (!(*list = vf_arena_append(context, result, *list, count, text, strlen(text) + 1)))
-            return VF_NO_MEMORY;
-    }
+    for (size_t i = 0; i < warnings->count; i++)
+        VF_TRY(vf_warning_issue(context, warnings->texts[i], result, list, count));
     warnings->count = 0;
     return VF_OK;
 }

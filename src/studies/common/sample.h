@@ -44,7 +44,10 @@ typedef struct {
 
 VF_PRINTF(2) void vf_warnings_add(vf_warnings *warnings, const char *format, ...);
 
-/* Gives each warning to the listener and to a result's list, and empties `warnings`. */
+/* Gives a warning to the listener and to a result's list. */
+vf_status vf_warning_issue(vf_context *context, const char *text, void *result,
+                           const char *const **list, size_t *count);
+/* Does that with each of `warnings`, and empties them. */
 vf_status vf_warnings_issue(vf_context *context, vf_warnings *warnings, void *result,
                             const char *const **list, size_t *count);
 

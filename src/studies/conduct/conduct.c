@@ -7,7 +7,6 @@
 #include "base/system.h"
 #include "domain/connectivity.h"
 #include "domain/partition.h"
-#include "image/texture.h"
 #include "studies/common/sample_shape.h"
 #include "studies/conduct/schema.h"
 #include "studies/conduct/study.h"
@@ -18,10 +17,10 @@
 #define LOSS_PER_WALL_FACE 0.25
 #define NOTABLE_LOSS 0.05
 
-static vf_status warn(vf_conduct_study *study, vf_warnings *warnings)
+static vf_status warn(vf_conduct_study *study)
 {
     vf_conduct_result *result = study->result;
-    return vf_warnings_issue(study->context, warnings, result, &result->warnings,
+    return vf_warnings_issue(study->context, &study->plan.warnings, result, &result->warnings,
                              &result->warning_count);
 }
 
@@ -80,13 +79,11 @@ static vf_status describe_sample(vf_conduct_study *study)
 static vf_status warn_of_staircase(vf_conduct_study *study)
 {
     const vf_sample_masks *masks = &study->masks;
-    vf_texture texture, outline = {0};
-    VF_TRY(masks->inside.extents ? vf_texture_measure(study->context, &masks->inside, &outline)
-                                 : VF_OK);
-    VF_TRY(vf_texture_measure(study->context, &masks->pores, &texture));
+    vf_texture texture;
+    VF_TRY(vf_sample_measure_texture(study->context, masks, &texture));
     const double faces = __builtin_popcount(vf_sample_long_axes(&study->plan.sample)) *
-                         (texture.walls - masks->porosity * outline.walls) *
-                         vf_voxel_count(masks->box.size) / (masks->porosity * masks->cells);
+                         texture.walls * vf_voxel_count(masks->box.size) /
+                         (masks->porosity * masks->cells);
     if (masks->porosity > 0 && LOSS_PER_WALL_FACE * faces > NOTABLE_LOSS)
         vf_warnings_add(&study->plan.warnings,
                         "if this is a scan of smooth surfaces, their staircase makes the effective "
@@ -137,7 +134,7 @@ static vf_status read_sample(vf_conduct_study *study)
     VF_TRY(plan->is_part ? VF_OK : inspect(study));
     VF_TRY(vf_faces_check_sides(context, vf_conduct_faces(plan), &study->masks, &plan->warnings));
     VF_TRY(warn_of_staircase(study));
-    return warn(study, &plan->warnings);
+    return warn(study);
 }
 
 static void record_axis(const vf_conduct_study *study, int axis, vf_conduct_axis *out)
@@ -180,7 +177,7 @@ static vf_status solve_axis(vf_conduct_study *study, int axis, vf_part *conducti
     if (count == 0)
         vf_warnings_add(warnings, "no connected path along %c, so the effective conductivity is 0",
                         'x' + axis);
-    VF_TRY(warn(study, warnings));
+    VF_TRY(warn(study));
     VF_TRY(count > 0 ? vf_partition_balance(context, conducting) : VF_OK);
     vf_conduct_axis *out = vf_arena_copy(
         context, study->result,

@@ -2,7 +2,7 @@
 #include "studies/conduct/report.h"
 
 #include "base/file.h"
-#include "image/ranges.h"
+#include "base/text.h"
 #include "output/html.h"
 
 void vf_conduct_headings_write(FILE *page, const vf_conduct_result *result)
@@ -23,12 +23,9 @@ void vf_conduct_cells_write(FILE *page, const vf_conduct_result *result, int axi
         vf_html_cell(page, 4, along->tortuosity_factor);
     }
     fprintf(page, "<td>%.4f<td>%lld", along->connected_porosity, (long long)along->iterations);
-    if (along->connected_porosity == 0)
-        fputs("<td>no path\n", page);
-    else if (along->converged)
-        fprintf(page, "<td>%.2g%%\n", 100 * along->error_estimate);
-    else
-        fputs("<td><b>not converged</b>\n", page);
+    vf_html_error_cell(page, along->connected_porosity != 0, along->converged,
+                       along->error_estimate);
+    fputc('\n', page);
 }
 
 static void write_phases(FILE *page, const vf_conduct_result *result)
@@ -38,9 +35,7 @@ static void write_phases(FILE *page, const vf_conduct_result *result)
           page);
     for (size_t i = 0; i < result->phase_count; i++) {
         const vf_conducting_phase *phase = result->phases[i];
-        fputs("<tr><td class=name>", page);
-        for (size_t j = 0; j < phase->value_count; j++)
-            fprintf(page, "%s%s", j ? ", " : "", vf_text_range(phase->values[j]).text);
+        vf_html_values_row(page, phase->values, phase->value_count);
         fprintf(page, "<td>%g<td>%.4f\n", phase->conductivity, phase->share);
     }
     fprintf(page, "<tr><td class=name>all others<td>0<td>%.4f</table>\n", 1 - result->porosity);

@@ -57,8 +57,8 @@ static vf_status build_medium(workspace *w, const vf_part *conducting)
     vf_medium_plan medium = {conducting,
                              vf_faces_box(vf_conduct_faces(plan), &plan->sample, w->axis),
                              study->labels.extents ? &study->labels : NULL, conductivity};
-    for (int axis = 0; axis < 3;
-         axis++) /* A cell that is its own neighbour would only slow relaxation. */
+    /* A cell that is its own neighbour would only slow relaxation. */
+    for (int axis = 0; axis < 3; axis++)
         if (axis != w->axis && conducting->whole[axis] == 1)
             medium.box.face[axis] = VF_FACE_SLIP;
     bool may_build = false;

@@ -70,12 +70,8 @@ static void write_results(FILE *page, const vf_perm_result *result)
         vf_html_cell(page, 4, axis->connected_porosity);
         vf_html_cell(page, 2, axis->throat_width);
         fprintf(page, "<td>%s", vf_text_count((uint64_t)axis->steps).text);
-        if (axis->k_voxel2 == 0)
-            fputs("<td>no path\n", page);
-        else if (axis->converged)
-            fprintf(page, "<td>%.2g%%\n", 100 * axis->error_estimate);
-        else
-            fputs("<td><b>not converged</b>\n", page);
+        vf_html_error_cell(page, axis->k_voxel2 != 0, axis->converged, axis->error_estimate);
+        fputc('\n', page);
     }
     fputs("</table>\n", page);
     vf_html_warnings(page, result->warnings, result->warning_count);

@@ -1,6 +1,5 @@
 /* Writes the sections of a report on micro-porous phases, the uncertainty and on the tensor. */
 #include "base/text.h"
-#include "image/ranges.h"
 #include "output/html.h"
 #include "output/plot.h"
 #include "studies/perm/report.h"
@@ -20,9 +19,7 @@ void vf_perm_micro_write(FILE *page, const vf_perm_result *result)
           page);
     for (size_t i = 0; i < result->micro_count; i++) {
         const vf_micro_phase *phase = result->micro[i];
-        fputs("<tr><td class=name>", page);
-        for (size_t j = 0; j < phase->value_count; j++)
-            fprintf(page, "%s%s", j ? ", " : "", vf_text_range(phase->values[j]).text);
+        vf_html_values_row(page, phase->values, phase->value_count);
         vf_html_cell(page, 4, phase->k_mD);
         vf_html_cell(page, 4, phase->k_voxel2);
         vf_html_cell(page, 4, phase->share);

@@ -56,11 +56,9 @@ vf_status vf_perm_resolution_measure(vf_context *context, const vf_sample *sampl
                                      const vf_sample_masks *masks, vf_resolution *resolution)
 {
     const double solid = (1 - masks->porosity) * masks->cells / vf_voxel_count(masks->box.size);
-    vf_texture *texture = &resolution->texture, outline = {0};
+    vf_texture *texture = &resolution->texture;
     *resolution = (vf_resolution){sample, .chord = INFINITY};
-    VF_TRY(vf_texture_measure(context, &masks->pores, texture));
-    VF_TRY(masks->inside.extents ? vf_texture_measure(context, &masks->inside, &outline) : VF_OK);
-    texture->walls -= masks->porosity * outline.walls;
+    VF_TRY(vf_sample_measure_texture(context, masks, texture));
     if (texture->walls > 0 && solid > 0)
         resolution->chord = 2 * solid / texture->walls;
     return look_closer(context, *sample, texture);

@@ -4,7 +4,6 @@
 #define VF_STUDIES_PERM_RESOLUTION_H
 
 #include "image/sample/masks.h"
-#include "image/texture.h"
 
 typedef struct {
     const vf_sample *sample;

@@ -115,10 +115,7 @@ vf_status vf_perm_result_warn_all(vf_context *context, vf_perm_result *result,
 
 vf_status vf_perm_result_warn(vf_context *context, vf_perm_result *result, const char *text)
 {
-    vf_warn(context, "%s", text);
-    result->warnings = vf_arena_append(context, result, result->warnings, &result->warning_count,
-                                       text, strlen(text) + 1);
-    return result->warnings ? VF_OK : VF_NO_MEMORY;
+    return vf_warning_issue(context, text, result, &result->warnings, &result->warning_count);
 }
 
 const float *vf_perm_result_field(const vf_perm_result *result, int axis, bool velocity)

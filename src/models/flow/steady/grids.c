@@ -92,7 +92,7 @@ static vf_status prepare_grid(vf_context *context, const vf_grid_plan *plan, vf_
     if (plan->resistances)
         VF_TRY(vf_drag_create(context, &grid->domain, plan->flowing, plan->refine, plan->labels,
                               plan->resistances, &grid->drag));
-    VF_TRY(vf_aggregates_build_with_drag(context, &grid->domain, is_open ? 7 : 0,
+    VF_TRY(vf_aggregates_build_for_turns(context, &grid->domain, is_open ? 7 : 0,
                                          plan->resistances ? &grid->drag : NULL,
                                          &grid->aggregates));
     return vf_hierarchy_build(context, &grid->aggregates.network, &grid->hierarchy);
