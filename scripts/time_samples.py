@@ -23,6 +23,7 @@ SOURCES = {
     "Fontainbleau.raw": "Fontainbleau.raw.tar.gz",
     "100_fiberform.tif": "100_fiberform.tif",
     "Ketton.raw": "Ketton.raw.tar.gz",
+    "Est_3phase250cubed4micron.raw": "Est_3phase250cubed4micron.tar.gz",
     "pack.raw": None,
 }
 ROWS = {
@@ -35,6 +36,10 @@ ROWS = {
     "felt": "perm 100_fiberform.tif --pore 0:89 --refine 4 --axis x",
     "ketton": "perm Ketton.raw --size 512 --pore 255 --refine 2 --axis x",
     "pack": "perm pack.raw --size 1000 --pore 0 --axis x",
+    "estaillades": "perm Est_3phase250cubed4micron.raw --size 250 --voxel 4um --pore 0 "
+    "--micro 1=10mD --axis x",
+    "conduct": "conduct berea.tif --pore 0 --axis x",
+    "conduct-pack": "conduct pack.raw --size 1000 --pore 0 --axis x",
 }
 
 
@@ -78,9 +83,9 @@ def describe(seconds: list[float], result: dict[str, Any]) -> list[str]:
     return [
         *cells,
         f"{result['seconds']['solve']:.2f}",
-        f"{x['work']:.0f}" if "work" in x else "",
+        f"{x['work']:.0f}" if "work" in x else str(x.get("iterations", "")),
         f"{most:.0f}",
-        f"{x['k_voxel2']:.6g}",
+        f"{x.get('k_voxel2', x.get('effective')):.6g}",
         result["device"],
     ]
 
@@ -92,7 +97,7 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="default: all")
     parser.add_argument("--runs", type=int, choices=range(1, 10), default=3, help="default: 3")
     arguments = parser.parse_args()
-    print("| Row | Program | Seconds | In the solve | Work | Bytes a cell | k along x | Device |")
+    print("| Row | Program | Seconds | In the solve | Work | Bytes a cell | Result, x | Device |")
     print("|---" * 8 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
