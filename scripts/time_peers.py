@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from compare_programs import find_program
 from time_samples import provide, time_once
 
@@ -39,7 +40,33 @@ def time_taufactor(program: str, folder: Path) -> None:
     print(f"difference {value / their_value - 1:+.3%}, solve {solve / our_solve:.0f} times faster")
 
 
-PEERS: dict[str, Callable[[str, Path], None]] = {"taufactor": time_taufactor}
+def time_porespy(program: str, folder: Path) -> None:
+    """PoreSpy rounds its distances down, so the results are compared at whole radii."""
+    command = [program, "drain", "berea.tif", "--pore", "0", "--crop", "0:200,0:200,0:200"]
+    ours = [time_once([*command, "--trapping", "off"], folder) for _ in range(RUNS)]
+    states = [state for state in ours[-1][1]["drainage"] if state["sw"] < 1]
+    radii = np.sqrt([state["radius2"] for state in states])
+    pores, porespy = read_pores(folder)[:200, :200, :200].copy(), importlib.import_module("porespy")
+    porespy.settings.tqdm["disable"] = True
+    inlets = np.zeros_like(pores)
+    inlets[0] = True
+    start = time.perf_counter()
+    sizes = porespy.filters.porosimetry(pores, inlets=inlets, sizes=radii)
+    seconds = time.perf_counter() - start
+    differences = [
+        abs(np.count_nonzero(sizes >= radius) - state["invaded_cells"])
+        for radius, state in zip(radii, states, strict=True)
+        if radius.is_integer()
+    ]
+    whole = statistics.median(seconds for seconds, _ in ours)
+    print(f"PoreSpy: {seconds:.1f} s for {len(radii)} radii; voxflow: whole process {whole:.3f} s")
+    print(f"at most {max(differences)} voxels apart, and {seconds / whole:.0f} times faster")
+
+
+PEERS: dict[str, Callable[[str, Path], None]] = {
+    "taufactor": time_taufactor,
+    "porespy": time_porespy,
+}
 
 
 def main() -> None:

@@ -17,15 +17,15 @@ from typing import Any
 
 from compare_programs import find_program
 
-# Each file has the name under which the data's images/ holds it, or None if it is generated.
+# Each file has the name under which the data's images/ holds it.
 SOURCES = {
     "berea.tif": "berea.zip",
     "Fontainbleau.raw": "Fontainbleau.raw.tar.gz",
     "100_fiberform.tif": "100_fiberform.tif",
     "Ketton.raw": "Ketton.raw.tar.gz",
     "Est_3phase250cubed4micron.raw": "Est_3phase250cubed4micron.tar.gz",
-    "pack.raw": None,
 }
+PACK_SIDES = {"small.raw": "200", "pack.raw": "1000"}
 ROWS = {
     "berea": "perm berea.tif --pore 0 --axis x",
     "axes": "perm berea.tif --pore 0",
@@ -39,6 +39,15 @@ ROWS = {
     "estaillades": "perm Est_3phase250cubed4micron.raw --size 250 --voxel 4um --pore 0 "
     "--micro 1=10mD --axis x",
     "conduct": "conduct berea.tif --pore 0 --axis x",
+    "pores": "pores berea.tif --pore 0",
+    "drain": "drain berea.tif --pore 0",
+    "relperm": "drain berea.tif --pore 0 --relperm",
+    "core": "core berea.tif --pore 0 --voxel 5.345um --out fields",
+    "pores-small": "pores small.raw --size 200 --pore 0",
+    "drain-small": "drain small.raw --size 200 --pore 0",
+    "pores-pack": "pores pack.raw --size 1000 --pore 0",
+    "drain-pack": "drain pack.raw --size 1000 --pore 0",
+    "core-pack": "core pack.raw --size 1000 --pore 0 --voxel 5um --out fields",
     "conduct-pack": "conduct pack.raw --size 1000 --pore 0 --axis x",
 }
 
@@ -51,12 +60,12 @@ def run(command: list[str], folder: Path) -> str:
 
 
 def provide(name: str, data: Path, program: str, folder: Path) -> None:
-    source = SOURCES[name]
     if (folder / name).exists():
         return
-    if source is None:
-        run([program, "generate", "spheres", "--size", "1000", "-o", name], folder)
+    if name in PACK_SIDES:
+        run([program, "generate", "spheres", "--size", PACK_SIDES[name], "-o", name], folder)
         return
+    source = SOURCES[name]
     path = data / "images" / source
     if not path.is_file():
         sys.exit(f"{path} is missing; docs/testing.md says where it is from")
@@ -74,9 +83,9 @@ def time_once(command: list[str], folder: Path) -> tuple[float, dict[str, Any]]:
 
 
 def describe(seconds: list[float], result: dict[str, Any]) -> list[str]:
-    """A study of cubes has no one k, and release 0.1.0 reports no work."""
+    """Only a single solve has figures of its own, and release 0.1.0 reports no work."""
     cells = [f"{statistics.median(seconds):.2f} ({min(seconds):.2f} to {max(seconds):.2f})"]
-    if "axes" not in result:
+    if "cells" not in result.get("axes", {}).get("x", {}):
         return [*cells, "", "", "", "", ""]
     x = result["axes"]["x"]
     most = max(axis["device_bytes"] / axis["cells"] for axis in result["axes"].values())

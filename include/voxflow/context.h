@@ -72,10 +72,10 @@ VF_API const char *vf_precision_name(vf_precision precision);
 
 /* Joins the other processes that mpirun or srun started; without a launcher it does nothing. It
  * fails if there are several and MPI is not usable. Afterwards every rank must make the same calls
- * of vf_perm(), its kin, vf_run(), vf_tunnel(), vf_bench() and vf_context_agree(), which share the
- * work and give every rank the same status and results, and must free the context. Other calls stay
- * a rank's own. Unless the program started MPI itself, freeing the context ends MPI for the
- * process. */
+ * of vf_perm(), its kin, vf_drain(), vf_core(), vf_run(), vf_tunnel(), vf_bench() and
+ * vf_context_agree(), which share the work and give every rank the same status and results, and
+ * must free the context. Other calls stay a rank's own. Unless the program started MPI itself,
+ * freeing the context ends MPI for the process. */
 VF_API vf_status vf_context_join_ranks(vf_context *context);
 
 /* Returns the rank of this process, counted from 0. */

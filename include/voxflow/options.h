@@ -35,7 +35,8 @@ typedef enum {
     VF_OPTION_VOXEL_SIDES,         /* double[3], in m */
     VF_OPTION_CYLINDER,            /* vf_cylinder */
     VF_OPTION_STRUCT,              /* a pointer to the struct that `value_name` names */
-    VF_OPTION_PHASE_LIST /* const char *const *, each "VALUES=COEFFICIENT", with a count */
+    VF_OPTION_PHASE_LIST, /* const char *const *, each "VALUES=COEFFICIENT", with a count */
+    VF_OPTION_TENSION     /* double, in N/m */
 } vf_option_kind;
 
 enum {
@@ -60,8 +61,8 @@ typedef struct {
 } vf_option;
 
 /* A study's options in the order of its help, from index 0. `study` is "perm", "batch", "rev",
- * "conduct", "conduct_batch", "conduct_rev", "info", "run" or "tunnel", or "bench" for those of its
- * sample. Returns NULL past the last option, and for any other name. */
+ * "conduct", "conduct_batch", "conduct_rev", "pores", "drain", "core", "info", "run" or "tunnel",
+ * or "bench" for those of its sample. Returns NULL past the last option, and for any other name. */
 VF_API const vf_option *vf_option_at(const char *study, size_t index);
 
 #ifdef __cplusplus

@@ -18,6 +18,9 @@ VF_API vf_status vf_viscosity_parse(vf_context *context, const char *text, doubl
 VF_API vf_status vf_gradient_parse(vf_context *context, const char *text,
                                    double *pascals_per_metre);
 
+/* Reads an interfacial tension with its unit, such as "30mN/m" or "30 dyn/cm". */
+VF_API vf_status vf_tension_parse(vf_context *context, const char *text, double *newtons_per_metre);
+
 /* Reads a speed with its unit, such as "30km/h". */
 VF_API vf_status vf_speed_parse(vf_context *context, const char *text, double *metres_per_second);
 

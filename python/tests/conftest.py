@@ -1,7 +1,9 @@
 """These tests run against the installed package and its command; see scripts/test-installed."""
 
+import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +12,17 @@ import numpy as np
 import pytest
 
 PROGRAM = str(Path(sys.executable).parent / "voxflow")
+needs_data = pytest.mark.skipif("VOXFLOW_DATA" not in os.environ, reason="needs VOXFLOW_DATA")
+needs_mpi = pytest.mark.skipif(not shutil.which("mpirun"), reason="needs MPI")
+
+
+def data_path(*names):
+    return Path(os.environ["VOXFLOW_DATA"], *names)
+
+
+def reference_rows(name):
+    with open(data_path("reference", name)) as file:
+        return list(csv.DictReader(file))
 
 
 class Run:

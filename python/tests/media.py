@@ -34,3 +34,18 @@ def plug(inside, surroundings, centre, radius):
     """Returns a round plug along z."""
     _, y, x = np.indices(inside.shape) + 0.5
     return np.where(np.hypot(x - centre[0], y - centre[1]) <= radius, inside, surroundings)
+
+
+def random_pores(seed):
+    """True is pore. These range from noise to wide pores, and from 2D to rows of several words."""
+    random = np.random.default_rng(seed)
+    size = [(13, 11, 9), (66, 4, 3), (3, 17, 16), (40, 31, 1), (130, 9, 1), (64, 1, 12)][seed % 6]
+    field = waves(size, seed, wavelength=random.choice([2.5, 8, 16, 30]))
+    return field < np.quantile(field, random.uniform(0.3, 0.93))
+
+
+def tubes(radii, length):
+    """Round tubes along x lie side by side. True is pore."""
+    z = np.arange(2 * max(radii) + 3)[:, None] - max(radii) - 1
+    section = np.hstack([np.hypot(z, np.arange(-r - 1, r + 2)) < r for r in radii])
+    return np.repeat(section[:, :, None], length, axis=2)

@@ -1,6 +1,5 @@
 """Conduction against exact values, a direct solve and published results, and its refusals."""
 
-import csv
 import os
 import re
 import shutil
@@ -11,10 +10,9 @@ import media
 import numpy as np
 import pytest
 import voxflow
-from conftest import Run
+from conftest import Run, needs_data, reference_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::voxflow.VoxflowWarning")
-needs_data = pytest.mark.skipif("VOXFLOW_DATA" not in os.environ, reason="needs VOXFLOW_DATA")
 CPU = {"backend": "cpu", "threads": 2}
 PERIODIC = {"ends": "periodic", "sides": "periodic"}
 THREE = {0: 1, 1: 0.01, 2: 0.2}
@@ -33,11 +31,6 @@ def command(*words, **options):
 def three_phases(size, seed=0):
     """Label 3 insulates."""
     return np.digitize(media.waves(size, seed), [-0.5, 0, 0.6]).astype(np.uint8)
-
-
-def reference_rows(name):
-    with open(Path(os.environ["VOXFLOW_DATA"]) / "reference" / name) as file:
-        return list(csv.DictReader(file))
 
 
 def solve_directly(sigma, periodic=False):

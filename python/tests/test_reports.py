@@ -1,5 +1,6 @@
 """Reports as a browser shows them, and results as a notebook and pandas take them."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -120,3 +121,55 @@ def test_results_become_tables_and_show_themselves(browser):
     ):
         page.set_content(shown._repr_html_())
         assert text in page.inner_text("body")
+
+
+@pytest.mark.parametrize("size", [(30, 26, 24), (70, 60, 1)])
+def test_a_core_analysis_reads_without_the_program(browser, size):
+    np.save(NAME, media.grey(size, noise=0.05))
+    words = [
+        "--pore",
+        "dark",
+        "--porosity",
+        0.6,
+        "--voxel",
+        "3um",
+        "--backend",
+        "cpu",
+        "--out",
+        "o",
+    ]
+    result = Run("core", NAME, *words, "--json").json
+    page = opened(browser, "o/report.html")
+    text = page.inner_text("body")
+    assert NAME in page.inner_text("h1")
+    assert any("--" in warning for warning in result["warnings"])
+    assert page.locator(".warning").count() == len(result["warnings"])
+    assert not re.search(r"--|\bnan\b|\binf\b|_", text)
+    k = result["axes"]["x"]["k_mD"]
+    assert f"{float(f'{k:.3g}'):,.0f} mD" in text
+    assert page.locator("h2").all_inner_texts() == [
+        "Summary",
+        "The sample",
+        "Porosity and pore sizes",
+        "Permeability",
+        "Formation factor",
+        "Representative volume",
+        "Capillary pressure",
+        "Relative permeability and resistivity index",
+        "Methods",
+        "Sources",
+    ]
+    assert page.locator("svg").count() == 8
+
+
+def test_pores_and_drainage_have_reports_without_a_voxel_size(browser):
+    np.save(NAME, media.mask((30, 26, 24)))
+    for words in (["pores"], ["drain", "--relperm", "--backend", "cpu"]):
+        Run(*words, NAME, "--pore", 0, "--out", "o")
+        text = opened(browser, "o/report.html").inner_text("body")
+        assert "voxels" in text
+        assert not re.search(r"µm|kPa|\bnan\b", text)
+    image = media.mask((30, 26, 24))
+    for result in (voxflow.pores(image, 0), voxflow.drain(image, 0)):
+        assert len(pd.DataFrame(result.table())) > 3
+        assert result._repr_html_().count("<tr>") > 1

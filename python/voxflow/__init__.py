@@ -1,5 +1,6 @@
 """Lattice Boltzmann flow through 3D images and around meshes.
 
+>>> voxflow.core("berea.tif", pore=0, voxel_size="5.345um", out="berea").axes["x"]
 >>> result = voxflow.permeability("berea.tif", pore=0, voxel_size=5.345e-6)
 >>> result.axes["x"].k_mD, result.axes["x"].velocity.shape
 >>> voxflow.rev("berea.tif", pore=0, cubes=[50, 100, 200]).sizes
@@ -10,6 +11,8 @@
 
 from voxflow import _library
 from voxflow._conduction import conduct, conduct_batch, conduct_rev
+from voxflow._core import core, drain, pores
+from voxflow._core_results import CoreAnalysis, Drainage, Pores
 from voxflow._errors import (
     DeviceError,
     DiskError,
@@ -31,14 +34,17 @@ __all__ = [
     "Batch",
     "Conduction",
     "ConductionAxis",
+    "CoreAnalysis",
     "DeviceError",
     "DiskError",
     "DivergedError",
+    "Drainage",
     "Flow",
     "InputError",
     "NotConvergedError",
     "OutOfMemoryError",
     "Permeability",
+    "Pores",
     "Sample",
     "VoxflowError",
     "VoxflowWarning",
@@ -46,8 +52,11 @@ __all__ = [
     "conduct",
     "conduct_batch",
     "conduct_rev",
+    "core",
+    "drain",
     "info",
     "permeability",
+    "pores",
     "rev",
     "run",
     "tunnel",

@@ -56,7 +56,9 @@ def _refusal(name: str, value: object, advice: str) -> InputError:
     return InputError(f"{name} is {reprlib.repr(value)}; {advice}")
 
 
-def choice(name: str, value: str | None, known: Sequence[str | None]) -> int:
+def choice(name: str, value: str | bool | None, known: Sequence[str | None]) -> int:
+    if isinstance(value, bool | np.bool_) and set(known) == {"on", "off"}:
+        return known.index("on" if value else "off")
     if not isinstance(value, str | None) or value not in known:
         raise _refusal(name, value, f"choose from {', '.join(map(repr, known))}")
     return known.index(value)
@@ -117,6 +119,7 @@ _QUANTITIES: dict[Kind, tuple[Callable[..., int], str, str]] = {
     Kind.VISCOSITY: (library.vf_viscosity_parse, "Pa·s", "1cP"),
     Kind.KINEMATIC_VISCOSITY: (library.vf_kinematic_viscosity_parse, "m²/s", "1cSt"),
     Kind.GRADIENT: (library.vf_gradient_parse, "Pa/m", "2.5kPa/m"),
+    Kind.TENSION: (library.vf_tension_parse, "N/m", "30mN/m"),
 }
 
 
@@ -163,6 +166,10 @@ def axis_bits(axis: str) -> int:
     if not isinstance(axis, str) or not axis or set(axis) - set("xyz"):
         raise InputError(f"axis is {axis!r}; give 'x', 'y', 'z', several such as 'xz', or 'all'")
     return sum(1 << "xyz".index(letter) for letter in set(axis))
+
+
+def axis_bit(axis: str | None) -> int:
+    return (1 << choice("axis", axis, (None, "x", "y", "z"))) >> 1
 
 
 def _has_length(items: Any, count: int, kinds: Any = Sequence | np.ndarray) -> bool:

@@ -13,10 +13,10 @@ from voxflow._context import Context
 from voxflow._errors import InputError
 from voxflow._library import Handle, library
 from voxflow._options import Options, table
-from voxflow._results import Batch, Conduction, Flow, Permeability, Spell
+from voxflow._results import Spell
 from voxflow._spelling import Spelling
 
-Result = TypeVar("Result", Batch, Conduction, Flow, Permeability)
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ class Kind(enum.IntEnum):
     CYLINDER = 22
     STRUCT = 23
     PHASE_LIST = 24
+    TENSION = 25
 
 
 class Event(c.Structure):
@@ -128,26 +129,20 @@ def _load() -> c.CDLL:
         "vf_cylinder_parse": (status, pointer, text, pointer),
         "vf_viscosity_parse": (status, pointer, text, pointer),
         "vf_gradient_parse": (status, pointer, text, pointer),
+        "vf_tension_parse": (status, pointer, text, pointer),
         "vf_image_open": (status, pointer, text, pointer, pointer),
         "vf_image_wrap": (status, pointer, pointer, c.c_int, pointer, pointer),
         "vf_image_free": (None, pointer),
-        "vf_perm": (status, pointer, pointer, pointer, pointer),
         "vf_perm_result_field": (pointer, pointer, c.c_int, c.c_bool),
-        "vf_perm_result_json": (pointer, pointer),
-        "vf_perm_result_free": (None, pointer),
         "vf_perm_batch": (status, pointer, pointer, c.c_size_t, pointer, pointer, pointer),
         "vf_perm_rev": (status, pointer, pointer, pointer, pointer, pointer),
-        "vf_conduct": (status, pointer, pointer, pointer, pointer),
         "vf_conduct_result_field": (pointer, pointer, c.c_int, c.c_bool),
-        "vf_conduct_result_json": (pointer, pointer),
-        "vf_conduct_result_free": (None, pointer),
         "vf_conduct_batch": (status, pointer, pointer, c.c_size_t, pointer, pointer, pointer),
         "vf_conduct_rev": (status, pointer, pointer, pointer, pointer, pointer),
         "vf_batch_result_json": (pointer, pointer),
         "vf_batch_result_free": (None, pointer),
-        "vf_info": (status, pointer, pointer, pointer, pointer),
-        "vf_info_result_json": (pointer, pointer),
-        "vf_info_result_free": (None, pointer),
+        "vf_pores_result_field": (pointer, pointer),
+        "vf_drain_result_field": (pointer, pointer, c.c_bool),
         "vf_path_is_mesh": (c.c_bool, text),
         "vf_mesh_info": (status, pointer, text, text, pointer),
         "vf_mesh_info_result_json": (pointer, pointer),
@@ -160,6 +155,10 @@ def _load() -> c.CDLL:
         "vf_run_result_free": (None, pointer),
         "vf_json_free": (None, pointer),
     }
+    for study in ("perm", "conduct", "pores", "drain", "core", "info"):
+        signatures[f"vf_{study}"] = (status, pointer, pointer, pointer, pointer)
+        signatures[f"vf_{study}_result_json"] = (pointer, pointer)
+        signatures[f"vf_{study}_result_free"] = (None, pointer)
     for name, (result, *arguments) in signatures.items():
         function = getattr(loaded, name)
         function.restype = result

@@ -62,7 +62,9 @@ _CONVERTERS: dict[Kind, Callable[[Context, Option, Any], Any]] = {
     Kind.PRECISION: lambda _, row, value: c.c_int(
         given.choice(row.keyword, value, (None, *row.words))
     ),
-    Kind.AXES: lambda _, row, value: c.c_uint(given.axis_bits(value)),
+    Kind.AXES: lambda _, row, value: c.c_uint(
+        given.axis_bits(value) if "all" in row.words else given.axis_bit(value)
+    ),
     Kind.VOXEL_TYPE: lambda _, row, value: c.c_char_p(given.type_name(value)),
     Kind.BYTE_ORDER: lambda _, row, value: c.c_bool(given.is_big_endian(value)),
     Kind.NUMBER: lambda _, row, value: c.c_double(given.number(row.keyword, value)),
@@ -72,6 +74,7 @@ _CONVERTERS: dict[Kind, Callable[[Context, Option, Any], Any]] = {
     Kind.VISCOSITY: _quantity,
     Kind.KINEMATIC_VISCOSITY: _quantity,
     Kind.GRADIENT: _quantity,
+    Kind.TENSION: _quantity,
     Kind.COUNT: lambda _, row, value: c.c_int64(given.whole(row.keyword, value)),
     Kind.WHOLE: lambda _, row, value: c.c_int64(given.whole(row.keyword, value, least=0)),
     Kind.SIZE: lambda _, row, value: given.size_of(row.keyword, value),

@@ -17,7 +17,7 @@ from voxflow._library import BatchResult, Handle, library, read_json
 Spell = Callable[[str], str]
 
 
-class _JsonAttributes:
+class JsonAttributes:
     """Any key of `json` that has no typed attribute can be read as an attribute too."""
 
     # Type checkers do not see this, so that they still find a mistyped attribute.
@@ -31,7 +31,7 @@ class _JsonAttributes:
 
 
 @dataclass(frozen=True, eq=False)
-class Axis(_JsonAttributes):
+class Axis(JsonAttributes):
     """The flow along one axis. A quantity that does not exist is None.
 
     `tortuosity` is the hydraulic one, and `error_estimate` the relative solver error of k, which
@@ -92,7 +92,7 @@ class Axis(_JsonAttributes):
 
 
 @dataclass(frozen=True, eq=False)
-class Permeability(_JsonAttributes):
+class Permeability(JsonAttributes):
     """`size` is (nx, ny, nz), and `json` has everything that `voxflow perm --json` prints."""
 
     size: tuple[int, int, int]
@@ -136,7 +136,7 @@ class Permeability(_JsonAttributes):
 
 
 @dataclass(frozen=True, eq=False)
-class ConductionAxis(_JsonAttributes):
+class ConductionAxis(JsonAttributes):
     """The conduction along one axis. A quantity that does not exist is None.
 
     `effective` has the unit of the phases' conductivities. The two factors exist for one phase.
@@ -160,7 +160,7 @@ class ConductionAxis(_JsonAttributes):
 
 
 @dataclass(frozen=True, eq=False)
-class Conduction(_JsonAttributes):
+class Conduction(JsonAttributes):
     """`porosity` is the share of the sample that conducts, and `size` is (nx, ny, nz).
 
     With periodic ends and sides, `tensor[i, j]` is the flux along i that a gradient along j drives.
@@ -207,7 +207,7 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Batch(_JsonAttributes):
+class Batch(JsonAttributes):
     """Many samples. `json` has everything that `voxflow rev --json`, or a batch, prints.
 
     In a study of sub-cubes, `sizes` has the means and the scatter for each side, and `verdict` the
@@ -240,7 +240,7 @@ class Batch(_JsonAttributes):
 
 
 @dataclass(frozen=True, eq=False)
-class Flow(_JsonAttributes):
+class Flow(JsonAttributes):
     """A general flow, in SI units. `json` has everything that `voxflow run --json` prints.
 
     `history` has an array for each series, such as "time" or "wing.fx", and `series` their
@@ -278,7 +278,7 @@ class Flow(_JsonAttributes):
         )
 
 
-class _Owner:
+class Owner:
     """Frees the library's result once no array views it."""
 
     def __init__(self, handle: Handle, free: Callable[[Handle], None]) -> None:
@@ -293,7 +293,7 @@ class _Owner:
 
 
 def take_flow(handle: Handle, spell: Spell) -> Flow:
-    owner = _Owner(handle, library.vf_run_result_free)
+    owner = Owner(handle, library.vf_run_result_free)
     document = read_json(library.vf_run_result_json, handle)
     shape, series = tuple(reversed(document["size"])), document["series"]
     rows = owner.view(
@@ -326,7 +326,7 @@ def _axes(
     document: dict[str, Any],
     shape: tuple[int, ...],
     names: tuple[str, str],
-    owner: _Owner,
+    owner: Owner,
     address_of: Callable[[int, bool], int | None],
 ) -> dict[str, Any]:
     """Makes a `kind` of each axis. `names` are those of its vector field and its scalar field."""
@@ -341,7 +341,7 @@ def _axes(
 
 
 def _permeability(
-    owner: _Owner, handle: Handle, document: dict[str, Any], spell: Spell
+    owner: Owner, handle: Handle, document: dict[str, Any], spell: Spell
 ) -> Permeability:
     shape = tuple(reversed(document["fields"]["size"])) if document["fields"] else (0, 0, 0)
     address_of = partial(library.vf_perm_result_field, handle)
@@ -364,13 +364,11 @@ def _permeability(
 
 
 def take_permeability(handle: Handle, spell: Spell) -> Permeability:
-    owner = _Owner(handle, library.vf_perm_result_free)
+    owner = Owner(handle, library.vf_perm_result_free)
     return _permeability(owner, handle, read_json(library.vf_perm_result_json, handle), spell)
 
 
-def _conduction(
-    owner: _Owner, handle: Handle, document: dict[str, Any], spell: Spell
-) -> Conduction:
+def _conduction(owner: Owner, handle: Handle, document: dict[str, Any], spell: Spell) -> Conduction:
     shape = tuple(reversed(document["sample"]["grid"]))
     address_of = partial(library.vf_conduct_result_field, handle)
     axes = _axes(ConductionAxis, document, shape, ("flux", "potential"), owner, address_of)
@@ -387,12 +385,12 @@ def _conduction(
 
 
 def take_conduction(handle: Handle, spell: Spell) -> Conduction:
-    owner = _Owner(handle, library.vf_conduct_result_free)
+    owner = Owner(handle, library.vf_conduct_result_free)
     return _conduction(owner, handle, read_json(library.vf_conduct_result_json, handle), spell)
 
 
 def take_batch(handle: Handle, spell: Spell) -> Batch:
-    owner = _Owner(handle, library.vf_batch_result_free)
+    owner = Owner(handle, library.vf_batch_result_free)
     document = read_json(library.vf_batch_result_json, handle)
     entries = ctypes.cast(handle, ctypes.POINTER(BatchResult)).contents.entries
     samples = []

@@ -45,6 +45,7 @@ _VALUES: dict[Kind, _Value] = {
     Kind.CYLINDER: (f"[xyz](?::{_NUMBER},{_NUMBER},{_NUMBER})?", _quoted),
     Kind.PHASE_LIST: (rf"[-\d.,:]+={_NUMBER}\w*", _phase),
     Kind.VOXEL_SIDES: _QUANTITY,
+    Kind.TENSION: _QUANTITY,
     **dict.fromkeys((Kind.NUMBER, Kind.POSITIVE, Kind.COUNT, Kind.WHOLE), (_NUMBER, str)),
     **dict.fromkeys(
         (Kind.LENGTH, Kind.SPEED, Kind.VISCOSITY, Kind.KINEMATIC_VISCOSITY, Kind.GRADIENT),

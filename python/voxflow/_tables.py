@@ -26,6 +26,7 @@ _HEADINGS = {
     "effective_geometric": "Effective conductivity, geometric mean",
     "effective_scatter": "Scatter",
     "formation_factor": "Formation factor",
+    "cementation_exponent": "Cementation exponent",
     "tortuosity_factor": "Tortuosity factor",
     "sealed": "Sealed cubes",
     "uncertainty_dominant": "Largest uncertainty",

@@ -52,6 +52,9 @@ static const unit viscosities[] = {{"Pa.s", 1},      {"Pa s", 1},    {"Pa*s", 1}
 static const unit gradients[] = {
     {"Pa/m", 1}, {"kPa/m", 1e-3}, {"bar/m", 1e-5}, {"MPa/m", 1e-6}, {0}};
 
+static const unit tensions[] = {{"N/m", 1},       {"mN/m", 1e3},     {"dyn/cm", 1e3},
+                                {"dyne/cm", 1e3}, {"dynes/cm", 1e3}, {0}};
+
 /* These do not apply to images, whose headers say "inch" when the size is unknown. */
 static const unit long_lengths[] = {{"km", 1e-3}, {"in", 1 / 0.0254}, {"ft", 1 / 0.3048}, {0}};
 
@@ -242,6 +245,13 @@ vf_status vf_gradient_parse(vf_context *context, const char *text, double *pasca
                  &(quantity){"pressure gradient", "2.5kPa/m", "Pa/m, kPa/m, MPa/m or bar/m",
                              .units = gradients},
                  text, pascals_per_metre);
+}
+
+vf_status vf_tension_parse(vf_context *context, const char *text, double *newtons_per_metre)
+{
+    return parse(context,
+                 &(quantity){"tension", "30mN/m", "mN/m, N/m or dyn/cm", .units = tensions}, text,
+                 newtons_per_metre);
 }
 
 vf_status vf_speed_parse(vf_context *context, const char *text, double *metres_per_second)

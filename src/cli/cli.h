@@ -71,6 +71,8 @@ void cli_study_store_lists(const cli_call *call);
 /* Returns the first of a study's flags, other than --out, that the words hold. Parsing moves the
  * operands to the front, so this must come before that. */
 const char *cli_study_first_flag(const cli_call *call, const char *study);
+/* Opens the first operand on every rank, and gives them all the same status. */
+vf_status cli_open_image(const cli_call *call, const vf_open_options *file, vf_image **image);
 void cli_study_release(cli_call *call);
 
 /* ---- values.c: parsers for cli_flag, with the type of their target ---- */
@@ -106,6 +108,7 @@ cli_parser cli_whole;       /* int64_t or uint64_t, from 0 */
 cli_parser cli_length;      /* double, in metres */
 cli_parser cli_viscosity;   /* double, in Pa·s */
 cli_parser cli_gradient;    /* double, in Pa/m */
+cli_parser cli_tension;     /* double, in N/m */
 cli_parser cli_size;        /* int64_t[3], from N, NXxNY or NXxNYxNZ */
 cli_parser cli_crop;        /* vf_crop */
 cli_parser cli_values;      /* cli_ranges */
@@ -153,6 +156,10 @@ int cli_batch_finish(const cli_call *call, vf_status status, vf_batch_result *re
 
 /* ---- summary.c ---- */
 
+/* Prints a line with the image's name, its size and that of its voxels. */
+void cli_print_heading(const char *image, const int64_t size[3], const vf_sample_summary *sample);
+/* Returns "2.83 voxels (15.1 µm)". The voxel size may be NaN. */
+cli_crop_text cli_text_of_radius(double voxels, double voxel_size);
 /* Ends the line that gives a sample's porosity. */
 void cli_print_sample(const vf_sample_summary *sample);
 void cli_print_tensor(const double tensor[3][3]);
@@ -195,6 +202,9 @@ int cli_finish(const vf_context *context, vf_status status);
 
 int cli_perm(cli_call *call);
 int cli_conduct(cli_call *call);
+int cli_pores(cli_call *call);
+int cli_drain(cli_call *call);
+int cli_core(cli_call *call);
 int cli_run(cli_call *call);
 int cli_tunnel(cli_call *call);
 int cli_rev(cli_call *call);

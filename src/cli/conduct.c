@@ -76,8 +76,7 @@ static vf_status solve_one(const cli_call *call, const vf_open_options *file,
 {
     vf_image *image = NULL;
     vf_conduct_result *result = NULL;
-    vf_status status = vf_context_agree(
-        call->context, vf_image_open(call->context, call->operands[0], file, &image));
+    vf_status status = cli_open_image(call, file, &image);
     if (status == VF_OK)
         status = vf_conduct(call->context, image, options, &result);
     cli_console_clear();

@@ -13,8 +13,11 @@ static const struct {
     const char *summary;
     bool shares_work; /* Set if all ranks take part. Otherwise only the first runs it. */
 } commands[] = {
+    {"core", cli_core, "a whole core analysis of a scan, as one report", true},
     {"perm", cli_perm, "permeability and hydraulic tortuosity of a 3D image", true},
     {"conduct", cli_conduct, "effective conductivity and tortuosity factor of a 3D image", true},
+    {"pores", cli_pores, "porosity, surface, connectivity and pore sizes", false},
+    {"drain", cli_drain, "capillary pressure and relative permeability", true},
     {"run", cli_run, "any flow that a case file describes", true},
     {"tunnel", cli_tunnel, "drag and lift of a mesh in a wind tunnel", true},
     {"info", cli_info, "what an image or a mesh holds", false},

@@ -99,8 +99,7 @@ int cli_rev(cli_call *call)
 
     vf_image *image = NULL;
     vf_batch_result *result = NULL;
-    vf_status status = vf_context_agree(
-        call->context, vf_image_open(call->context, call->operands[0], &file, &image));
+    vf_status status = cli_open_image(call, &file, &image);
     if (status == VF_OK)
         status = conducts ? vf_conduct_rev(call->context, image, &conduction, &cubes, &result)
                           : vf_perm_rev(call->context, image, &options, &cubes, &result);

@@ -45,6 +45,8 @@ static cli_parser *parser_of(vf_option_kind kind)
         return cli_kinematic;
     case VF_OPTION_GRADIENT:
         return cli_gradient;
+    case VF_OPTION_TENSION:
+        return cli_tension;
     case VF_OPTION_COUNT:
         return cli_count;
     case VF_OPTION_WHOLE:
@@ -151,6 +153,12 @@ const char *cli_study_first_flag(const cli_call *call, const char *study)
                 strncmp(call->argv[at], row->flag, strlen(row->flag)) == 0)
                 return row->flag;
     return NULL;
+}
+
+vf_status cli_open_image(const cli_call *call, const vf_open_options *file, vf_image **image)
+{
+    return vf_context_agree(call->context,
+                            vf_image_open(call->context, call->operands[0], file, image));
 }
 
 void cli_study_release(cli_call *call)

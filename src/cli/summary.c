@@ -3,6 +3,25 @@
 
 #include <stdio.h>
 
+void cli_print_heading(const char *image, const int64_t size[3], const vf_sample_summary *sample)
+{
+    const double *sides = sample->options->voxel_sides;
+    printf("%s: %lld x %lld x %lld voxels%s%s\n", cli_shown(image).text, (long long)size[0],
+           (long long)size[1], (long long)size[2], sides[0] > 0 ? " of " : "",
+           sides[0] > 0 ? cli_text_of_voxel(sides).text : "");
+}
+
+cli_crop_text cli_text_of_radius(double voxels, double voxel_size)
+{
+    cli_crop_text text;
+    if (isfinite(voxel_size))
+        snprintf(text.text, sizeof text.text, "%.3g voxels (%.3g µm)", voxels,
+                 1e6 * voxels * voxel_size);
+    else
+        snprintf(text.text, sizeof text.text, "%.3g voxels", voxels);
+    return text;
+}
+
 void cli_print_sample(const vf_sample_summary *sample)
 {
     if (sample->share < 1)

@@ -233,6 +233,12 @@ bool cli_gradient(vf_context *context, const cli_flag *flag, const char *value)
            cli_complain("%s %s", flag->name, vf_context_message(context));
 }
 
+bool cli_tension(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return vf_tension_parse(context, value, flag->target) == VF_OK ||
+           cli_complain("%s %s", flag->name, vf_context_message(context));
+}
+
 bool cli_size(vf_context *context, const cli_flag *flag, const char *value)
 {
     (void)context;

@@ -2,7 +2,7 @@
 #include "domain/blocks.h"
 
 #include "base/memory.h"
-#include "image/opening.h"
+#include "image/morphology/opening.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 #include "domain/connectivity.h"
 
 #include "base/memory.h"
-#include "domain/clusters.h"
 #include "domain/face_walk.h"
 #include "domain/merge.h"
+#include "image/morphology/clusters.h"
 
 #include <stdlib.h>
 

@@ -38,6 +38,13 @@ static inline bool vf_plane_is_worth_showing(const int64_t size[3], int number)
     return long_axes < 2 ? number == 0 : size[plane.across] > 1 && size[plane.down] > 1;
 }
 
+/* Returns a plane that holds an axis, and is worth showing if any such is. */
+static inline vf_plane vf_plane_along(const int64_t size[3], int axis)
+{
+    const int first = axis == 2, second = axis == 0 ? 1 : 2;
+    return vf_plane_of(size, vf_plane_is_worth_showing(size, first) ? first : second);
+}
+
 /* Finds the voxel of a pixel. Pixels are counted row by row. */
 static inline void vf_plane_locate(const vf_plane *plane, int64_t pixel, int64_t at[3])
 {

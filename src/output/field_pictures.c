@@ -136,8 +136,8 @@ vf_status vf_album_write(vf_context *context, const vf_field *field, const vf_al
     return status;
 }
 
-vf_status vf_html_slices(vf_context *context, FILE *page, const char *folder, int axis,
-                         const int64_t size[3], const char *quantity)
+vf_status vf_html_planes(vf_context *context, FILE *page, const char *folder, const char *stem,
+                         const int64_t size[3])
 {
     fputs("<div class=slices>", page);
     for (int number = 0; number < 3; number++) {
@@ -148,13 +148,20 @@ vf_status vf_html_slices(vf_context *context, FILE *page, const char *folder, in
             fmax((double)plane.width / (double)VF_MAX(plane.width, plane.height), 0.5);
         fprintf(page, "<figure style='flex:%lld 1 0;max-width:%.0fpx'>", (long long)plane.width,
                 560 * width);
-        VF_TRY(vf_html_picture(context, page, path_of(folder, axis, quantity, plane.name).text,
-                               quantity));
-        fprintf(page, "<figcaption>%c = %lld; %c →, %c ↓</figcaption></figure>\n",
+        VF_TRY(vf_html_picture(context, page,
+                               vf_path_of(folder, "%s_%s.png", stem, plane.name).text, stem));
+        fprintf(page, "<figcaption>layer %c = %lld; %c →, %c ↓</figcaption></figure>\n",
                 'x' + plane.normal, (long long)plane.position, plane.name[0], plane.name[1]);
     }
     fputs("</div>\n", page);
     return VF_OK;
+}
+
+vf_status vf_html_slices(vf_context *context, FILE *page, const char *folder, int axis,
+                         const int64_t size[3], const char *quantity)
+{
+    return vf_html_planes(context, page, folder,
+                          vf_path_with_suffix(quantity, "_%c", 'x' + axis).text, size);
 }
 
 vf_status vf_html_view(vf_context *context, FILE *page, const char *folder, int axis,

@@ -32,7 +32,10 @@ typedef struct {
 vf_status vf_speeds_measure(vf_context *context, const vf_field *field, vf_speeds *speeds);
 vf_status vf_album_write(vf_context *context, const vf_field *field, const vf_album *album);
 
-/* These two put those pictures into a page, for a field of this size. */
+/* Puts the pictures STEM_xy.png, STEM_xz.png and STEM_yz.png of a box side by side. */
+vf_status vf_html_planes(vf_context *context, FILE *page, const char *folder, const char *stem,
+                         const int64_t size[3]);
+/* These two put an album's pictures into a page, for a field of this size. */
 vf_status vf_html_slices(vf_context *context, FILE *page, const char *folder, int axis,
                          const int64_t size[3], const char *quantity);
 vf_status vf_html_view(vf_context *context, FILE *page, const char *folder, int axis,

@@ -66,13 +66,18 @@ static double speed_of(const block *one)
     return sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
 }
 
+static vf_status make_blocks(vf_context *context, const int64_t size[3], binned_field *b)
+{
+    b->stride = (VF_MAX(size[0], VF_MAX(size[1], size[2])) - 1) / MOST_BLOCKS + 1;
+    for (int axis = 0; axis < 3; axis++)
+        b->size[axis] = size[axis] / b->stride;
+    return VF_ALLOCATE(context, b->blocks, (uint64_t)vf_voxel_count(b->size), "a picture");
+}
+
 static vf_status bin(vf_context *context, const vf_field *field, vf_extent box, binned_field *b)
 {
-    b->stride = (VF_MAX(box.size[0], VF_MAX(box.size[1], box.size[2])) - 1) / MOST_BLOCKS + 1;
-    for (int axis = 0; axis < 3; axis++)
-        b->size[axis] = box.size[axis] / b->stride;
+    VF_TRY(make_blocks(context, box.size, b));
     const uint64_t count = (uint64_t)vf_voxel_count(b->size);
-    VF_TRY(VF_ALLOCATE(context, b->blocks, count, "a picture"));
 #pragma omp parallel for schedule(dynamic) num_threads(context->threads)
     for (int64_t layer = 0; layer < b->size[2]; layer++)
         for (int64_t z = layer * b->stride; z < (layer + 1) * b->stride; z++)
@@ -211,6 +216,43 @@ vf_status vf_view_write(vf_context *context, const char *path, const vf_field *f
     vf_status status = bin(context, field, box, &b);
     if (status == VF_OK && vf_context_rank(context) == 0)
         status = draw(context, path, &b, axis, speed_unit, legend, &scene);
+    vf_scene_free(&scene);
+    free(b.blocks);
+    return status;
+}
+
+static void bin_mask(const vf_context *context, const vf_mask *mask, const binned_field *b)
+{
+    const int64_t stride = b->stride, *size = b->size, members = stride * stride * stride;
+#pragma omp parallel for num_threads(context->threads)
+    for (int64_t i = 0; i < size[0] * size[1] * size[2]; i++) {
+        const int64_t first[3] = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
+        int64_t count = 0;
+        for (int64_t j = 0; j < members; j++)
+            count += vf_mask_get(mask, (int64_t[]){stride * first[0] + j % stride,
+                                                   stride * first[1] + j / stride % stride,
+                                                   stride * first[2] + j / stride / stride});
+        b->blocks[i].pores = (double)count / (double)members;
+    }
+}
+
+vf_status vf_view_write_bodies(vf_context *context, const char *path, const vf_view_body *bodies,
+                               int count, vf_legend legend)
+{
+    binned_field b = {0};
+    vf_scene scene = {0};
+    vf_status status = make_blocks(context, bodies[0].mask->size, &b);
+    if (status == VF_OK)
+        status = vf_scene_create(context, b.size, count, &scene);
+    for (int i = 0; i < count && status == VF_OK; i++) {
+        bin_mask(context, bodies[i].mask, &b);
+        vf_scene_choose_panel(&scene, i);
+        vf_scene_draw_body(context, &scene, filling, &b, bodies[i].colour);
+        vf_scene_draw_frame(&scene);
+    }
+    legend.pixel *= (double)b.stride / scene.scale;
+    if (status == VF_OK)
+        status = vf_legend_write(context, path, &scene.picture, 1, &legend);
     vf_scene_free(&scene);
     free(b.blocks);
     return status;

@@ -14,4 +14,13 @@ vf_extent vf_view_choose_box(const int64_t size[3], double throat);
 vf_status vf_view_write(vf_context *context, const char *path, const vf_field *field, vf_extent box,
                         int axis, double speed_unit, vf_legend legend);
 
+typedef struct {
+    const vf_mask *mask; /* It covers the box alone. */
+    vf_colour colour;
+} vf_view_body;
+
+/* Draws bodies side by side. One rank calls this. */
+vf_status vf_view_write_bodies(vf_context *context, const char *path, const vf_view_body *bodies,
+                               int count, vf_legend legend);
+
 #endif

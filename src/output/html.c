@@ -3,10 +3,11 @@
 
 #include "base/printable.h"
 #include "base/text.h"
-#include "image/ranges.h"
+#include "image/image.h"
 
 #include <errno.h>
 #include <math.h>
+#include <stdarg.h>
 #include <string.h>
 
 static const char style[] =
@@ -21,6 +22,7 @@ static const char style[] =
     "#e69f00;padding-left:.8em;color:#445}h1,.name{overflow-wrap:anywhere}"
     "td:not(.name){white-space:nowrap}"
     ".slices{display:flex;gap:12px;align-items:flex-start}figure{margin:0}"
+    ".slices figure{min-width:0}.even figure{flex:1 1 0;max-width:560px}table{margin:.8em 0}"
     "img{width:100%;display:block}figcaption{font-size:13px;color:#556;margin-bottom:1.2em}"
     "pre{background:#f4f6f8;padding:1em;overflow:auto}";
 
@@ -100,7 +102,8 @@ vf_status vf_html_picture(vf_context *context, FILE *page, const char *path,
     FILE *file = fopen(path, "rbe");
     if (!file)
         return VF_FAIL(context, VF_DISK_FAILURE, "cannot read %s: %s", path, strerror(errno));
-    fprintf(page, "<img alt='%s' src='data:image/png;base64,", description);
+    fprintf(page, "<img alt='%s' src='data:image/%s;base64,", description,
+            vf_has_suffix(path, ".svg") ? "svg+xml" : "png");
     for (size_t count = 3; count == 3;) {
         unsigned char bytes[3] = {0};
         count = fread(bytes, 1, sizeof bytes, file);
@@ -110,5 +113,28 @@ vf_status vf_html_picture(vf_context *context, FILE *page, const char *path,
     }
     fclose(file);
     fputs("'>", page);
+    return VF_OK;
+}
+
+void vf_html_fact(FILE *page, const char *name, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    fprintf(page, "<tr><td class=name>%s<td class=name>", name);
+    vfprintf(page, format, values);
+    fputc('\n', page);
+    va_end(values);
+}
+
+vf_status vf_html_figure(vf_context *context, FILE *page, const char *path, const char *format, ...)
+{
+    char caption[600];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(caption, sizeof caption, format, values);
+    va_end(values);
+    fputs("<figure>", page);
+    VF_TRY(vf_html_picture(context, page, path, "a picture, which its caption describes"));
+    fprintf(page, "<figcaption>%s</figcaption></figure>\n", caption);
     return VF_OK;
 }

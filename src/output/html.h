@@ -20,8 +20,15 @@ void vf_html_values_row(FILE *page, const vf_value_range *values, size_t count);
 void vf_html_tensor(FILE *page, const double tensor[3][3]);
 void vf_html_warnings(FILE *page, const char *const *warnings, size_t count);
 
-/* Embeds a PNG file in the page. */
+/* Writes a row of a table of two columns. Both are the library's own words. */
+VF_PRINTF(3) void vf_html_fact(FILE *page, const char *name, const char *format, ...);
+
+/* Embeds a PNG or an SVG file in the page. */
 vf_status vf_html_picture(vf_context *context, FILE *page, const char *path,
                           const char *description);
+/* Embeds it with a caption, in the library's own words. */
+VF_PRINTF(4)
+vf_status vf_html_figure(vf_context *context, FILE *page, const char *path, const char *format,
+                         ...);
 
 #endif

@@ -119,3 +119,15 @@ vf_status vf_json_save(vf_context *context, const char *path, char *text)
     free(text);
     return status;
 }
+
+double vf_json_get_number(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *vf_json_get_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}

@@ -20,6 +20,11 @@ const char *vf_json_axis_key(int axis);
 json_t *vf_json_document(void);
 char *vf_json_finish(json_t *document);
 
+/* Reads a member of an object, which may be NULL. What is no number gives NaN. */
+double vf_json_get_number(const json_t *object, const char *key);
+/* What is no text gives an empty one. */
+const char *vf_json_get_text(const json_t *object, const char *key);
+
 vf_status vf_json_save(vf_context *context, const char *path, char *text);
 
 #endif

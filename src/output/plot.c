@@ -5,6 +5,7 @@
 #include "output/html.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     WIDTH = 510,
@@ -190,7 +191,7 @@ void vf_plot_write(FILE *page, const vf_plot *plot)
         fprintf(page, "<circle cx='%d' cy='%d' r='5' fill='%s'/>", legend + 5, BOTTOM + 52,
                 colour_of(series));
         write_text(page, legend + 14, BOTTOM + 56, "", series->name);
-        legend += 80;
+        legend += VF_MAX(80, 28 + 13 * (int)strlen(series->name) / 2);
     }
     fputs("</svg>\n", page);
 }

@@ -1,6 +1,8 @@
 /* A result as JSON, from a table with a row for each key. */
 #include "output/results.h"
 
+#include <string.h>
+
 json_t *vf_result_bool(const void *value)
 {
     return json_boolean(*(const bool *)value);
@@ -91,6 +93,18 @@ json_t *vf_results_list(const vf_result_row *rows, const void *records, size_t c
         list =
             vf_json_followed_by(list, vf_results_object(rows, ((const void *const *)records)[i]));
     return list;
+}
+
+json_t *vf_results_axes(const vf_result_row *rows, const void *records)
+{
+    json_t *axes = json_object();
+    for (int axis = 0; axis < 3; axis++) {
+        const void *record = NULL;
+        memcpy((void *)&record, (const char *)records + axis * sizeof record, sizeof record);
+        if (record)
+            axes = vf_json_with(axes, vf_json_axis_key(axis), vf_results_object(rows, record));
+    }
+    return axes;
 }
 
 char *vf_results_document(const vf_result_row *rows, const void *record)

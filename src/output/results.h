@@ -45,6 +45,8 @@ json_t *vf_results_add(json_t *object, const vf_result_row *rows, const void *re
 json_t *vf_results_object(const vf_result_row *rows, const void *record);
 /* An array of objects. `records` is a result's list, which holds pointers. */
 json_t *vf_results_list(const vf_result_row *rows, const void *records, size_t count);
+/* An object with a member for each axis. `records` is an array of three pointers, or of NULLs. */
+json_t *vf_results_axes(const vf_result_row *rows, const void *records);
 /* The text of a whole document, with the schema and the version first. */
 char *vf_results_document(const vf_result_row *rows, const void *record);
 

@@ -20,11 +20,11 @@ enum { XML_BYTES = 2048, PIECE_BYTES = 1 << 30 };
 
 typedef struct {
     vf_context *context;
-    const vf_field *field;
-    vf_shared_file file, npy[VF_ARRAY_COUNT];
-    Bytef **blocks[VF_ARRAY_COUNT]; /* These are this rank's compressed slices. */
-    uint64_t *sizes[VF_ARRAY_COUNT], *starts;
-    uint64_t offsets[VF_ARRAY_COUNT + 1];
+    const vf_voxel_arrays *all;
+    vf_shared_file file, npy[VF_MAX_ARRAYS];
+    Bytef **blocks[VF_MAX_ARRAYS]; /* These are this rank's compressed slices. */
+    uint64_t *sizes[VF_MAX_ARRAYS], *starts;
+    uint64_t offsets[VF_MAX_ARRAYS + 1];
 } writer;
 
 /* Measured values have no repeats to find but the runs of solid, so only those are looked for. */
@@ -57,14 +57,13 @@ static Bytef *deflate_runs(Bytef *data, uint64_t bytes, uint64_t *size)
 static vf_status take_slice(vf_task *task, void *state)
 {
     const writer *w = state;
-    const vf_field_array array = (vf_field_array)(task->number % VF_ARRAY_COUNT);
-    const int64_t z = task->number / VF_ARRAY_COUNT;
-    vf_field_slice(w->field, array, z, task->scratch);
+    const int array = (int)(task->number % w->all->count);
+    const int64_t z = task->number / w->all->count;
+    w->all->fill(w->all->source, array, z, task->scratch);
     if (w->npy[array].path)
-        VF_TRY(
-            vf_npy_write_slice(task->context, &w->npy[array], w->field, array, z, task->scratch));
+        VF_TRY(vf_npy_write_slice(task->context, &w->npy[array], w->all, array, z, task->scratch));
     w->blocks[array][z] =
-        deflate_runs(task->scratch, vf_field_slice_bytes(w->field, array), &w->sizes[array][z]);
+        deflate_runs(task->scratch, vf_array_slice_bytes(w->all, array), &w->sizes[array][z]);
     return w->blocks[array][z] ? VF_OK
                                : VF_FAIL(task->context, VF_NO_MEMORY,
                                          "not enough memory to compress %s", w->file.path);
@@ -72,8 +71,10 @@ static vf_status take_slice(vf_task *task, void *state)
 
 static vf_status take_slices(writer *w)
 {
-    const int64_t slices = w->field->flowing.own.size[2];
-    for (int array = 0; array < VF_ARRAY_COUNT; array++) {
+    const int64_t slices = w->all->slab.size[2];
+    uint64_t largest = 0;
+    for (int array = 0; array < w->all->count; array++) {
+        largest = VF_MAX(largest, vf_array_slice_bytes(w->all, array));
         VF_TRY(VF_ALLOCATE(w->context, w->blocks[array], (uint64_t)slices, "a list of slices"));
         VF_TRY(VF_ALLOCATE(w->context, w->sizes[array], (uint64_t)slices, "a list of slices"));
     }
@@ -81,9 +82,9 @@ static vf_status take_slices(writer *w)
     vf_text_append(activity, sizeof activity, "writing %s", w->file.path);
     const vf_tasks tasks = {.run = take_slice,
                             .state = w,
-                            .count = VF_ARRAY_COUNT * slices,
+                            .count = w->all->count * slices,
                             .activity = activity,
-                            .scratch_bytes = vf_field_slice_bytes(w->field, VF_ARRAY_VELOCITY),
+                            .scratch_bytes = largest,
                             .scratch_name = "a slice of the field"};
     return vf_tasks_run(w->context, &tasks);
 }
@@ -95,13 +96,13 @@ static vf_status put(const writer *w, uint64_t offset, const void *data, uint64_
     return VF_OK;
 }
 
-static vf_status write_array(writer *w, vf_field_array array)
+static vf_status write_array(writer *w, int array)
 {
     const vf_world world = vf_world_of(w->context);
-    const vf_extent *slab = &w->field->flowing.own;
-    const uint64_t bytes = vf_field_slice_bytes(w->field, array);
+    const vf_extent *slab = &w->all->slab;
+    const uint64_t bytes = vf_array_slice_bytes(w->all, array);
     const uint64_t *sizes = w->sizes[array];
-    const uint64_t head[] = {(uint64_t)w->field->flowing.whole[2], bytes, bytes};
+    const uint64_t head[] = {(uint64_t)w->all->whole[2], bytes, bytes};
     const uint64_t table = w->offsets[array] + sizeof head,
                    blocks = table + head[0] * sizeof *sizes;
     uint64_t own = 0;
@@ -122,8 +123,9 @@ static vf_status write_array(writer *w, vf_field_array array)
 
 static vf_status write_xml(const writer *w, const vf_vtk_frame *frame)
 {
-    const char *const names[] = {frame->names[0], frame->names[1], "phase"};
-    const int64_t *size = w->field->flowing.whole;
+    const vf_voxel_array *arrays = w->all->arrays;
+    const bool has_vector = arrays[0].kind == VF_VALUES_VECTOR;
+    const int64_t *size = w->all->whole;
     char xml[XML_BYTES + 1] = "", extent[96] = "";
     const locale_t callers = uselocale(vf_plain_locale());
     vf_text_append(extent, sizeof extent, "0 %" PRId64 " 0 %" PRId64 " 0 %" PRId64, size[0],
@@ -134,49 +136,51 @@ static vf_status write_xml(const writer *w, const vf_vtk_frame *frame)
                    "header_type=\"UInt64\" compressor=\"vtkZLibDataCompressor\">\n"
                    "<ImageData WholeExtent=\"%s\" Origin=\"%.15g %.15g %.15g\" Spacing=\"%.15g "
                    "%.15g %.15g\">\n"
-                   "<Piece Extent=\"%s\">\n<CellData Vectors=\"%s\" Scalars=\"%s\">\n",
+                   "<Piece Extent=\"%s\">\n<CellData ",
                    frame->remark, extent, frame->origin[0], frame->origin[1], frame->origin[2],
-                   frame->spacing, frame->spacing, frame->spacing, extent, names[0], names[1]);
+                   frame->spacing, frame->spacing, frame->spacing, extent);
+    if (has_vector)
+        vf_text_append(xml, sizeof xml, "Vectors=\"%s\" ", arrays[0].name);
+    vf_text_append(xml, sizeof xml, "Scalars=\"%s\">\n", arrays[has_vector].name);
     uselocale(callers);
-    for (int array = 0; array < VF_ARRAY_COUNT; array++)
+    for (int array = 0; array < w->all->count; array++)
         vf_text_append(
             xml, sizeof xml,
             "<DataArray type=\"%s\" Name=\"%s\"%s format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
-            array == VF_ARRAY_PHASE ? "UInt8" : "Float32", names[array],
-            array == VF_ARRAY_VELOCITY ? " NumberOfComponents=\"3\"" : "", w->offsets[array]);
+            arrays[array].kind == VF_VALUES_LABEL ? "UInt8" : "Float32", arrays[array].name,
+            arrays[array].kind == VF_VALUES_VECTOR ? " NumberOfComponents=\"3\"" : "",
+            w->offsets[array]);
     vf_text_append(xml, sizeof xml, "</CellData>\n</Piece>\n</ImageData>\n");
     vf_text_append(xml, sizeof xml, "%*s", (int)(XML_BYTES - strlen(xml)), DATA_START);
     VF_TRY(vf_shared_file_write(w->context, &w->file, 0, xml, XML_BYTES));
-    return put(w, w->offsets[VF_ARRAY_COUNT], DATA_END, strlen(DATA_END));
+    return put(w, w->offsets[w->all->count], DATA_END, strlen(DATA_END));
 }
 
-static vf_status write_files(writer *w, const char *path, const vf_vtk_frame *frame,
-                             const char *const npy_paths[VF_ARRAY_COUNT])
+static vf_status write_files(writer *w, const char *path, const vf_vtk_frame *frame)
 {
     VF_TRY(vf_shared_file_create(w->context, path, &w->file));
-    for (int array = 0; array < VF_ARRAY_COUNT && npy_paths; array++)
-        if (npy_paths[array])
-            VF_TRY(vf_npy_create(w->context, npy_paths[array], w->field, (vf_field_array)array,
-                                 &w->npy[array]));
+    for (int array = 0; array < w->all->count; array++)
+        if (w->all->arrays[array].npy_path)
+            VF_TRY(vf_npy_create(w->context, w->all, array, &w->npy[array]));
     VF_TRY(take_slices(w));
-    for (int array = 0; array < VF_ARRAY_COUNT; array++)
-        VF_TRY(write_array(w, (vf_field_array)array));
+    for (int array = 0; array < w->all->count; array++)
+        VF_TRY(write_array(w, array));
     if (vf_context_rank(w->context) == 0)
         VF_TRY(write_xml(w, frame));
     VF_TRY(vf_shared_file_commit(w->context, &w->file));
-    for (int array = 0; array < VF_ARRAY_COUNT; array++)
+    for (int array = 0; array < w->all->count; array++)
         if (w->npy[array].path)
             VF_TRY(vf_shared_file_commit(w->context, &w->npy[array]));
     return VF_OK;
 }
 
-vf_status vf_vtk_write(vf_context *context, const char *path, const vf_field *field,
-                       const vf_vtk_frame *frame, const char *const npy_paths[VF_ARRAY_COUNT])
+vf_status vf_vtk_write(vf_context *context, const char *path, const vf_voxel_arrays *arrays,
+                       const vf_vtk_frame *frame)
 {
-    writer w = {.context = context, .field = field};
-    const vf_status status = write_files(&w, path, frame, npy_paths);
-    for (int array = 0; array < VF_ARRAY_COUNT; array++) {
-        for (int64_t z = 0; w.blocks[array] && z < field->flowing.own.size[2]; z++)
+    writer w = {.context = context, .all = arrays};
+    const vf_status status = write_files(&w, path, frame);
+    for (int array = 0; array < arrays->count; array++) {
+        for (int64_t z = 0; w.blocks[array] && z < arrays->slab.size[2]; z++)
             free(w.blocks[array][z]);
         free(w.blocks[array]);
         free(w.sizes[array]);
@@ -185,4 +189,22 @@ vf_status vf_vtk_write(vf_context *context, const char *path, const vf_field *fi
     free(w.starts);
     vf_shared_file_close(&w.file);
     return status;
+}
+
+static void fill_from_field(const void *field, int array, int64_t z, void *slice)
+{
+    vf_field_slice(field, (vf_field_array)array, z, slice);
+}
+
+vf_voxel_arrays vf_arrays_of_field(const vf_field *field, const char *vector_name,
+                                   const char *scalar_name)
+{
+    return (vf_voxel_arrays){field->flowing.whole,
+                             field->flowing.own,
+                             fill_from_field,
+                             field,
+                             {[VF_ARRAY_VELOCITY] = {vector_name, .kind = VF_VALUES_VECTOR},
+                              [VF_ARRAY_PRESSURE] = {scalar_name, .kind = VF_VALUES_SCALAR},
+                              [VF_ARRAY_PHASE] = {"phase", .kind = VF_VALUES_LABEL}},
+                             VF_ARRAY_COUNT};
 }

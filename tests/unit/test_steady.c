@@ -1,6 +1,6 @@
 /* The steady solver's grids, guesses and recovery from trouble. */
 #include "image/binning.h"
-#include "image/opening.h"
+#include "image/morphology/opening.h"
 #include "models/flow/steady/grids.h"
 #include "models/flow/steady/guess.h"
 #include "models/flow/steady/steady.h"

@@ -54,24 +54,28 @@ vf_status vf_axis_fields_prepare(vf_context *context, const vf_axis_fields *fiel
     return VF_OK;
 }
 
+vf_vtk_frame vf_sample_frame(const vf_sample *sample, int64_t refine, const char *remark)
+{
+    const double voxel = vf_sample_voxel_size(sample) > 0 ? vf_sample_voxel_size(sample) : 1;
+    vf_vtk_frame frame = {.spacing = voxel * (1 / (sample->options.resample * (double)refine)),
+                          .remark = remark};
+    for (int i = 0; i < 3; i++)
+        frame.origin[i] = voxel * sample->aspect[i] * vf_sample_place(sample, i, 0);
+    return frame;
+}
+
 vf_status vf_axis_fields_write(vf_context *context, const vf_axis_fields *fields, int axis,
                                const vf_field *field, const char *remark)
 {
     if (fields->omits_files)
         return VF_OK;
-    const vf_sample *sample = fields->sample;
-    const double voxel = vf_sample_voxel_size(sample) > 0 ? vf_sample_voxel_size(sample) : 1;
-    vf_vtk_frame frame = {.spacing =
-                              voxel * (1 / (sample->options.resample * (double)fields->refine)),
-                          .remark = remark,
-                          .names = {fields->names[0], fields->names[1]}};
-    for (int i = 0; i < 3; i++)
-        frame.origin[i] = voxel * sample->aspect[i] * vf_sample_place(sample, i, 0);
+    const vf_vtk_frame frame = vf_sample_frame(fields->sample, fields->refine, remark);
     const vf_path vectors = vf_axis_fields_npy_path(fields, VF_ARRAY_VELOCITY, axis),
                   scalars = vf_axis_fields_npy_path(fields, VF_ARRAY_PRESSURE, axis);
-    const char *const npy_paths[VF_ARRAY_COUNT] = {
-        [VF_ARRAY_VELOCITY] = vectors.text, [VF_ARRAY_PRESSURE] = scalars.text};
+    vf_voxel_arrays arrays = vf_arrays_of_field(field, fields->names[0], fields->names[1]);
+    arrays.arrays[VF_ARRAY_VELOCITY].npy_path = vectors.text;
+    arrays.arrays[VF_ARRAY_PRESSURE].npy_path = scalars.text;
     return vf_vtk_write(context,
                         vf_path_of(fields->folder, "%s_%c.vti", fields->stem, 'x' + axis).text,
-                        field, &frame, npy_paths);
+                        &arrays, &frame);
 }

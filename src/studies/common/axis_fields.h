@@ -21,9 +21,12 @@ typedef struct {
 vf_status vf_axis_fields_prepare(vf_context *context, const vf_axis_fields *fields,
                                  vf_out_folder *folder);
 
+/* Places a sample's grid in its image. Lengths are in metres if there is a voxel size, and
+ * otherwise in voxels. */
+vf_vtk_frame vf_sample_frame(const vf_sample *sample, int64_t refine, const char *remark);
+
 vf_path vf_axis_fields_npy_path(const vf_axis_fields *fields, vf_field_array array, int axis);
-/* Writes the VTK and .npy files, unless they are omitted. Lengths are in metres if the sample has a
- * voxel size, and otherwise in voxels. Every rank calls it. */
+/* Writes the VTK and .npy files, unless they are omitted. Every rank calls it. */
 vf_status vf_axis_fields_write(vf_context *context, const vf_axis_fields *fields, int axis,
                                const vf_field *field, const char *remark);
 

@@ -146,6 +146,25 @@ static void remove_axis(sweep *s, int axis)
     remove_conduction(s, letter);
 }
 
+/* ---- pores and drain ---- */
+
+#define PORES_FILES "radius_" PLANE ".png|pores_3d.png|@(sizes|profiles).csv"
+#define DRAIN_FILES                                                                                \
+    "fluids_@(breakthrough|drained|imbibed|3d).png|@(drainage|imbibition|mercury).csv"
+
+static void remove_morphology(sweep *s, const json_t *result)
+{
+    if (json_object_get(result, "euler"))
+        remove_matches(s, "@(" PORES_FILES ")");
+    if (json_object_get(result, "mercury"))
+        remove_matches(s, "@(" DRAIN_FILES ")");
+    if (has_mark(s, "radius.vti", VTK_MARK))
+        remove_matches(s, "radius.@(npy|vti)");
+    if (has_mark(s, "fluids.vti", VTK_MARK))
+        remove_matches(s, "@(@(drainage|imbibition).npy|fluids.vti)");
+    remove_marked(s, "swof.inc", "-- voxflow ");
+}
+
 static void remove_report(sweep *s)
 {
     remove_marked(s, "report.html", PAGE_MARK);
@@ -160,7 +179,8 @@ static void remove_drafts(sweep *s)
                       "report.html|result.json|"
                       "results.@(csv|json)|plot.svg|history.csv|profile_*.csv|case.yaml|"
                       "@(speed|vorticity|pressure|views|cells_" PLANE ").png|"
-                      "@(flow|mean).vti|flow.pvd)" DRAFT);
+                      "@(flow|mean|radius|fluids).vti|flow.pvd|" PORES_FILES "|" DRAIN_FILES
+                      "|@(radius|drainage|imbibition).npy|swof.inc|parts.json)" DRAFT);
 }
 
 /* ---- Many images, and rev ---- */
@@ -277,6 +297,36 @@ static void remove_solved(sweep *s, const json_t *result, vf_kept_files kept)
             remove_axis(s, axis);
     remove_solved_flow(s, result, kept);
     remove_batch(s);
+    remove_morphology(s, result);
+}
+
+static void remove_info(sweep *s)
+{
+    remove_file(s, has_mark(s, "info.json", "\"triangles\": ") ? "views.png" : "slices.png");
+    remove_marked(s, "histogram.svg", "share of the sample in each bin");
+}
+
+/* A core analysis has a folder for each of its parts. */
+static void remove_parts(sweep *s)
+{
+    static const char *const names[] = {"sample",     "pores", "permeability",
+                                        "conduction", "rev",   "drainage"};
+    if (!has_mark(s, "parts.json", JSON_MARK))
+        return;
+    for (size_t i = 0; i < VF_COUNT(names); i++) {
+        const vf_path path = vf_path_of(s->folder, "%s", names[i]);
+        sweep inner = {s->context, path.text, .status = s->status};
+        json_t *result = load_result(&inner);
+        remove_solved(&inner, result, VF_KEEP_NOTHING);
+        json_decref(result);
+        if (has_mark(&inner, "info.json", JSON_MARK))
+            remove_info(&inner);
+        remove_marked(&inner, "info.json", JSON_MARK);
+        remove_report(&inner);
+        remove_drafts(&inner);
+        join(s, &inner);
+    }
+    remove_file(s, "parts.json");
 }
 
 vf_status vf_out_folder_clear(vf_context *context, vf_out_folder *folder, vf_kept_files kept)
@@ -286,6 +336,8 @@ vf_status vf_out_folder_clear(vf_context *context, vf_out_folder *folder, vf_kep
     sweep s = {context, folder->path, .status = VF_OK};
     json_t *result = load_result(&s);
     remove_solved(&s, result, kept);
+    if (!kept.parts)
+        remove_parts(&s);
     remove_previews(&s, result);
     remove_unedited_case(&s, result, kept.case_path);
     json_decref(result);
@@ -312,6 +364,7 @@ bool vf_out_folder_holds_results(const vf_out_folder *folder)
     json_t *result = load_result(&s);
     remove_solved(&s, result, VF_KEEP_NOTHING);
     json_decref(result);
+    remove_parts(&s);
     return s.count > 0;
 }
 
@@ -331,7 +384,6 @@ vf_status vf_out_folder_clear_info(vf_context *context, const vf_out_folder *fol
     sweep s = {context, folder->path, .status = VF_OK};
     if (!folder->lock.is_held || !has_mark(&s, "info.json", JSON_MARK))
         return VF_OK;
-    remove_file(&s, has_mark(&s, "info.json", "\"triangles\": ") ? "views.png" : "slices.png");
-    remove_marked(&s, "histogram.svg", "share of the sample in each bin");
+    remove_info(&s);
     return s.status;
 }

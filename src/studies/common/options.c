@@ -135,6 +135,7 @@ static json_t *value_of(const vf_option *row, const void *options)
     case VF_OPTION_VISCOSITY:
     case VF_OPTION_KINEMATIC_VISCOSITY:
     case VF_OPTION_GRADIENT:
+    case VF_OPTION_TENSION:
         return vf_json_number(*(const double *)field);
     case VF_OPTION_COUNT:
     case VF_OPTION_WHOLE:

@@ -32,6 +32,28 @@ void vf_out_folder_release(vf_out_folder *folder)
     vf_lock_release(&folder->lock);
 }
 
+vf_status vf_out_folder_tolerate(vf_context *context, vf_out_folder *folder, vf_status written)
+{
+    const vf_status status = vf_context_agree(context, written);
+    if (status != VF_DISK_FAILURE)
+        return status;
+    vf_warn(context, "%s", context->message);
+    memcpy(folder->failure, context->message, sizeof folder->failure);
+    return VF_OK;
+}
+
+vf_status vf_out_folder_conclude(vf_context *context, const vf_out_folder *folder, vf_status status,
+                                 vf_status (*write_report)(void *study), void *study)
+{
+    if (!folder->path)
+        return status;
+    char message[VF_MESSAGE_SIZE];
+    memcpy(message, context->message, sizeof message);
+    VF_TRY(vf_context_agree(context, vf_context_rank(context) == 0 ? write_report(study) : VF_OK));
+    return folder->failure[0] ? VF_FAIL(context, VF_DISK_FAILURE, "%s", folder->failure)
+                              : VF_FAIL(context, status, "%s", message);
+}
+
 /* The image's place in the list keeps equal names apart. */
 vf_path vf_out_folder_of_image(const char *parent, size_t index, const char *image)
 {

@@ -9,6 +9,7 @@ typedef struct {
     const char *path; /* This is the caller's path, or NULL if no folder is wanted. */
     vf_lock lock;     /* Rank 0 holds the lock, and it alone removes files. */
     bool is_cleared;
+    char failure[VF_MESSAGE_SIZE]; /* It is empty unless the disk has failed. */
 } vf_out_folder;
 
 /* Makes the folder, and refuses one that another run is using. The caller releases it, after a
@@ -18,6 +19,15 @@ vf_status vf_out_folder_claim(vf_context *context, const char *path, vf_out_fold
 vf_status vf_out_folder_claim_together(vf_context *context, const char *path,
                                        vf_out_folder *folder);
 void vf_out_folder_release(vf_out_folder *folder);
+
+/* Every rank calls these two. The first takes the status of writing some files, which must follow a
+ * collective error check. A disk that fails only gives a warning, so that the results are not lost
+ * as well. */
+vf_status vf_out_folder_tolerate(vf_context *context, vf_out_folder *folder, vf_status written);
+/* Has the first rank write the report, if there is a folder. Returns the study's `status` with its
+ * message, or else the disk's failure. */
+vf_status vf_out_folder_conclude(vf_context *context, const vf_out_folder *folder, vf_status status,
+                                 vf_status (*write_report)(void *study), void *study);
 
 /* Names the folder, within a batch's, of the image at `index` in the batch's list. */
 vf_path vf_out_folder_of_image(const char *parent, size_t index, const char *image);
@@ -30,10 +40,11 @@ typedef struct {
     long long last_frame, last_field; /* These are the highest numbers that are kept. */
     bool final_fields;                /* These are flow.vti and mean.vti. */
     const char *case_path;            /* This run reads that file. It may be NULL. */
+    bool parts;                       /* These are those of a core analysis. */
 } vf_kept_files;
 #define VF_KEEP_NOTHING ((vf_kept_files){.last_frame = -1, .last_field = -1})
 
-/* Removes the files of an earlier perm, batch, rev, run or tunnel, and the drafts that a killed one
+/* Removes the files of an earlier study, and the drafts that a killed one
  * left. Only the first call does anything, so a study calls it before each write: one that is
  * refused or stopped before it has anything to write then loses nothing. */
 vf_status vf_out_folder_clear(vf_context *context, vf_out_folder *folder, vf_kept_files kept);

@@ -66,6 +66,16 @@ vf_status vf_sample_summarise(vf_context *context, void *arena, const vf_sample 
 
 /* Writes the keys `voxel_sides_m` and `sample`, given a pointer to a summary's pointer. */
 vf_result_writer vf_result_sample;
+/* These rows suit any result that has the same members. */
+// clang-format off
+#define VF_RESULT_SAMPLE_ROWS(type)                                                                \
+    {"image", VF_RESULT_FIELD(type, image)},                                                       \
+    {"size", VF_RESULT_FIELD(type, size)},                                                         \
+    {"crop", VF_RESULT_FIELD(type, crop)},                                                         \
+    {"voxel_m", VF_RESULT_FIELD(type, voxel_size)},                                                \
+    {NULL, VF_RESULT_FIELD_AS(vf_result_sample, type, sample)},                                    \
+    {"porosity", VF_RESULT_FIELD(type, porosity)}
+// clang-format on
 
 /* Refuses the options that tell only pore from solid. `option` is the flag of the phases. */
 vf_status vf_phases_check_sample(vf_context *context, const vf_sample_options *options,

@@ -54,17 +54,11 @@ static vf_status write_files(vf_conduct_study *study, int axis, const vf_field *
     return VF_OK;
 }
 
-/* A disk that fails is reported at the end, so that the results are not lost as well. */
 static vf_status save(vf_conduct_study *study, int axis, const vf_field *field, double cell)
 {
-    vf_context *context = study->context;
-    VF_TRY(vf_comm_check(context));
-    const vf_status status = vf_context_agree(context, write_files(study, axis, field, cell));
-    if (status != VF_DISK_FAILURE)
-        return status;
-    vf_warn(context, "%s", context->message);
-    memcpy(study->disk_failure, context->message, sizeof study->disk_failure);
-    return VF_OK;
+    VF_TRY(vf_comm_check(study->context));
+    return vf_out_folder_tolerate(study->context, &study->folder,
+                                  write_files(study, axis, field, cell));
 }
 
 vf_status vf_conduct_output_take(vf_conduct_study *study, vf_conductor *conductor,
@@ -114,8 +108,9 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     return VF_OK;
 }
 
-static vf_status write_report(vf_conduct_study *study)
+static vf_status write_report(void *user)
 {
+    vf_conduct_study *study = user;
     vf_context *context = study->context;
     const vf_path path = vf_path_of(study->fields.folder, "report.html");
     VF_TRY(clear_folder(study));
@@ -128,12 +123,5 @@ static vf_status write_report(vf_conduct_study *study)
 
 vf_status vf_conduct_output_conclude(vf_conduct_study *study, vf_status status)
 {
-    vf_context *context = study->context;
-    if (!study->fields.folder)
-        return status;
-    char message[VF_MESSAGE_SIZE];
-    memcpy(message, context->message, sizeof message);
-    VF_TRY(vf_context_agree(context, vf_context_rank(context) == 0 ? write_report(study) : VF_OK));
-    return study->disk_failure[0] ? VF_FAIL(context, VF_DISK_FAILURE, "%s", study->disk_failure)
-                                  : VF_FAIL(context, status, "%s", message);
+    return vf_out_folder_conclude(study->context, &study->folder, status, write_report, study);
 }

@@ -58,13 +58,7 @@ static const vf_result_row axis_rows[] = {{"effective", AXIS(effective)},
 
 static json_t *axes_of(const void *record)
 {
-    const vf_conduct_result *result = record;
-    json_t *axes = json_object();
-    for (int i = 0; i < 3; i++)
-        if (result->axis[i])
-            axes = vf_json_with(axes, vf_json_axis_key(i),
-                                vf_results_object(axis_rows, result->axis[i]));
-    return axes;
+    return vf_results_axes(axis_rows, ((const vf_conduct_result *)record)->axis);
 }
 
 static json_t *values_of(const void *record)
@@ -108,12 +102,7 @@ static const vf_result_row seconds_rows[] = {
     {"total", RESULT(total_seconds)}, {0}};
 
 const vf_result_row vf_conduct_result_rows[] = {
-    {"image", RESULT(image)},
-    {"size", RESULT(size)},
-    {"crop", RESULT(crop)},
-    {"voxel_m", RESULT(voxel_size)},
-    {NULL, RESULT_AS(vf_result_sample, sample)},
-    {"porosity", RESULT(porosity)},
+    VF_RESULT_SAMPLE_ROWS(vf_conduct_result),
     {"phases", .write = phases_of},
     {NULL, .write = options_of},
     {"precision", RESULT_AS(vf_result_precision, precision)},

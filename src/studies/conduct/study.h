@@ -40,7 +40,6 @@ typedef struct {
     vf_axis_fields fields;
     vf_out_folder folder;
     vf_conduct_pictures pictures[3];
-    char disk_failure[VF_MESSAGE_SIZE];
     vf_conduct_result *result;
 } vf_conduct_study;
 

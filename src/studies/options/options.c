@@ -1,8 +1,11 @@
 /* Finds a study's table of options by its name. */
 #include "studies/batch/schema.h"
 #include "studies/conduct/schema.h"
+#include "studies/core/schema.h"
+#include "studies/drain/schema.h"
 #include "studies/info/schema.h"
 #include "studies/perm/schema.h"
+#include "studies/pores/schema.h"
 #include "studies/run/schema.h"
 
 #include <string.h>
@@ -16,6 +19,9 @@ static const struct {
 } studies[] = {{"perm", vf_perm_option_table},
                {"batch", vf_batch_option_table},
                {"rev", vf_rev_option_table},
+               {"pores", vf_pores_option_table},
+               {"drain", vf_drain_option_table},
+               {"core", vf_core_option_table},
                {"info", vf_info_option_table},
                {"run", vf_run_option_table},
                {"tunnel", vf_tunnel_option_table},

@@ -141,11 +141,7 @@ static vf_status save(vf_perm_output *output, int axis, const vf_perm_run *run,
     VF_TRY(vf_comm_check(context));
     const vf_status status = vf_context_agree(context, write_files(output, axis, field, &figures));
     output->pictured |= (unsigned)(status == VF_OK) << axis;
-    if (status != VF_DISK_FAILURE)
-        return status;
-    vf_warn(context, "%s", context->message);
-    memcpy(output->failure, context->message, sizeof output->failure);
-    return VF_OK;
+    return vf_out_folder_tolerate(context, &output->folder, status);
 }
 
 vf_status vf_perm_output_take(vf_perm_output *output, int axis, const vf_perm_run *run,
@@ -172,8 +168,9 @@ vf_status vf_perm_output_take(vf_perm_output *output, int axis, const vf_perm_ru
     return status;
 }
 
-static vf_status write_report(vf_perm_output *output)
+static vf_status write_report(void *user)
 {
+    vf_perm_output *output = user;
     VF_TRY(clear_folder(output));
     return vf_perm_report_write(output->context, output->result, output->plan->options.out_folder,
                                 output->pictured);
@@ -181,14 +178,5 @@ static vf_status write_report(vf_perm_output *output)
 
 vf_status vf_perm_output_conclude(vf_perm_output *output, vf_status status)
 {
-    vf_context *context = output->context;
-    const char *folder = output->plan->options.out_folder;
-    if (!folder)
-        return status;
-    char message[VF_MESSAGE_SIZE];
-    memcpy(message, context->message, sizeof message);
-    const bool writes = vf_context_rank(context) == 0;
-    VF_TRY(vf_context_agree(context, writes ? write_report(output) : VF_OK));
-    return output->failure[0] ? VF_FAIL(context, VF_DISK_FAILURE, "%s", output->failure)
-                              : VF_FAIL(context, status, "%s", message);
+    return vf_out_folder_conclude(output->context, &output->folder, status, write_report, output);
 }

@@ -17,7 +17,6 @@ typedef struct {
     unsigned resumed;      /* An axis has its bit set if an earlier job wrote its files. */
     unsigned pictured;     /* An axis has its bit set if its files are in the folder. */
     const float *velocity[3], *pressure[3];
-    char failure[VF_MESSAGE_SIZE]; /* It is empty unless the disk has failed. */
 } vf_perm_output;
 
 /* Claims the folder before the work, and checks that the disk and the memory have room. `resumed`

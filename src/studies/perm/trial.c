@@ -1,26 +1,12 @@
 /* Runs a trial as a permeability study of its own, which says nothing but its progress. */
 #include "studies/perm/trial.h"
 
+#include "studies/common/relay.h"
+
 /* No part of an uncertainty is so small that a trial needs less than this. */
 #define TOLERANCE 5e-3
 /* Between slip sides, a sample with hardly any solid has hardly any resistance. */
 enum { MOST_SLIP_STEPS = 4000 };
-
-typedef struct {
-    vf_listener listener;
-    void *user;
-    const char *name;
-} relay;
-
-static bool pass_progress(const vf_event *event, void *user)
-{
-    const relay *r = user;
-    char text[VF_MESSAGE_SIZE] = "";
-    if (!r->listener || event->kind != VF_EVENT_PROGRESS)
-        return true;
-    vf_text_append(text, sizeof text, "with %s: %s", r->name, event->text);
-    return r->listener(&(vf_event){event->kind, text, -1}, r->user);
-}
 
 vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial,
                          vf_trial_result *found)
@@ -37,13 +23,13 @@ vf_status vf_trial_solve(const vf_trial_runner *runner, const vf_trial *trial,
         .tolerance = fmax(own->tolerance, TOLERANCE),
         .max_steps =
             trial->has_slip_sides ? VF_MIN(own->max_steps, MOST_SLIP_STEPS) : own->max_steps};
-    const vf_shared_work shared = {runner->device, NULL, &trial->sample, trial->masks};
-    relay r = {context->listener, context->user, trial->name};
+    const vf_shared_work shared = {runner->device, NULL, &trial->sample, .masks = trial->masks};
+    vf_relay relay;
     vf_perm_result *result = NULL;
     VF_TRY(vf_comm_check(context));
-    vf_context_set_listener(context, pass_progress, &r);
+    vf_relay_begin(context, &relay, "with %s", trial->name);
     const vf_status status = runner->study(context, shared, trial->sample.image, &options, &result);
-    vf_context_set_listener(context, r.listener, r.user);
+    vf_relay_end(context, &relay);
     *found = (vf_trial_result){.k = {NAN, NAN, NAN}};
     for (int axis = 0; axis < 3 && status == VF_OK; axis++) {
         found->k[axis] = result->axis[axis] ? result->axis[axis]->k_voxel2 : NAN;

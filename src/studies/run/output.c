@@ -118,14 +118,14 @@ vf_status vf_run_output_field(vf_study *study, vf_contents contents, const char 
     snprintf(remark, sizeof remark, "voxflow %s: m, m/s and Pa, %s step %lld", vf_version(),
              contents == VF_CONTENTS_MEANS ? "averaged up to" : "at",
              (long long)study->sim.solver.steps);
-    const vf_vtk_frame frame = {{grid->origin[0], grid->origin[1], grid->origin[2]},
-                                grid->cell,
-                                remark,
-                                .names = {"velocity", "pressure"}};
+    const vf_vtk_frame frame = {
+        {grid->origin[0], grid->origin[1], grid->origin[2]}, grid->cell, remark};
     vf_field field;
     vf_status status = take_field(study, contents, &field);
-    if (status == VF_OK)
-        status = vf_vtk_write(study->context, path, &field, &frame, NULL);
+    if (status == VF_OK) {
+        const vf_voxel_arrays arrays = vf_arrays_of_field(&field, "velocity", "pressure");
+        status = vf_vtk_write(study->context, path, &arrays, &frame);
+    }
     vf_field_free(&field);
     return status;
 }

@@ -1,5 +1,5 @@
 /* Opens a mask by a cube: an erosion, which is a dilation of the solid, and then a dilation. */
-#include "image/opening.h"
+#include "image/morphology/opening.h"
 
 /* Sets the row of `to` wherever `from` has a solid voxel in the cube around. */
 static void dilate_solid(const vf_mask *from, int64_t y, int64_t z, const vf_mask *to)

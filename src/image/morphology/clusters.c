@@ -1,5 +1,5 @@
 /* Labels clusters by union-find over runs, on many threads at once. */
-#include "domain/clusters.h"
+#include "image/morphology/clusters.h"
 
 #include "base/memory.h"
 

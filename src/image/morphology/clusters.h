@@ -1,6 +1,6 @@
 /* Labels the clusters of pores that are joined inside one mask, whatever its faces are. */
-#ifndef VF_DOMAIN_CLUSTERS_H
-#define VF_DOMAIN_CLUSTERS_H
+#ifndef VF_IMAGE_MORPHOLOGY_CLUSTERS_H
+#define VF_IMAGE_MORPHOLOGY_CLUSTERS_H
 
 #include "image/mask.h"
 

@@ -1,6 +1,6 @@
 /* The morphological opening of a mask. */
-#ifndef VF_IMAGE_OPENING_H
-#define VF_IMAGE_OPENING_H
+#ifndef VF_IMAGE_MORPHOLOGY_OPENING_H
+#define VF_IMAGE_MORPHOLOGY_OPENING_H
 
 #include "image/mask.h"
 
