@@ -37,7 +37,8 @@ enum {
     /* A fluid's throats are under three cells wide, which affects its kr. */
     VF_DOUBT_THIN_WETTING = 4,
     VF_DOUBT_THIN_NON_WETTING = 8,
-    VF_DOUBT_SOLVER = 16 /* A solve did not converge. */
+    VF_DOUBT_SOLVER = 16, /* A solve did not converge. */
+    VF_DOUBT_UNEVEN = 32  /* One end is much drier than the other, which lowers both kr. */
 };
 
 /* This is one state of a displacement. A quantity that was not computed is NaN. */

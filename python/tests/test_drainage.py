@@ -111,10 +111,12 @@ def test_the_exponents_are_least_squares_fits():
 
 
 def test_thin_fluids_and_coarse_steps_are_marked():
-    tubes = media.tubes([2, 6], 12)
-    tubes[1, 1] = True
-    found = voxflow.drain(tubes, True, relperm=True, **CPU)
-    assert [state["doubts"] for state in solved(found.drainage)][-1] == ["grid"]
+    narrowing = media.tubes([6, 6], 24)
+    narrowing[:, :, 12:] &= np.pad(media.tubes([3], 12), [(3, 3), (3, 18), (0, 0)])
+    found = voxflow.drain(narrowing, True, relperm=True, trapping=False, **CPU)
+    assert "uneven" in solved(found.drainage)[0]["doubts"]
+    assert "uneven" not in solved(found.drainage)[-1]["doubts"]
+    assert any("much drier than the outlet's" in text for text in found.warnings)
     thin = voxflow.drain(
         np.pad(np.ones((2, 9, 9), bool), [(1, 1), (0, 0), (0, 0)]), True, relperm=True, **CPU
     )

@@ -8,8 +8,8 @@
 
 static void print_doubts(unsigned doubts)
 {
-    static const char *const names[] = {"grid", "films", "thin wetting", "thin non-wetting",
-                                        "not converged"};
+    static const char *const names[] = {
+        "grid", "films", "thin wetting", "thin non-wetting", "not converged", "uneven"};
     const char *separator = "  ";
     for (size_t i = 0; i < CLI_COUNT(names); i++)
         if (doubts >> i & 1) {

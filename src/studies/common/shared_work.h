@@ -4,7 +4,6 @@
 
 #include "backends/device.h"
 #include "image/sample/masks.h"
-#include "models/flow/steady/guess.h"
 #include "studies/common/out_folder.h"
 
 typedef struct {
@@ -13,9 +12,6 @@ typedef struct {
     const vf_sample *sample; /* Unless NULL, this part of a larger one replaces the options'. */
     /* Unless NULL, these hold that sample's box, and the image is not read. */
     const vf_sample_masks *masks;
-    /* Unless it is NULL, a permeability along one axis starts from any flow that this holds, and
-     * leaves its own there. */
-    vf_guess *flow;
 } vf_shared_work;
 
 #endif

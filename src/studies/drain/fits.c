@@ -25,9 +25,10 @@ static vf_exponent exponent_of(power_law law)
 
 void vf_drain_fit(vf_drain_result *result)
 {
-    const unsigned of_wetting = VF_DOUBT_FILMS | VF_DOUBT_THIN_WETTING | VF_DOUBT_SOLVER;
+    const unsigned of_both = VF_DOUBT_SOLVER | VF_DOUBT_UNEVEN;
+    const unsigned of_wetting = of_both | VF_DOUBT_FILMS | VF_DOUBT_THIN_WETTING;
     /* For want of films, trapped wetting fluid blocks throats. */
-    const unsigned of_other = VF_DOUBT_THIN_NON_WETTING | VF_DOUBT_SOLVER |
+    const unsigned of_other = of_both | VF_DOUBT_THIN_NON_WETTING |
                               (result->options->trapping == VF_TRAPPING_ON ? VF_DOUBT_FILMS : 0);
     power_law wetting = {0}, other = {0}, archie = {0};
     result->krn_end = NAN;

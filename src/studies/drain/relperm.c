@@ -1,7 +1,10 @@
-/* Solves some states of a displacement for each fluid, with the other as solid. */
+/* Solves some states of a displacement for each fluid, with the other as solid. Each flow starts
+ * from its own coarser grid, which takes fewer steps than a start from the last state's flow. */
 #include "backends/keeper.h"
 #include "base/arena.h"
+#include "base/memory.h"
 #include "domain/connectivity.h"
+#include "image/morphology/measures.h"
 #include "studies/common/relay.h"
 #include "studies/conduct/conduct.h"
 #include "studies/drain/study.h"
@@ -12,6 +15,9 @@
 /* Where fluid is trapped, the imbibition keeps the states that the drainage's share leaves. */
 enum { MOST_STATES = 10, DRAINAGE_SHARE = 7 };
 #define LEAST_SPACING 0.02
+#define FLOW_TOLERANCE 2e-3
+/* A state is uneven if the quarters at its two ends differ by more than this in saturation. */
+#define MOST_UNEVENNESS 0.2
 /* Throats of fewer cells than this give a grid error in k of over 10%. */
 #define THIN_THROAT 3.0
 /* Films would join the wetting fluid that the grid shows as cut off. They matter once that is this
@@ -25,22 +31,15 @@ typedef struct {
 
 typedef struct {
     vf_drain_study *study;
-    state states[MOST_STATES]; /* The wettest of the drainage comes first. */
+    state states[MOST_STATES];
     int count;
     /* Its pores are the fluid in hand, and it borrows the sample's outline. */
     vf_sample_masks fluid;
-    vf_part invaded; /* The first rank has all of it. */
-    vf_guess flow;
+    vf_part invaded;  /* The first rank has all of it. */
     double connected; /* So many of the pores lie on a path. */
     double conductivity;
     bool has_converged;
 } series;
-
-static int wetter_first(const void *a, const void *b)
-{
-    const double first = ((const state *)a)->point->sw, second = ((const state *)b)->point->sw;
-    return (first < second) - (first > second);
-}
 
 /* Each state is the one whose saturation is furthest from the start's and from those chosen. */
 static void choose_states(series *s, const vf_drain_point *const *points, size_t count,
@@ -61,26 +60,51 @@ static void choose_states(series *s, const vf_drain_point *const *points, size_t
             break;
         s->states[s->count++] = (state){(vf_drain_point *)best, displacement};
     }
-    qsort(s->states + first, (size_t)(s->count - first), sizeof *s->states, wetter_first);
 }
 
-static vf_status take_fluid(series *s, const state *chosen, bool is_wetting)
+static double dryness_between(const double *invaded, const double *pores, int64_t first,
+                              int64_t end)
+{
+    double dry = 0, all = 0;
+    for (int64_t layer = first; layer < end; layer++) {
+        dry += invaded[layer];
+        all += pores[layer];
+    }
+    return dry / all;
+}
+
+static vf_status measure_unevenness(const series *s, double *difference)
+{
+    vf_context *context = s->study->context;
+    const int64_t layers = s->invaded.whole[s->study->axis], quarter = (layers + 3) / 4;
+    double *invaded = NULL;
+    VF_TRY(VF_ALLOCATE(context, invaded, 2 * (uint64_t)layers, "a profile"));
+    double *pores = invaded + layers;
+    vf_mask_count_layers(context, &s->invaded.mask, s->study->axis, invaded);
+    vf_mask_count_layers(context, &s->study->space.gathered.mask, s->study->axis, pores);
+    *difference = fabs(dryness_between(invaded, pores, 0, quarter) -
+                       dryness_between(invaded, pores, layers - quarter, layers));
+    free(invaded);
+    return VF_OK;
+}
+
+/* Makes the state's non-wetting fluid the one in hand. */
+static vf_status take_state(series *s, const state *chosen)
 {
     vf_context *context = s->study->context;
     const vf_pore_space *space = &s->study->space;
     const double cells2 = chosen->point->radius2 / vf_pore_space_voxels2(space, 1);
-    vf_part *fluid = &s->fluid.pores;
-    if (vf_context_rank(context) == 0)
+    double unevenness = 0;
+    if (vf_context_rank(context) == 0) {
         vf_bit_planes_select(context, chosen->displacement, (uint32_t)lround(cells2),
                              &s->invaded.mask);
-    vf_part_free(fluid);
-    VF_TRY(vf_part_create(context, space->masks.pores.whole, space->masks.pores.extents, fluid));
-    VF_TRY(vf_part_redistribute(context, &s->invaded, fluid));
-    if (is_wetting) {
-        vf_mask_invert(&fluid->mask);
-        vf_mask_intersect(&fluid->mask, &space->masks.pores.mask);
+        VF_TRY(measure_unevenness(s, &unevenness));
     }
-    return VF_OK;
+    VF_TRY(vf_comm_max(context, &unevenness, 1));
+    chosen->point->doubts |= unevenness > MOST_UNEVENNESS ? VF_DOUBT_UNEVEN : 0;
+    vf_part_free(&s->fluid.pores);
+    VF_TRY(vf_part_create(context, s->invaded.whole, space->masks.pores.extents, &s->fluid.pores));
+    return vf_part_redistribute(context, &s->invaded, &s->fluid.pores);
 }
 
 /* A path through voxel edges alone is a leak of the grid, and does not count. */
@@ -97,9 +121,9 @@ static vf_status count_connected(const series *s, const vf_sample_masks *fluid, 
     return status;
 }
 
-static vf_shared_work share_work(series *s, const vf_sample_masks *fluid)
+static vf_shared_work share_work(const series *s, const vf_sample_masks *fluid)
 {
-    return (vf_shared_work){s->study->device, NULL, &s->study->space.sample, fluid, &s->flow};
+    return (vf_shared_work){s->study->device, NULL, &s->study->space.sample, fluid};
 }
 
 static vf_status tolerate(series *s, vf_status status, unsigned *doubts)
@@ -114,7 +138,7 @@ static vf_status solve_flow(series *s, const vf_sample_masks *fluid, unsigned do
 {
     const vf_sample *sample = &s->study->space.sample;
     const vf_perm_options options = {sizeof options, .sample = &sample->options,
-                                     .axes = s->study->options.axis};
+                                     .axes = s->study->options.axis, .tolerance = FLOW_TOLERANCE};
     vf_perm_result *result = NULL;
     const vf_status status =
         vf_perm_in_batch(s->study->context, share_work(s, fluid), sample->image, &options, &result);
@@ -155,30 +179,36 @@ static vf_status solve_full(series *s)
     return VF_OK;
 }
 
-static vf_status solve_fluid(series *s, const state *chosen, bool is_wetting)
+/* Gives the relative permeability of the fluid in hand, and counts its cells on a path. */
+static vf_status solve_fluid(series *s, unsigned doubt_if_thin, double *kr, double *connected,
+                             unsigned *doubts)
 {
-    vf_drain_point *point = chosen->point;
     vf_perm_axis flow = {0};
-    double connected = 0, conductivity = NAN;
-    VF_TRY(take_fluid(s, chosen, is_wetting));
-    VF_TRY(count_connected(s, &s->fluid, &connected));
-    if (connected > 0)
-        VF_TRY(solve_flow(s, &s->fluid,
-                          is_wetting ? VF_DOUBT_THIN_WETTING : VF_DOUBT_THIN_NON_WETTING, &flow,
-                          &point->doubts));
-    *(is_wetting ? &point->krw : &point->krn) = flow.k_voxel2 / s->study->result->k_voxel2;
-    if (!is_wetting)
-        return VF_OK;
-    /* The pores that were never on a path hold wetting fluid that no film would reach. */
-    const double reachable = s->connected - (double)point->invaded_cells;
-    point->doubts |= connected < (1 - MOST_CUT_OFF) * reachable ? VF_DOUBT_FILMS : 0;
-    if (connected > 0)
-        VF_TRY(solve_conduction(s, &s->fluid, &conductivity, &point->doubts));
-    point->resistivity_index = s->conductivity / conductivity;
+    VF_TRY(count_connected(s, &s->fluid, connected));
+    VF_TRY(*connected > 0 ? solve_flow(s, &s->fluid, doubt_if_thin, &flow, doubts) : VF_OK);
+    *kr = flow.k_voxel2 / s->study->result->k_voxel2;
     return VF_OK;
 }
 
-/* Each fluid goes from its widest state to its narrowest, so a flow covers the next one's cells. */
+/* A state that is interrupted stays unsolved as a whole. */
+static vf_status solve_state(series *s, const state *chosen)
+{
+    double connected = 0, conductivity = NAN;
+    VF_TRY(take_state(s, chosen));
+    vf_drain_point point = *chosen->point;
+    VF_TRY(solve_fluid(s, VF_DOUBT_THIN_NON_WETTING, &point.krn, &connected, &point.doubts));
+    vf_mask_invert(&s->fluid.pores.mask);
+    vf_mask_intersect(&s->fluid.pores.mask, &s->study->space.masks.pores.mask);
+    VF_TRY(solve_fluid(s, VF_DOUBT_THIN_WETTING, &point.krw, &connected, &point.doubts));
+    /* The pores that were never on a path hold wetting fluid that no film would reach. */
+    const double reachable = s->connected - (double)point.invaded_cells;
+    point.doubts |= connected < (1 - MOST_CUT_OFF) * reachable ? VF_DOUBT_FILMS : 0;
+    VF_TRY(connected > 0 ? solve_conduction(s, &s->fluid, &conductivity, &point.doubts) : VF_OK);
+    point.resistivity_index = s->conductivity / conductivity;
+    *chosen->point = point;
+    return VF_OK;
+}
+
 static vf_status solve_all(series *s)
 {
     vf_context *context = s->study->context;
@@ -188,38 +218,48 @@ static vf_status solve_all(series *s)
     vf_relay_begin(context, &relay, "full of one fluid");
     vf_status status = solve_full(s);
     vf_relay_end(context, &relay);
-    for (int i = 0; i < 2 * s->count && status == VF_OK; i++) {
-        const bool is_wetting = i < s->count;
-        const state *chosen = &s->states[is_wetting ? i : 2 * s->count - 1 - i];
-        const bool goes_on = i == 0 || (i != s->count && chosen[is_wetting ? -1 : 1].displacement ==
-                                                             chosen->displacement);
-        if (!goes_on)
-            vf_guess_free(&s->flow);
-        vf_relay_begin(context, &relay, "%d of %d, %s at Sw %.2f", i + 1, 2 * s->count,
-                       is_wetting ? "krw" : "krn", chosen->point->sw);
-        status = solve_fluid(s, chosen, is_wetting);
+    for (int i = 0; i < s->count && status == VF_OK; i++) {
+        vf_relay_begin(context, &relay, "state %d of %d", i + 1, s->count);
+        status = solve_state(s, &s->states[i]);
         vf_relay_end(context, &relay);
     }
     return status;
 }
 
-static vf_status warn_of_films(const series *s)
+/* Gives the least and the greatest saturation, in percent, at which the drainage has a doubt. */
+static bool find_doubted(const series *s, unsigned doubt, double *least, double *greatest)
+{
+    *least = *greatest = NAN;
+    for (const state *chosen = s->states; chosen < s->states + s->count; chosen++)
+        if (chosen->point->doubts & doubt && chosen->displacement == &s->study->drainage) {
+            *least = fmin(*least, 100 * chosen->point->sw);
+            *greatest = fmax(*greatest, 100 * chosen->point->sw);
+        }
+    return isfinite(*least);
+}
+
+static vf_status warn(const series *s)
 {
     vf_drain_result *result = s->study->result;
-    char text[300] = "";
-    for (const state *chosen = s->states; chosen < s->states + s->count && !text[0]; chosen++)
-        if (chosen->point->doubts & VF_DOUBT_FILMS && chosen->displacement == &s->study->drainage)
-            vf_text_append(
-                text, sizeof text,
-                "the grid resolves no films, so from a wetting saturation of %.0f%% down, that "
-                "fluid is cut off too soon: its kr is too low and the resistivity index too high%s",
-                100 * chosen->point->sw,
-                result->options->trapping == VF_TRAPPING_ON
-                    ? "; where it is trapped, it also lowers the other fluid's kr"
-                    : "");
-    return text[0] ? vf_warning_issue(s->study->context, text, result, &result->warnings,
-                                      &result->warning_count)
-                   : VF_OK;
+    vf_warnings warnings = {0};
+    double least, greatest;
+    if (find_doubted(s, VF_DOUBT_UNEVEN, &least, &greatest))
+        vf_warnings_add(&warnings,
+                        "down to a wetting saturation of %.0f%%, the inlet's end is much drier "
+                        "than the outlet's and holds that fluid back: its kr is too low, and the "
+                        "resistivity index and the fitted exponents too high",
+                        least);
+    if (find_doubted(s, VF_DOUBT_FILMS, &least, &greatest))
+        vf_warnings_add(
+            &warnings,
+            "the grid resolves no films, so from a wetting saturation of %.0f%% down, that fluid "
+            "is cut off too soon: its kr is too low and the resistivity index too high%s",
+            greatest,
+            result->options->trapping == VF_TRAPPING_ON
+                ? "; where it is trapped, it also lowers the other fluid's kr"
+                : "");
+    return vf_warnings_issue(s->study->context, &warnings, result, &result->warnings,
+                             &result->warning_count);
 }
 
 vf_status vf_drain_solve_states(vf_drain_study *study)
@@ -240,11 +280,10 @@ vf_status vf_drain_solve_states(vf_drain_study *study)
         choose_states(&s, result->imbibition, result->imbibition_count, result->residual_wetting,
                       &study->imbibition, MOST_STATES);
     const vf_status status = solve_all(&s);
-    vf_guess_free(&s.flow);
     vf_part_free(&s.fluid.pores);
     vf_part_free(&s.invaded);
     VF_TRY(status);
-    VF_TRY(warn_of_films(&s));
+    VF_TRY(warn(&s));
     return s.has_converged ? VF_OK
                            : VF_FAIL(context, VF_NOT_CONVERGED,
                                      "some solves did not converge; their states are marked");

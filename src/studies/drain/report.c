@@ -132,11 +132,10 @@ static vf_status write_pictures(const vf_sheet *sheet)
 
 static void write_doubts(FILE *page, const json_t *doubts)
 {
-    static const char *const words[][2] = {{"grid", "menisci not resolved"},
-                                           {"films", "films missing"},
-                                           {"thin_wetting", "wetting fluid thin"},
-                                           {"thin_non_wetting", "non-wetting fluid thin"},
-                                           {"solver", "<b>not converged</b>"}};
+    static const char *const words[][2] = {
+        {"grid", "menisci not resolved"},       {"films", "films missing"},
+        {"thin_wetting", "wetting fluid thin"}, {"thin_non_wetting", "non-wetting fluid thin"},
+        {"solver", "<b>not converged</b>"},     {"uneven", "uneven"}};
     fputs("<td class=name>", page);
     for (size_t i = 0; i < json_array_size(doubts); i++)
         for (size_t j = 0; j < VF_COUNT(words); j++)
@@ -169,9 +168,11 @@ static void write_states(const vf_sheet *sheet)
         }
     }
     fputs("</table>\n<p>The relative permeabilities k<sub>r</sub> and the resistivity index are "
-          "ratios to the sample that is full of one fluid, and have no unit. A thin fluid has "
-          "throats under three cells wide. Where films are missing, the wetting fluid flows and "
-          "conducts too little, and any of it that is trapped blocks the other.</p>\n",
+          "ratios to the sample that is full of one fluid, and have no unit. In an uneven state "
+          "one end is much drier than the other, so both fluids flow less than they would at that "
+          "saturation throughout. A thin fluid has throats under three cells wide. Where films are "
+          "missing, the wetting fluid flows and conducts too little, and any of it that is trapped "
+          "blocks the other.</p>\n",
           page);
 }
 

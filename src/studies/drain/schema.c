@@ -50,8 +50,8 @@ vf_status vf_drain_options_take(vf_context *context, const vf_drain_options *giv
 
 static json_t *doubts_of(const void *bits)
 {
-    static const char *const names[] = {"grid", "films", "thin_wetting", "thin_non_wetting",
-                                        "solver"};
+    static const char *const names[] = {"grid",   "films", "thin_wetting", "thin_non_wetting",
+                                        "solver", "uneven"};
     json_t *list = json_array();
     for (size_t i = 0; i < VF_COUNT(names); i++)
         if (*(const unsigned *)bits >> i & 1)

@@ -298,12 +298,9 @@ vf_status vf_perm_in_batch(vf_context *context, vf_shared_work shared, vf_image 
     study->shared = shared;
     study->output = (vf_perm_output){context, &study->plan, .pores = &study->masks.pores,
                                      .parent = shared.folder};
-    study->runner = (vf_perm_runner){shared.device,
-                                     &study->plan,
-                                     &study->checkpoints,
-                                     .output = &study->output,
-                                     .is_in_batch = shared.device != NULL,
-                                     .flow = shared.flow};
+    study->runner =
+        (vf_perm_runner){shared.device, &study->plan, &study->checkpoints, .output = &study->output,
+                         .is_in_batch = shared.device != NULL};
     vf_status status = vf_context_agree(context, run_study(study, image, options));
     status = finish_study(study, status, started, result);
     free(study);

@@ -3,7 +3,6 @@
 #define VF_STUDIES_PERM_RUNNER_H
 
 #include "models/flow/steady/grids.h"
-#include "models/flow/steady/guess.h"
 #include "studies/perm/checkpoint.h"
 #include "studies/perm/output.h"
 
@@ -18,7 +17,6 @@ typedef struct {
     bool is_in_batch;                    /* A batch has awaited and announced the device already. */
     bool has_device;
     const vf_volume *labels; /* It is NULL without micro-porous phases. */
-    vf_guess *flow;          /* This is the shared work's. */
 } vf_perm_runner;
 
 /* Waits until the device is open, refuses a sample that does not fit, and says where the work will

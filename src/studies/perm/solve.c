@@ -23,7 +23,7 @@ typedef struct {
     const vf_perm_options *options;
     vf_grid_plan plan;
     vf_perm_run *run;
-    vf_guess *guess; /* Unless it is zeroed, the next grid starts from this. */
+    vf_guess guess; /* Unless it is zeroed, the next grid starts from this. */
     /* These describe the solve on the grid in hand. */
     vf_grid *grid;
     vf_steady_solve solve;
@@ -82,8 +82,8 @@ static double choose_viscosity(const workspace *w)
         return vf_steady_plain_viscosity(vf_grid_radius(w->grid),
                                          domain->all_cells / vf_voxel_count(size),
                                          (double)size[w->plan.axis]);
-    return w->guess->states ? vf_guess_viscosity(w->guess, domain)
-                            : vf_steady_accelerated_viscosity(vf_grid_radius(w->grid));
+    return w->guess.states ? vf_guess_viscosity(&w->guess, domain)
+                           : vf_steady_accelerated_viscosity(vf_grid_radius(w->grid));
 }
 
 static vf_status resume_flow(workspace *w, vf_flow flow)
@@ -106,9 +106,9 @@ static vf_status start_flow(workspace *w, vf_flow flow)
     VF_TRY(vf_solver_start(&grid->solver, &flow));
     if (!is_accelerated(w))
         return VF_OK;
-    return w->guess->states ? vf_guess_start(w->guess, &grid->solver)
-                            : vf_darcy_start(&grid->aggregates, &grid->residual.multigrid,
-                                             w->plan.axis, &grid->solver);
+    return w->guess.states ? vf_guess_start(&w->guess, &grid->solver)
+                           : vf_darcy_start(&grid->aggregates, &grid->residual.multigrid,
+                                            w->plan.axis, &grid->solver);
 }
 
 static vf_status start_grid(workspace *w)
@@ -120,7 +120,7 @@ static vf_status start_grid(workspace *w)
     flow.force[w->plan.axis] = BODY_FORCE;
     VF_TRY(vf_grid_load(device, w->options->precision, w->grid));
     VF_TRY(run->snapshot.blocks ? resume_flow(w, flow) : start_flow(w, flow));
-    vf_guess_free(w->guess);
+    vf_guess_free(&w->guess);
     double bytes = (double)vf_grids_bytes(&w->runner->grids);
     VF_TRY(vf_device_wait(device));
     VF_TRY(vf_comm_sum(device->context, &bytes, 1));
@@ -229,13 +229,12 @@ static vf_status prepare_grids(workspace *w, int most_grids)
     return vf_grids_prepare(w->runner->device->context, &w->plan, &w->runner->grids);
 }
 
-/* Solves from the run's snapshot if it has one, or from the guess, or else from the coarsest grid.
- */
+/* Solves from the run's snapshot if it has one, and else from the coarsest grid. */
 static vf_status solve_grids(workspace *w)
 {
     vf_perm_run *run = w->run;
     const vf_grids *grids = &w->runner->grids;
-    const int most_grids = is_accelerated(w) && !w->guess->states ? VF_MAX_GRIDS : 1;
+    const int most_grids = is_accelerated(w) ? VF_MAX_GRIDS : 1;
     VF_TRY(prepare_grids(w, run->snapshot.blocks ? run->level + 1 : most_grids));
     if (run->snapshot.blocks && grids->count <= run->level)
         return VF_FAIL(w->runner->device->context, VF_BAD_INPUT,
@@ -246,8 +245,8 @@ static vf_status solve_grids(workspace *w)
         describe_solve(w, level);
         VF_TRY(start_grid(w));
         VF_TRY(solve_grid(w));
-        if (level > 0 || needs_f64(w) || w->runner->flow)
-            VF_TRY(vf_guess_take(&w->grid->solver, w->guess));
+        if (level > 0 || needs_f64(w))
+            VF_TRY(vf_guess_take(&w->grid->solver, &w->guess));
         vf_grid_unload(w->grid, vf_perm_plan_keeps_grids(w->runner->plan, w->plan.axis));
     }
     return VF_OK;
@@ -315,14 +314,13 @@ vf_status vf_perm_run_solve(vf_perm_runner *runner, const vf_part *flowing, int 
     const vf_micro *micro = &runner->plan->micro;
     const vf_resistances resistances =
         vf_micro_resistances(micro, vf_perm_plan_cell(runner->plan, options->refine << finer));
-    vf_guess own = {0};
     workspace w = {runner, options,
                    .plan = {flowing, options->refine << finer, vf_perm_plan_box(runner->plan, axis),
                             .axis = axis,
                             .resistances = vf_micro_has_drag(micro) ? &resistances : NULL,
                             .labels = runner->labels},
-                   .run = run, .guess = runner->flow ? runner->flow : &own};
+                   .run = run};
     const vf_status status = solve_in_any_precision(&w);
-    vf_guess_free(&own);
+    vf_guess_free(&w.guess);
     return status;
 }
