@@ -41,7 +41,8 @@ def time_taufactor(program: str, folder: Path) -> None:
 
 
 def time_porespy(program: str, folder: Path) -> None:
-    """PoreSpy rounds its distances down, so the results are compared at whole radii."""
+    """PoreSpy rounds its distances down, so the results are compared at whole radii. It still
+    lacks the few voxels that only the spheres between those radii reach."""
     command = [program, "drain", "berea.tif", "--pore", "0", "--crop", "0:200,0:200,0:200"]
     ours = [time_once([*command, "--trapping", "off"], folder) for _ in range(RUNS)]
     states = [state for state in ours[-1][1]["drainage"] if state["sw"] < 1]
@@ -60,7 +61,8 @@ def time_porespy(program: str, folder: Path) -> None:
     ]
     whole = statistics.median(seconds for seconds, _ in ours)
     print(f"PoreSpy: {seconds:.1f} s for {len(radii)} radii; voxflow: whole process {whole:.3f} s")
-    print(f"at most {max(differences)} voxels apart, and {seconds / whole:.0f} times faster")
+    apart = max(differences) / np.count_nonzero(pores)
+    print(f"saturations at most {apart:.3f} apart, and {seconds / whole:.0f} times faster")
 
 
 PEERS: dict[str, Callable[[str, Path], None]] = {
