@@ -61,6 +61,7 @@ foreach(folder image mesh case domain fields linear models output studies diagno
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.c)
   list(APPEND core_sources ${sources})
 endforeach()
+list(FILTER core_sources EXCLUDE REGEX "/src/image/libraries/[^/]+/[^/]+$")
 add_library(vf_core OBJECT ${core_sources})
 target_link_libraries(vf_core PRIVATE ${dependencies})
 
@@ -78,9 +79,14 @@ if(NOT SKBUILD) # A wheel cannot hold symbolic links.
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(voxflow_cli ${cli_sources})
+add_library(vf_cli OBJECT ${cli_sources})
+add_executable(voxflow_cli $<TARGET_OBJECTS:vf_cli>)
 target_link_libraries(voxflow_cli PRIVATE voxflow m)
 set_target_properties(voxflow_cli PROPERTIES OUTPUT_NAME voxflow)
+# The Python package runs the command in its own process, to lend it the readers of other packages.
+add_library(voxflow_command MODULE $<TARGET_OBJECTS:vf_cli>)
+target_link_libraries(voxflow_command PRIVATE voxflow m)
+set_target_properties(voxflow_command PROPERTIES PREFIX "" OUTPUT_NAME voxflow-command)
 
 include(cmake/modules.cmake)
 include(cmake/cuda.cmake)
@@ -88,9 +94,11 @@ include(cmake/opencl.cmake)
 include(cmake/openacc.cmake)
 include(cmake/vulkan.cmake)
 include(cmake/mpi.cmake)
+include(cmake/formats.cmake)
 include(cmake/install.cmake)
 
 if(VOXFLOW_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(cmake/summary.cmake)

@@ -5,7 +5,7 @@ if(NOT VOXFLOW_CUDA)
   return()
 endif()
 find_package(CUDAToolkit 11.4 QUIET)
-if(NOT CUDAToolkit_FOUND OR NOT TARGET CUDA::cuda_driver)
+if(NOT CUDAToolkit_FOUND)
   module_tools_missing(CUDA "the CUDA toolkit")
   return()
 endif()
@@ -24,7 +24,7 @@ if(VOXFLOW_WERROR)
 endif()
 
 add_backend_module(cuda src/backends/cuda/cuda.c)
-target_link_libraries(vf_cuda PRIVATE CUDA::cuda_driver)
+target_link_libraries(vf_cuda PRIVATE CUDA::toolkit) # The library loads the driver for it.
 foreach(precision F32 F64 F16)
   set(fatbin ${PROJECT_BINARY_DIR}/cuda_${precision}.fatbin)
   add_custom_command(

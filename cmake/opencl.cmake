@@ -11,7 +11,7 @@ if(NOT OpenCL_FOUND)
 endif()
 
 add_backend_module(opencl src/backends/opencl/opencl.c src/backends/opencl/discovery.c)
-target_link_libraries(vf_opencl PRIVATE OpenCL::OpenCL)
+target_include_directories(vf_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS}) # The library loads the loader.
 embed_kernels(opencl src/backends/opencl/opencl.c PRELUDE
               ${PROJECT_SOURCE_DIR}/src/backends/opencl/prelude.cl)
 foreach(precision F32 F64 F16)

@@ -25,6 +25,7 @@
 #include "voxflow/options.h"
 #include "voxflow/perm.h"
 #include "voxflow/pores.h"
+#include "voxflow/reader.h"
 #include "voxflow/run.h"
 #include "voxflow/sample.h"
 #include "voxflow/tunnel.h"

@@ -3,7 +3,8 @@
 
 # shellcheck disable=SC2034  # the lists are for the scripts that source this file
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libtiff-dev libpng-dev zlib1g-dev libjansson-dev
-    libexpat1-dev libyaml-dev ocl-icd-opencl-dev libvulkan-dev glslang-tools)
+    libexpat1-dev libyaml-dev libarchive-dev libhdf5-dev libmatio-dev
+    ocl-icd-opencl-dev libvulkan-dev glslang-tools)
 # shellcheck disable=SC2034
 TEST_PACKAGES=(libcmocka-dev pocl-opencl-icd mesa-vulkan-drivers vulkan-validationlayers
     libopenmpi-dev openmpi-bin)

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     const vf_device_entry *const *entries;
     size_t count;
+    const char *mpi_problem; /* It is NULL if this voxflow was built with MPI. */
 } vf_devices_result;
 
 /* Lists every device that works, and each back end that has none with the reason. The context's

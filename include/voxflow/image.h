@@ -38,11 +38,14 @@ typedef struct {
     const char *type;
     bool big_endian;
     int64_t offset; /* This many bytes come before the first voxel. */
+    /* This chooses within an archive, or a file of several arrays. One with a single volume needs
+     * none. */
+    const char *dataset;
 } vf_open_options;
 #define VF_OPEN_OPTIONS ((vf_open_options){.struct_size = sizeof(vf_open_options)})
 
-/* Opens a file or a folder of slices. Only the header is read
- * until a study needs the voxels. `options` may be NULL. */
+/* Opens a file or a folder of slices. The path may go on within a file, as in "scan.zip/rock.tif".
+ * As a rule, only the header is read until a study needs the voxels. `options` may be NULL. */
 VF_API vf_status vf_image_open(vf_context *context, const char *path,
                                const vf_open_options *options, vf_image **image);
 

@@ -65,6 +65,7 @@ typedef struct {
     const vf_info_slice *const *slices;
     size_t slice_count;
     const vf_sample_summary *sample; /* The size, the bins and the slices are the sample's. */
+    const char *dataset; /* This was chosen within the file. It is NULL if there was no choice. */
 } vf_info_result;
 
 /* Describes an image's values and pore space without solving. `options` may be NULL. */

@@ -188,7 +188,8 @@ typedef struct {
                              the range. */
     const vf_micro_phase *const *micro;
     size_t micro_count;
-    double depth; /* It is in metres, or NaN if none was given. */
+    double depth;        /* It is in metres, or NaN if none was given. */
+    const char *dataset; /* This was chosen within the file. It is NULL if there was no choice. */
 } vf_perm_result;
 
 /* Computes the permeability of an image. `*result` is set on VF_OK, and holds the estimates so far

@@ -284,16 +284,24 @@ def settings_of(settings: Mapping[str, Any] | None) -> c.Array[c.c_char_p]:
     return (c.c_char_p * len(texts))(*texts)
 
 
+def check_axis_count(count: int) -> None:
+    if count not in (2, 3):
+        raise InputError(f"the array has {count} axes; give one of [z, y, x] or [y, x]")
+
+
+def voxel_type_of(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    code = {"b1": "u1", "f2": "f4"}.get(dtype.str[1:], dtype.str[1:])
+    if code not in _library.VOXEL_TYPES:
+        raise InputError(f"the array is of {dtype}; give bools, integers or floats")
+    return np.dtype(code)
+
+
 def voxels_of(image: ArrayLike) -> np.ndarray[tuple[int, ...], np.dtype[np.generic]]:
     array = np.asarray(image)
-    if array.ndim not in (2, 3):
-        raise InputError(f"the array has {array.ndim} axes; give one of [z, y, x] or [y, x]")
+    check_axis_count(array.ndim)
     if array.dtype == np.bool_:
         array = array.view(np.uint8)
-    code = "f4" if array.dtype.str[1:] == "f2" else array.dtype.str[1:]
-    if code not in _library.VOXEL_TYPES:
-        raise InputError(f"the array is of {array.dtype}; give bools, integers or floats")
-    return np.require(array, code, ["C_CONTIGUOUS", "ALIGNED"])
+    return np.require(array, voxel_type_of(array.dtype), ["C_CONTIGUOUS", "ALIGNED"])
 
 
 def choose_device(context: Context, backend: str, device: Device) -> None:

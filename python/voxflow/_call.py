@@ -14,6 +14,7 @@ from voxflow._errors import InputError
 from voxflow._library import Handle, library
 from voxflow._options import Options, table
 from voxflow._results import Spell
+from voxflow._slabs import is_read_by_slabs, reader_of, volume_of
 from voxflow._spelling import Spelling
 
 Result = TypeVar("Result")
@@ -32,7 +33,12 @@ class Call:
                 path, raw = given.path_of(image), self.options["vf_open_options"]
                 status = context.run(library.vf_image_open, path, raw, c.byref(handle))
             elif not self.options.is_blank("vf_open_options"):
-                raise InputError("size, dtype and offset are for raw files, not for arrays")
+                raise InputError("size, dtype, offset and dataset are for files, not for arrays")
+            elif is_read_by_slabs(image):
+                reader = reader_of(volume_of(image))
+                status = library.vf_image_from_reader(
+                    context.handle, c.byref(reader), c.byref(handle)
+                )
             else:
                 voxels = given.voxels_of(image)  # It must live as long as the handle.
                 kind = _library.VOXEL_TYPES.index(voxels.dtype.str[1:])

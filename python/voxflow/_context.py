@@ -14,6 +14,7 @@ from typing import Any
 from voxflow import _library
 from voxflow._errors import ERRORS, VoxflowError, VoxflowWarning
 from voxflow._library import library
+from voxflow_command import opener
 
 Progress = bool | Callable[[str], object] | None
 LINE_SECONDS = 0.1
@@ -73,6 +74,7 @@ class Context:
         self._warnings: list[str] = []
         self._listener = _library.Listener(self._listen)
         library.vf_context_set_listener(self.handle, self._listener, None)
+        library.vf_context_set_opener(self.handle, opener)
 
     def close(self) -> None:
         self._line.clear()

@@ -34,6 +34,7 @@ def pores(
     size: Sequence[int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    dataset: str | None = None,
     threads: int | None = None,
     progress: Progress = None,
 ) -> Pores:
@@ -70,6 +71,7 @@ def drain(
     size: Sequence[int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    dataset: str | None = None,
     backend: str = "auto",
     device: given.Device = None,
     tune: bool = True,
@@ -113,6 +115,7 @@ def core(
     size: Sequence[int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    dataset: str | None = None,
     backend: str = "auto",
     device: given.Device = None,
     tune: bool = True,

@@ -10,11 +10,13 @@ from typing import Any
 Int3 = c.c_int64 * 3
 Handle = c.c_void_p
 
+BAD_INPUT = 1
 NOTE, WARNING, PROGRESS = range(3)
 DEVICE_DEFAULT, DEVICE_HOST = -1, -2
 # These are in the order of vf_voxel_type.
 VOXEL_TYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "f4", "f8", "u8", "i8")
 NEGATED = 4
+PROBLEM_SIZE = 1024
 
 
 class Kind(enum.IntEnum):
@@ -65,6 +67,28 @@ class Cylinder(c.Structure):
 
 class Crop(c.Structure):
     _fields_ = (("begin", Int3), ("end", Int3))
+
+
+BoxReader = c.CFUNCTYPE(c.c_int, c.c_void_p, c.POINTER(Crop), c.c_void_p, c.c_void_p)
+Closer = c.CFUNCTYPE(None, c.c_void_p)
+
+
+class ImageReader(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("size", Int3),
+        ("type", c.c_int),
+        ("read", BoxReader),
+        ("close", Closer),
+        ("user", c.c_void_p),
+        ("chunk_depth", c.c_int64),
+        ("stored_bytes", c.c_int64),
+        ("spacing", c.c_double * 3),
+        ("unit", c.c_char_p),
+        ("spacing_source", c.c_char_p),
+        ("dataset", c.c_char_p),
+        ("warning", c.c_char_p),
+    )
 
 
 class OptionRow(c.Structure):
@@ -132,6 +156,8 @@ def _load() -> c.CDLL:
         "vf_tension_parse": (status, pointer, text, pointer),
         "vf_image_open": (status, pointer, text, pointer, pointer),
         "vf_image_wrap": (status, pointer, pointer, c.c_int, pointer, pointer),
+        "vf_image_from_reader": (status, pointer, pointer, pointer),
+        "vf_context_set_opener": (None, pointer, pointer),
         "vf_image_free": (None, pointer),
         "vf_perm_result_field": (pointer, pointer, c.c_int, c.c_bool),
         "vf_perm_batch": (status, pointer, pointer, c.c_size_t, pointer, pointer, pointer),

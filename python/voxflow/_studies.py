@@ -54,6 +54,7 @@ def permeability(
     size: Sequence[int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    dataset: str | None = None,
     backend: str = "auto",
     device: given.Device = None,
     tune: bool = True,
@@ -64,6 +65,7 @@ def permeability(
 
     Args:
         image: An array indexed [z, y, x] or [y, x], or the path of a file or a folder of slices.
+            An array of h5py, Zarr, Dask or xarray, or a memory map, is read a slab at a time.
         pore: Required. The stored values that are pore: 0, True, [1, 2], range(90), or a list of
             inclusive pairs such as [(0.0, 0.4)]. For a grey scan, "dark" or "bright".
         voxel_size: In metres, or a text such as "5.345um", or three of them in x, y, z order. By
@@ -102,6 +104,7 @@ def permeability(
         size: A raw file's (nx, ny, nz).
         dtype: A raw file's NumPy type, such as ">u2".
         offset: The bytes of a raw file's header.
+        dataset: The volume to read, in an archive or a file that holds several.
         backend: "auto", or a back end that `voxflow devices` lists.
         device: Which of the back end's devices to use; by default, the fastest.
         tune: Whether to tune the launch settings, and keep them in the user's cache.
@@ -152,6 +155,7 @@ def batch(
     size: Sequence[int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    dataset: str | None = None,
     backend: str = "auto",
     device: given.Device = None,
     tune: bool = True,
@@ -213,6 +217,7 @@ def rev(
     size: Sequence[int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    dataset: str | None = None,
     backend: str = "auto",
     device: given.Device = None,
     tune: bool = True,
@@ -277,6 +282,7 @@ def info(
     size: Sequence[int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    dataset: str | None = None,
     threads: int | None = None,
     progress: Progress = None,
 ) -> dict[str, Any]:

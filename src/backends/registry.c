@@ -5,6 +5,7 @@
 #include "base/module.h"
 #include "base/text.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,13 +14,16 @@ static const struct {
     const vf_backend *built_in; /* This is NULL for a module. */
     const char *to_build;       /* Building the module needs this. */
     const char *to_load;        /* The module needs this at run time. */
+    /* The module is not linked to this library, which comes with a driver and cannot be in a wheel.
+     */
+    const char *driver;
 } backends[] = {
-    {"cuda", NULL, "the CUDA toolkit", "NVIDIA's driver"},
-    {"opencl", NULL, "the OpenCL headers and loader", "an OpenCL loader"},
-    {"openacc", NULL, "a compiler for OpenACC", "the compiler's OpenACC library"},
-    {"vulkan", NULL, "the Vulkan headers and glslang", "a Vulkan loader"},
-    {"cpu", &vf_cpu_backend, NULL, NULL},
-    {"reference", &vf_reference_backend, NULL, NULL},
+    {"cuda", NULL, "the CUDA toolkit", "NVIDIA's driver", "libcuda.so.1"},
+    {"opencl", NULL, "the OpenCL headers and loader", "an OpenCL loader", "libOpenCL.so.1"},
+    {"openacc", NULL, "a compiler for OpenACC", "the compiler's OpenACC library", NULL},
+    {"vulkan", NULL, "the Vulkan headers and glslang", "a Vulkan loader", NULL},
+    {"cpu", &vf_cpu_backend, NULL, NULL, NULL},
+    {"reference", &vf_reference_backend, NULL, NULL, NULL},
 };
 
 int vf_registry_count(void)
@@ -49,9 +53,14 @@ static vf_status load_module(vf_context *context, int number, const vf_backend *
 {
     const char *name = backends[number].name;
     if (!vf_module_exists(name))
-        return VF_FAIL(context, VF_DEVICE_FAILURE,
-                       "voxflow-%s.so is not beside the library; build voxflow with %s installed",
-                       name, backends[number].to_build);
+        return VF_FAIL(
+            context, VF_DEVICE_FAILURE,
+            "voxflow-%s.so is not beside the library; build voxflow from source with %s installed",
+            name, backends[number].to_build);
+    const char *driver = backends[number].driver;
+    if (driver && !dlopen(driver, RTLD_NOW | RTLD_GLOBAL))
+        return VF_FAIL(context, VF_DEVICE_FAILURE, "it needs %s (%s)", backends[number].to_load,
+                       dlerror());
     const void *found = NULL;
     if (vf_module_load(context, name, "vf_module_backend", &found) != VF_OK)
         return VF_FAIL(context, VF_DEVICE_FAILURE, "it needs %s (%s)", backends[number].to_load,

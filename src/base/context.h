@@ -14,6 +14,7 @@ struct vf_context {
     char message[VF_MESSAGE_SIZE];
     vf_listener listener;
     void *user;
+    vf_opener opener;
     char backend[128];
     int device;
     bool tuning;

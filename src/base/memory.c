@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -31,6 +32,20 @@ void *vf_allocate(vf_context *context, uint64_t count, size_t size, const char *
                                what, vf_text_bytes(bytes).text,
                                vf_text_bytes((double)vf_memory_available()).text);
     return memory;
+}
+
+/* The room doubles whenever the count is a power of two. */
+vf_status vf_grow(vf_context *context, void *list, size_t count, size_t size, const char *what)
+{
+    void *old = NULL;
+    if (count & (count - 1))
+        return VF_OK;
+    memcpy(&old, list, sizeof old);
+    void *grown = reallocarray(old, VF_MAX(2 * count, 1), size);
+    if (!grown)
+        return VF_FAIL(context, VF_NO_MEMORY, "not enough memory for %s", what);
+    memcpy(list, &grown, sizeof grown);
+    return VF_OK;
 }
 
 uint64_t vf_memory_total(void)

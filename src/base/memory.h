@@ -12,6 +12,11 @@
 /* Returns NULL, with the context's message set, if there is not enough memory. */
 void *vf_allocate(vf_context *context, uint64_t count, size_t size, const char *what);
 
+/* Makes room for one more element in a list of `count` that started as NULL and has grown only this
+ * way, and evaluates to a status. */
+#define VF_GROW(context, list, count, what) vf_grow(context, &(list), count, sizeof *(list), what)
+vf_status vf_grow(vf_context *context, void *list, size_t count, size_t size, const char *what);
+
 uint64_t vf_memory_total(void);
 /* Returns the bytes that this process can still allocate: the least that the system, its control
  * groups (containers and batch schedulers) and its address-space limit allow. */

@@ -1,6 +1,8 @@
 /* The names of files and folders. */
 #include "base/path.h"
 
+#include "base/units.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -78,4 +80,15 @@ vf_status vf_path_rename(vf_context *context, const char *subject, const char *f
         close(folder);
     }
     return VF_OK;
+}
+
+const char *vf_base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+bool vf_has_suffix(const char *name, const char *suffix)
+{
+    return strlen(name) >= strlen(suffix) &&
+           strcasecmp_l(name + strlen(name) - strlen(suffix), suffix, vf_plain_locale()) == 0;
 }

@@ -17,6 +17,10 @@ VF_PRINTF(2) vf_path vf_path_with_suffix(const char *path, const char *suffix_fo
  * leaves the link in place. */
 vf_path vf_path_behind_link(const char *path);
 
+/* Returns what follows the last slash. */
+const char *vf_base_name(const char *path);
+bool vf_has_suffix(const char *name, const char *suffix); /* It ignores case. */
+
 /* Tells whether both paths exist and name one file. Either may be NULL. */
 bool vf_file_is_same(const char *path, const char *other);
 

@@ -25,6 +25,7 @@ vf_context *vf_context_create(void)
         *context = (vf_context){.backend = "auto",
                                 .device = VF_DEVICE_DEFAULT,
                                 .tuning = true,
+                                .node_ranks = 1,
                                 .threads = default_threads(1, 1)};
     return context;
 }

@@ -67,3 +67,9 @@ void vf_text_append(char *text, size_t capacity, const char *format, ...)
     vsnprintf(text + used, capacity - used, format, values);
     va_end(values);
 }
+
+vf_status vf_text_copy(vf_context *context, const char *text, char **copy)
+{
+    *copy = strdup(text);
+    return *copy ? VF_OK : VF_FAIL(context, VF_NO_MEMORY, "not enough memory for a text");
+}

@@ -16,5 +16,7 @@ vf_text vf_text_crop(const vf_crop *crop);        /* 0:100,0:100,50:150 */
 
 /* Adds to the string in `text`, cutting what does not fit in `capacity` bytes. */
 VF_PRINTF(3) void vf_text_append(char *text, size_t capacity, const char *format, ...);
+/* Sets `*copy` to a copy for free(), or to NULL if memory runs out. */
+vf_status vf_text_copy(vf_context *context, const char *text, char **copy);
 
 #endif

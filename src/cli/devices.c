@@ -34,6 +34,8 @@ static void print_result(const vf_devices_result *result)
         else
             print_device(entry);
     }
+    if (result->mpi_problem)
+        printf("\nMPI is not available: %s\n", result->mpi_problem);
 }
 
 int cli_devices(cli_call *call)

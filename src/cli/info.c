@@ -90,9 +90,10 @@ static void print_lengths(const vf_info_result *result)
 
 static void print_result(const vf_info_result *result)
 {
-    printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " voxels of %s (%s)\n",
+    printf("%s: %" PRId64 " x %" PRId64 " x %" PRId64 " voxels of %s (%s%s%s)\n",
            cli_shown(result->image).text, result->size[0], result->size[1], result->size[2],
-           vf_voxel_type_name(result->type), result->format);
+           vf_voxel_type_name(result->type), result->format, result->dataset ? ", " : "",
+           cli_shown(result->dataset ? result->dataset : "").text);
     if (result->voxel_source)
         print_lengths(result);
     else

@@ -104,7 +104,10 @@ static bool fill_closed_streams(void)
     return true;
 }
 
-int main(int argc, char **argv)
+/* The Python package calls this in place of main(), with an opener of its own. */
+VF_API int vf_command_main(int argc, char **argv, vf_opener opener);
+
+int vf_command_main(int argc, char **argv, vf_opener opener)
 {
     if (!fill_closed_streams())
         return vf_status_exit_code(VF_DISK_FAILURE);
@@ -113,6 +116,7 @@ int main(int argc, char **argv)
         cli_complain("not enough memory to start");
         return vf_status_exit_code(VF_NO_MEMORY);
     }
+    vf_context_set_opener(context, opener);
     const int status = run(context, argc, argv);
     const bool is_written = fflush(stdout) == 0 && !ferror(stdout);
     if (!is_written) {
@@ -121,4 +125,9 @@ int main(int argc, char **argv)
     }
     vf_context_free(context); /* The other ranks wait here, so nothing printed is cut off. */
     return is_written ? status : vf_status_exit_code(VF_DISK_FAILURE);
+}
+
+int main(int argc, char **argv)
+{
+    return vf_command_main(argc, argv, NULL);
 }

@@ -96,4 +96,7 @@ void vf_comm_post(vf_context *context, const vf_routes *routes, const void *sent
                   size_t item_size);
 void vf_comm_wait(vf_context *context);
 
+/* Returns NULL if this voxflow was built with MPI, and else says how to get it. */
+const char *vf_comm_absence(void);
+
 #endif

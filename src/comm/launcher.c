@@ -49,9 +49,18 @@ static void leave(vf_context *context)
     context->comm = NULL;
 }
 
+const char *vf_comm_absence(void)
+{
+    return vf_module_exists("mpi") ? NULL
+                                   : "voxflow-mpi.so is not beside the library; build voxflow from "
+                                     "source with the MPI that will start it";
+}
+
 static vf_status start_module(vf_context *context)
 {
     const void *address = NULL;
+    if (vf_comm_absence())
+        return VF_FAIL(context, VF_DEVICE_FAILURE, "%s", vf_comm_absence());
     VF_TRY(vf_module_load(context, "mpi", "vf_module_transport", &address));
     const vf_transport *transport = address;
     if (transport->version != VF_TRANSPORT_VERSION)

@@ -63,9 +63,9 @@ static const vf_result_row device_rows[] = {{"backend", DEVICE(backend)},
 
 char *vf_devices_result_json(const vf_devices_result *result)
 {
-    return vf_json_finish(
-        vf_json_with(vf_json_document(), "devices",
-                     vf_results_list(device_rows, result->entries, result->count)));
+    json_t *document = vf_json_with(vf_json_document(), "devices",
+                                    vf_results_list(device_rows, result->entries, result->count));
+    return vf_json_finish(vf_json_with(document, "mpi_problem", vf_json_text(result->mpi_problem)));
 }
 
 /* ---- bench ---- */

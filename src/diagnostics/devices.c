@@ -1,6 +1,7 @@
 /* Lists the devices that work, and why the rest do not. */
 #include "backends/device.h"
 #include "base/arena.h"
+#include "comm/comm.h"
 
 static vf_status add_problem(vf_context *context, vf_devices_result *result, int number)
 {
@@ -64,7 +65,9 @@ vf_status vf_devices(vf_context *context, vf_devices_result **result)
     for (int number = 0; number < vf_registry_count() && status == VF_OK; number++)
         if (every || vf_registry_is_named(context, number))
             status = add_backend(context, *result, number);
-    if (status != VF_OK) {
+    if (status == VF_OK) {
+        (*result)->mpi_problem = vf_comm_absence();
+    } else {
         vf_arena_free(*result);
         *result = NULL;
     }

@@ -17,9 +17,10 @@
 enum { DESCRIBED_BINS = 8, CHUNK = 4096 };
 /* Pictures let this share of the voxels saturate at each end. */
 #define SATURATED 0.002
+#define VAST_VOXELS 0x1p30
 
-/* Converts the next chunk of a slice, and returns its length. The slices of a census are whole, so
- * their rows follow one another. */
+/* Converts the next chunk of a slice, and returns its length. The slices of a census are whole or
+ * were read as parts, so their rows follow one another. */
 static int64_t widen_chunk(const vf_slice *slice, int64_t first, double values[CHUNK])
 {
     const int64_t count = VF_MIN(CHUNK, slice->width * slice->height - first);
@@ -101,11 +102,33 @@ static bool bin_slice(const vf_slice *slice, void *census)
     return true;
 }
 
+static bool is_confined(const vf_image *image, vf_extent region)
+{
+    const double voxels = vf_voxel_count(image->size);
+    return image->read_part && voxels > VAST_VOXELS && vf_voxel_count(region.size) < voxels;
+}
+
+static vf_extent scope_of(const vf_image *image, vf_extent region)
+{
+    return is_confined(image, region) ? region : vf_part_slab(image->size, 0, 1);
+}
+
+const char *vf_census_place(const vf_image *image, vf_extent region)
+{
+    return is_confined(image, region) ? "the crop" : "the image";
+}
+
 vf_status vf_census_take(vf_context *context, vf_image *image, vf_census *census)
 {
-    const vf_extent whole = vf_part_slab(image->size, 0, 1);
+    return vf_census_take_around(context, image, vf_part_slab(image->size, 0, 1), census);
+}
+
+vf_status vf_census_take_around(vf_context *context, vf_image *image, vf_extent region,
+                                vf_census *census)
+{
+    const vf_extent whole = scope_of(image, region);
     vf_census *c = census;
-    *c = (vf_census){.total = vf_voxel_count(image->size), .low = INFINITY, .high = -INFINITY};
+    *c = (vf_census){.total = vf_voxel_count(whole.size), .low = INFINITY, .high = -INFINITY};
     VF_TRY(visit_values(context, image, whole, count_slice, c));
     if (!c->too_many)
         return VF_OK;
@@ -160,11 +183,12 @@ double vf_census_threshold(const vf_census *census)
 }
 
 /* Writes "0 (19.6%) and 255 (80.4%)", or the shares of ranges if there are many values. */
-static vf_status describe(vf_context *context, vf_image *image, char *text, size_t capacity)
+static vf_status describe(vf_context *context, vf_image *image, vf_extent region, char *text,
+                          size_t capacity)
 {
     vf_census c;
     vf_info_bin bins[VF_CENSUS_BINS];
-    VF_TRY(vf_census_take(context, image, &c));
+    VF_TRY(vf_census_take_around(context, image, region, &c));
     const size_t count = vf_census_bins(&c, DESCRIBED_BINS, bins);
     const int digits = image->type == VF_FLOAT32 || c.too_many ? 9 : 17;
     snprintf(text, capacity, "%s", c.too_many ? "grey values: " : "");
@@ -184,13 +208,15 @@ static vf_status describe(vf_context *context, vf_image *image, char *text, size
     return VF_OK;
 }
 
-vf_status vf_census_refuse(vf_context *context, vf_image *image, const char *complaint)
+vf_status vf_census_refuse(vf_context *context, vf_image *image, vf_extent region,
+                           const char *complaint)
 {
     if (vf_context_rank(context) > 0) /* Only the first rank's message is shown. */
         return VF_FAIL(context, VF_BAD_INPUT, "%s", complaint);
     char values[1024];
-    VF_TRY(describe(context, image, values, sizeof values));
-    return VF_FAIL(context, VF_BAD_INPUT, "%s; %s holds %s", complaint, image->name, values);
+    VF_TRY(describe(context, image, region, values, sizeof values));
+    return VF_FAIL(context, VF_BAD_INPUT, "%s; %s%s holds %s", complaint,
+                   is_confined(image, region) ? "the crop of " : "", image->name, values);
 }
 
 typedef struct {
@@ -211,18 +237,27 @@ static bool look_for_range(const vf_slice *slice, void *state)
     return true;
 }
 
-vf_status vf_census_find_absent(vf_context *context, vf_image *image, const vf_value_range *ranges,
-                                size_t count, const vf_value_range **absent)
+static vf_status look_in(vf_context *context, vf_image *image, vf_extent box, search *s)
 {
-    const vf_world world = vf_world_of(context);
-    const vf_extent slab = vf_part_slab(image->size, world.rank, world.ranks);
+    VF_TRY(visit_values(context, image, vf_region_slab(context, box), look_for_range, s));
+    double found = s->found;
+    VF_TRY(vf_comm_max(context, &found, 1));
+    s->found = found > 0;
+    return VF_OK;
+}
+
+vf_status vf_census_find_absent(vf_context *context, vf_image *image, vf_extent region,
+                                const vf_value_range *ranges, size_t count,
+                                const vf_value_range **absent)
+{
     *absent = NULL;
     for (size_t i = 0; i < count && !*absent; i++) {
         search s = {.range = vf_range_as_stored(image->type, ranges[i])};
-        VF_TRY(visit_values(context, image, slab, look_for_range, &s));
-        double found = s.found;
-        VF_TRY(vf_comm_max(context, &found, 1));
-        if (found == 0)
+        if (image->read_part)
+            VF_TRY(look_in(context, image, region, &s));
+        if (!s.found && !is_confined(image, region))
+            VF_TRY(look_in(context, image, scope_of(image, region), &s));
+        if (!s.found)
             *absent = &ranges[i];
     }
     return VF_OK;

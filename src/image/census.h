@@ -24,6 +24,12 @@ typedef struct {
 } vf_census;
 
 vf_status vf_census_take(vf_context *context, vf_image *image, vf_census *census);
+/* This and the functions below that take a region look at the whole image, unless it is read in
+ * parts and has more than 2³⁰ voxels. Then they keep to the region. */
+vf_status vf_census_take_around(vf_context *context, vf_image *image, vf_extent region,
+                                vf_census *census);
+/* Returns "the image" or "the crop", whichever they look at. */
+const char *vf_census_place(const vf_image *image, vf_extent region);
 
 /* Fills in a bin for each listed value, or the histogram in at most `most` bins. Returns their
  * number. */
@@ -34,11 +40,13 @@ double vf_census_threshold(const vf_census *census);
 
 /* Fails with "<complaint>; IMAGE holds 0 (19.6%) and 255 (80.4%)", or with the shares of ranges if
  * there are many values. */
-vf_status vf_census_refuse(vf_context *context, vf_image *image, const char *complaint);
+vf_status vf_census_refuse(vf_context *context, vf_image *image, vf_extent region,
+                           const char *complaint);
 
 /* Sets `*absent` to the first range that no voxel of the image falls in, or to NULL. Every rank
  * calls it. */
-vf_status vf_census_find_absent(vf_context *context, vf_image *image, const vf_value_range *ranges,
-                                size_t count, const vf_value_range **absent);
+vf_status vf_census_find_absent(vf_context *context, vf_image *image, vf_extent region,
+                                const vf_value_range *ranges, size_t count,
+                                const vf_value_range **absent);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "image/encoding.h"
+#include "image/extent.h"
 #include "image/ranges.h"
 
 #define VF_MAX_SIDE ((int64_t)1 << 30)
@@ -43,7 +44,8 @@ struct vf_image {
     int64_t size[3];
     vf_voxel_type type;
     const char *format;
-    bool is_gzipped, big_endian;
+    char dataset[512]; /* It names what was chosen within the file, or is empty. */
+    bool big_endian;
     int64_t offset; /* A raw file's voxels start at this byte. */
     vf_voxel_size voxel;
     vf_spacing spacing;
@@ -52,6 +54,10 @@ struct vf_image {
     char warning[400]; /* Every study of the image shows it, unless it is empty. */
     /* Fills `slice` with size[0] × size[1] stored values in the host's byte order. */
     vf_status (*read_slice)(vf_context *context, vf_image *image, int64_t z, void *slice);
+    /* Unless it is NULL, this gives only a box's rectangle of a slice, and reads no more than the
+     * box needs. */
+    vf_status (*read_part)(vf_context *context, vf_image *image, const vf_extent *box, int64_t z,
+                           void *rectangle);
     /* Set if several threads may call that at once, each with a context of its own. */
     bool reads_in_parallel;
     /* `finish` checks what can only be checked after a pass over the slices. It and `close` may be
@@ -81,29 +87,13 @@ void vf_voxels_swap_bytes(vf_voxel_type type, void *voxels, int64_t count);
 
 /* ---- For the readers ---- */
 
-/* A format's opener sets the size, the type and the functions. */
-typedef vf_status vf_image_opening(vf_context *context, const vf_open_options *options,
-                                   vf_image *image);
-typedef vf_image_opening *vf_image_opener;
-vf_image_opening vf_raw_open, vf_tiff_open, vf_png_open, vf_bmp_open, vf_npy_open,
-    vf_metaimage_open, vf_nrrd_open, vf_folder_open;
-
-/* Opens anything but a folder. The caller frees the image, after a failure too. */
-vf_status vf_image_open_file(vf_context *context, const char *path, const vf_open_options *options,
-                             vf_image **image);
-
-static inline bool vf_open_has_size(const vf_open_options *options)
-{
-    return options->size[0] || options->size[1] || options->size[2];
-}
-
-bool vf_has_suffix(const char *name, const char *suffix); /* It ignores case. */
-
 /* Adds to the image's warning. */
 VF_PRINTF(2) void vf_image_warn(vf_image *image, const char *format, ...);
 
 /* Sets the voxel size, once the size is set. */
 void vf_image_set_spacing(vf_image *image, vf_spacing spacing);
+/* Does so from three sides in one unit, which may be NULL. `key` lasts as long as the image. */
+void vf_image_set_sides(vf_image *image, const char *key, const double sides[3], const char *unit);
 /* Takes a printer's pixels per unit, which only tell whether pixels are square. */
 void vf_image_set_resolution(vf_image *image, double across, double down);
 void vf_image_reject_spacing(vf_image *image, const char *key, const char *text);

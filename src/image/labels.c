@@ -87,30 +87,33 @@ static bool label_slice(const vf_slice *slice, void *state)
     return true;
 }
 
-vf_status vf_phases_require_present(vf_context *context, vf_image *image,
+vf_status vf_phases_require_present(vf_context *context, vf_image *image, vf_extent region,
                                     const vf_phase_values *phases, size_t count)
 {
     for (const vf_phase_values *phase = phases; phase < phases + count; phase++) {
         const vf_value_range *absent = NULL;
-        VF_TRY(vf_census_find_absent(context, image, phase->ranges, phase->range_count, &absent));
+        VF_TRY(vf_census_find_absent(context, image, region, phase->ranges, phase->range_count,
+                                     &absent));
         if (absent) {
             char complaint[192] = "";
-            vf_text_append(complaint, sizeof complaint, "%s lists %s, which is not in the image",
-                           phase->option, vf_text_range(*absent).text);
-            return vf_census_refuse(context, image, complaint);
+            vf_text_append(complaint, sizeof complaint, "%s lists %s, which is not in %s",
+                           phase->option, vf_text_range(*absent).text,
+                           vf_census_place(image, region));
+            return vf_census_refuse(context, image, region, complaint);
         }
     }
     return VF_OK;
 }
 
 /* A label in the region proves a phase of one range, so as a rule the image is read only once. */
-static vf_status check_presence(vf_context *context, vf_image *image, const labelling *l)
+static vf_status check_presence(vf_context *context, vf_image *image, vf_extent region,
+                                const labelling *l)
 {
     double voxels[UINT8_MAX + 1];
     VF_TRY(vf_volume_count_labels(context, l->volume, voxels));
     for (size_t p = 0; p < l->phase_count; p++)
         if (l->phases[p].range_count > 1 || voxels[p + 1] == 0)
-            VF_TRY(vf_phases_require_present(context, image, &l->phases[p], 1));
+            VF_TRY(vf_phases_require_present(context, image, region, &l->phases[p], 1));
     return VF_OK;
 }
 
@@ -124,5 +127,5 @@ vf_status vf_labels_read(vf_context *context, vf_image *image, vf_extent region,
     for (int byte = 0; byte <= UINT8_MAX && vf_voxel_bytes(image->type) == 1; byte++)
         compare_row(&l, image->type, &(uint8_t){(uint8_t)byte}, 1, &l.label_of_byte[byte]);
     VF_TRY(vf_image_read_slab(context, image, region, label_slice, &l));
-    return check_presence(context, image, &l);
+    return check_presence(context, image, region, &l);
 }

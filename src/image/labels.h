@@ -20,8 +20,9 @@ typedef struct {
 vf_status vf_phases_check(vf_context *context, const vf_image *image, const vf_phase_values *phases,
                           size_t count);
 
-/* Refuses a value or a range that is nowhere in the image. Every rank calls it. */
-vf_status vf_phases_require_present(vf_context *context, vf_image *image,
+/* Refuses a value or a range that is nowhere in the image, as a census around the region finds.
+ * Every rank calls it. */
+vf_status vf_phases_require_present(vf_context *context, vf_image *image, vf_extent region,
                                     const vf_phase_values *phases, size_t count);
 
 /* Makes the first check, and reads this rank's slab of a region from vf_image_find_region(). It

@@ -34,6 +34,26 @@ vf_extent vf_region_slab(const vf_context *context, vf_extent region)
     return slab;
 }
 
+uint64_t vf_image_rectangle_bytes(const vf_image *image, const vf_extent *box)
+{
+    const int64_t *size = image->read_part ? box->size : image->size;
+    return (uint64_t)(size[0] * size[1]) * vf_voxel_bytes(image->type);
+}
+
+vf_status vf_image_read_rectangle(vf_context *context, vf_image *image, const vf_extent *box,
+                                  int64_t z, void *room, vf_slice *slice)
+{
+    const int64_t bytes = (int64_t)vf_voxel_bytes(image->type);
+    *slice = (vf_slice){image->type,          room,
+                        box->size[0],         box->size[1],
+                        box->size[0] * bytes, .threads = context->threads};
+    if (image->read_part)
+        return image->read_part(context, image, box, z, room);
+    slice->row_bytes = image->size[0] * bytes;
+    slice->voxels = (char *)room + box->begin[1] * slice->row_bytes + box->begin[0] * bytes;
+    return image->read_slice(context, image, z, room);
+}
+
 typedef struct {
     vf_image *image;
     vf_extent box;
@@ -45,19 +65,11 @@ typedef struct {
 static vf_status visit_slice(vf_task *task, void *state)
 {
     const pass *p = state;
-    vf_image *image = p->image;
     const vf_extent *box = &p->box;
     const int64_t z = box->begin[2] + (2 * task->number + 1) * box->size[2] / (2 * p->slices);
-    VF_TRY(image->read_slice(task->context, image, z, task->scratch));
-    const int64_t bytes = (int64_t)vf_voxel_bytes(image->type), row_bytes = image->size[0] * bytes;
-    const vf_slice slice = {.type = image->type,
-                            .voxels = (char *)task->scratch + box->begin[1] * row_bytes +
-                                      box->begin[0] * bytes,
-                            .width = box->size[0],
-                            .height = box->size[1],
-                            .row_bytes = row_bytes,
-                            .z = task->number,
-                            .threads = task->context->threads};
+    vf_slice slice;
+    VF_TRY(vf_image_read_rectangle(task->context, p->image, box, z, task->scratch, &slice));
+    slice.z = task->number;
     task->is_last = !p->visit(&slice, p->state);
     return VF_OK;
 }
@@ -70,7 +82,7 @@ vf_status vf_image_visit(vf_context *context, vf_image *image, vf_extent box, in
                             .count = slices,
                             .is_serial = !image->reads_in_parallel,
                             .activity = activity,
-                            .scratch_bytes = vf_image_slice_bytes(image),
+                            .scratch_bytes = vf_image_rectangle_bytes(image, &box),
                             .scratch_name = "an image slice"};
     return vf_tasks_run(context, &tasks);
 }

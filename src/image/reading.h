@@ -28,6 +28,12 @@ static inline const void *vf_slice_row(const vf_slice *slice, int64_t y)
     return (const char *)slice->voxels + y * slice->row_bytes;
 }
 
+/* Returns the room that vf_image_read_rectangle() needs. */
+uint64_t vf_image_rectangle_bytes(const vf_image *image, const vf_extent *box);
+/* Reads a box's rectangle of the slice at `z` into `room`. It leaves the slice's `z` 0. */
+vf_status vf_image_read_rectangle(vf_context *context, vf_image *image, const vf_extent *box,
+                                  int64_t z, void *room, vf_slice *slice);
+
 /* A visitor returns false once it has seen enough. The slice lasts until it returns. Several
  * threads may call it at once, with different slices. */
 typedef bool (*vf_slice_visitor)(const vf_slice *slice, void *state);

@@ -4,6 +4,7 @@
 #include "image/image.h"
 
 #include <math.h>
+#include <string.h>
 
 /* MetaImage has no units, and ITK writes none to NRRD. Their readers take millimetres. */
 #define ASSUMED_PER_METRE 1e3
@@ -84,6 +85,18 @@ void vf_image_set_spacing(vf_image *image, vf_spacing spacing)
         if (!has_unit)
             warn_of_assumed_unit(image);
     }
+}
+
+void vf_image_set_sides(vf_image *image, const char *key, const double sides[3], const char *unit)
+{
+    const double per_metre = unit ? vf_units_per_metre(unit, strlen(unit)) : 0;
+    if (unit && per_metre == 0)
+        vf_image_reject_spacing(image, "the unit of the spacing", unit);
+    else
+        vf_image_set_spacing(image, (vf_spacing){key,
+                                                 3,
+                                                 {sides[0], sides[1], sides[2]},
+                                                 .per_metre = {per_metre, per_metre, per_metre}});
 }
 
 void vf_image_set_resolution(vf_image *image, double across, double down)

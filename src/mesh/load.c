@@ -2,8 +2,7 @@
 #include "mesh/load.h"
 
 #include "base/memory.h"
-#include "base/units.h"
-#include "image/formats/source.h"
+#include "image/formats/readers.h"
 #include "mesh/reader.h"
 #include "mesh/repair.h"
 
@@ -19,24 +18,62 @@ static const mesh_format formats[] = {{".stl", vf_stl_read}, {".obj", vf_obj_rea
 
 static const mesh_format *format_of(const char *path)
 {
-    const char *suffix = strrchr(path, '.');
-    for (size_t i = 0; suffix && i < VF_COUNT(formats); i++)
-        if (strcasecmp_l(suffix, formats[i].suffix, vf_plain_locale()) == 0)
+    for (size_t i = 0; i < VF_COUNT(formats); i++)
+        if (vf_has_suffix(path, formats[i].suffix))
             return &formats[i];
     return NULL;
 }
 
-bool vf_path_is_mesh(const char *path)
+static bool is_named(const vf_input *input)
 {
-    return path && format_of(path);
+    return format_of(input->start.name);
 }
 
-static vf_status parse(vf_mesh_reader *reader, const mesh_format *format, vf_source *source)
+static vf_status list_meshes(vf_context *context, const vf_archive *archive, vf_candidates *list)
 {
-    const uint64_t length = vf_source_stated_length(source);
-    if (length == 0)
-        return VF_FAIL(reader->context, VF_BAD_INPUT, "%s is empty; copy or export it again",
+    list->are_meshes = true;
+    for (const vf_member *m = archive->members; m < archive->members + archive->count; m++)
+        VF_TRY(vf_candidates_add(
+            context, list, m->name,
+            format_of(vf_start_of_name(m->name).name) && !m->is_link ? VF_LIKELY : VF_ONLY_BY_NAME,
+            vf_member_describe(m).text));
+    return VF_OK;
+}
+
+static const vf_input_kind meshes = {is_named, list_meshes};
+
+/* An archive counts if it has a mesh and nothing that is likely to be an image. */
+bool vf_path_is_mesh(const char *path)
+{
+    if (!path || !vf_name_is_archive(path))
+        return path && format_of(vf_start_of_name(path).name);
+    vf_context context = {.threads = 1, .node_ranks = 1};
+    vf_input input;
+    vf_candidates images = {0};
+    bool has_mesh = false, has_image = false;
+    vf_input_find(&context, path, NULL, &meshes, &input); /* Only its list of members is needed. */
+    if (input.archive)
+        vf_archive_list_images(&context, input.archive, &images);
+    for (const vf_candidate *item = images.items; item < images.items + images.count; item++) {
+        has_mesh |= format_of(vf_start_of_name(item->name).name) != NULL;
+        has_image |= item->standing == VF_LIKELY;
+    }
+    vf_candidates_free(&images);
+    vf_input_free(&input);
+    return has_mesh && !has_image;
+}
+
+static vf_status parse(vf_mesh_reader *reader, vf_input *input)
+{
+    const mesh_format *format = format_of(input->start.name);
+    if (!format || !input->source)
+        return VF_FAIL(reader->context, VF_BAD_INPUT,
+                       "%s does not end in .stl or .obj; export the mesh in one of those formats",
                        reader->path);
+    VF_TRY(vf_input_refuse_dataset(reader->context, input));
+    VF_TRY(vf_source_hold(reader->context, &input->source));
+    vf_source *source = input->source;
+    const uint64_t length = vf_source_stated_length(source);
     char *bytes = NULL;
     VF_TRY(VF_ALLOCATE(reader->context, bytes, length + 1, reader->path));
     reader->begin = bytes;
@@ -51,17 +88,12 @@ static vf_status parse(vf_mesh_reader *reader, const mesh_format *format, vf_sou
 vf_status vf_mesh_read(vf_context *context, const char *path, vf_mesh *mesh)
 {
     *mesh = (vf_mesh){0};
-    const mesh_format *format = format_of(path);
-    if (!format)
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "%s does not end in .stl or .obj; export the mesh in one of those formats",
-                       path);
-    vf_source *source = NULL;
-    vf_status status = vf_source_open(context, path, 0, false, &source);
+    vf_input input;
+    vf_status status = vf_input_find(context, path, NULL, &meshes, &input);
     if (status == VF_OK)
-        status = parse(&(vf_mesh_reader){.context = context, .path = path, .mesh = mesh}, format,
-                       source);
-    vf_source_free(source);
+        status = parse(&(vf_mesh_reader){.context = context, .path = input.path.text, .mesh = mesh},
+                       &input);
+    vf_input_free(&input);
     VF_TRY(status);
     if (mesh->triangle_count == 0)
         return VF_FAIL(context, VF_BAD_INPUT, "%s has no faces; export the model as a surface mesh",

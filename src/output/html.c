@@ -1,9 +1,10 @@
 /* Writes self-contained HTML pages. */
 #include "output/html.h"
 
+#include "base/path.h"
 #include "base/printable.h"
 #include "base/text.h"
-#include "image/image.h"
+#include "image/ranges.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 /* The first filter of a chain: a box of a stored image, less what lies outside the sample. */
 #include "base/memory.h"
 #include "image/filters/filters.h"
+#include "image/reading.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -40,18 +41,17 @@ static void convert(const region *r, const void *voxels, int64_t first, int64_t 
     mark(type, options->outside, options->outside_count, values, count, NAN, out);
 }
 
-static void convert_row(const region *r, const uint8_t *voxels, int64_t y, float *out)
+static void convert_row(const region *r, const uint8_t *voxels, float *out)
 {
-    const vf_extent *box = &r->plan.box;
-    const int64_t first = y * r->stored->size[0] + box->begin[0], count = box->size[0];
+    const int64_t count = r->plan.box.size[0];
     if (!voxels)
         memset(out, 0, (size_t)count * sizeof *out);
     else if (vf_voxel_bytes(r->stored->type) == 1)
         for (int64_t x = 0; x < count; x++)
-            out[x] = r->of_byte[voxels[first + x]];
+            out[x] = r->of_byte[voxels[x]];
     else
         for (int64_t x = 0; x < count; x += CHUNK)
-            convert(r, voxels, first + x, VF_MIN(CHUNK, count - x), out + x);
+            convert(r, voxels, x, VF_MIN(CHUNK, count - x), out + x);
 }
 
 /* The squared distance from the cylinder's axis is a sum over the two other coordinates. */
@@ -87,16 +87,19 @@ static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, voi
     const region *r = image->source;
     const vf_extent *box = &r->plan.box;
     uint8_t *voxels = NULL;
+    vf_slice stored = {0};
     vf_status status = VF_OK;
     if (needs_voxels(r)) {
-        VF_TRY(VF_ALLOCATE(context, voxels, vf_image_slice_bytes(r->stored), "an image slice"));
-        status = r->stored->read_slice(context, r->stored, box->begin[2] + z, voxels);
+        VF_TRY(VF_ALLOCATE(context, voxels, vf_image_rectangle_bytes(r->stored, box),
+                           "an image slice"));
+        status =
+            vf_image_read_rectangle(context, r->stored, box, box->begin[2] + z, voxels, &stored);
     }
     const int64_t rows = status == VF_OK ? box->size[1] : 0;
 #pragma omp parallel for num_threads(context->threads)
     for (int64_t y = 0; y < rows; y++) {
         float *out = (float *)slice + y * box->size[0];
-        convert_row(r, voxels, box->begin[1] + y, out);
+        convert_row(r, voxels ? vf_slice_row(&stored, y) : NULL, out);
         if (r->plan.options.cylinder.axis)
             cut_row(&r->plan, box->begin[1] + y, box->begin[2] + z, out);
     }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "comm/comm.h"
 #include "image/formats/likeness.h"
+#include "image/formats/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only big-endian files
 typedef struct {
     vf_source *source;
     vf_array_layout layout;
+    bool is_compressed; /* Set if its length was not known before it was read. */
     /* With z fastest, a slice is spread over the whole file, so several are gathered in
      * one pass. */
     char *gathered;
@@ -84,10 +86,10 @@ static vf_status check_length(vf_context *context, vf_image *image, bool thoroug
     VF_TRY(
         vf_source_compare_length(context, a->source, a->layout.offset + bytes, thorough, &order));
     if (order == 0 || (order > 0 && a->layout.more_may_follow))
-        return VF_OK;
+        return thorough ? vf_source_finish(context, a->source) : VF_OK;
     const uint64_t stated = vf_source_stated_length(a->source);
     char found[100] = "";
-    if (vf_source_is_deflated(a->source))
+    if (a->is_compressed)
         vf_text_append(found, sizeof found, "inflates to %s", order > 0 ? "more" : "less");
     else
         vf_text_append(found, sizeof found, "has %s for them",
@@ -105,7 +107,7 @@ static void allow_stray_bytes(vf_image *image, array *a)
     const uint64_t bytes = vf_image_slice_bytes(image) * (uint64_t)size[2];
     const uint64_t smallest_face = bytes / (uint64_t)VF_MAX(size[0], VF_MAX(size[1], size[2]));
     const uint64_t length = vf_source_stated_length(a->source), end = a->layout.offset + bytes;
-    if (vf_source_is_deflated(a->source) || length <= end || length - end >= smallest_face)
+    if (a->is_compressed || length <= end || length - end >= smallest_face)
         return;
     a->layout.more_may_follow = true;
     vf_image_warn(image,
@@ -155,16 +157,14 @@ vf_status vf_array_attach(vf_context *context, vf_image *image, vf_source *sourc
                           vf_array_layout layout)
 {
     array *a = NULL;
-    if (VF_ALLOCATE(context, a, 1, "an image") != VF_OK) {
-        vf_source_free(source);
-        return VF_NO_MEMORY;
-    }
+    VF_TRY(VF_ALLOCATE(context, a, 1, "an image"));
+    *a = (array){vf_source_keep(source), layout,
+                 .is_compressed = !vf_source_has_exact_length(source)};
     if (image->close)
         image->close(image->source);
-    *a = (array){.source = source, .layout = layout};
     image->source = a;
     image->read_slice = read_slice;
-    image->reads_in_parallel = !layout.z_fastest && !vf_source_is_deflated(source);
+    image->reads_in_parallel = !layout.z_fastest && !vf_source_is_stream(source);
     image->finish = finish;
     image->close = close_array;
     image->big_endian = layout.big_endian;
@@ -175,23 +175,51 @@ vf_status vf_array_attach(vf_context *context, vf_image *image, vf_source *sourc
     return layout.is_described_apart ? check_order(context, image, a) : VF_OK;
 }
 
-vf_status vf_array_open(vf_context *context, vf_image *image, const char *path, uint64_t start,
-                        bool deflated, bool at_end, vf_array_layout layout)
+/* Moves `*start` past so many lines. */
+static vf_status skip_lines(vf_context *context, vf_source *source, int64_t lines, uint64_t *start)
 {
-    vf_source *source = NULL;
-    vf_status status = vf_image_check_claim(context, image);
-    if (status == VF_OK && at_end && deflated)
-        status = VF_FAIL(context, VF_BAD_INPUT,
-                         "%s: a header size of -1 needs data that are not compressed", image->name);
-    if (status == VF_OK)
-        status = vf_source_open(context, path, start, deflated, &source);
-    if (status != VF_OK) {
-        vf_source_free(source);
-        return status;
+    while (lines > 0) {
+        char text[4096];
+        uint64_t got = 0;
+        VF_TRY(vf_source_peek(context, source, *start, text, sizeof text, &got));
+        if (got == 0 || *start > VF_HEADER_MAX_BYTES)
+            return VF_FAIL(context, VF_BAD_INPUT, "%s has too few lines for its line skip",
+                           vf_source_path(source));
+        for (uint64_t i = 0; i < got && lines > 0; ++*start)
+            lines -= text[i++] == '\n';
     }
-    const uint64_t bytes = vf_image_slice_bytes(image) * (uint64_t)image->size[2];
-    if (at_end)
-        layout.offset =
-            vf_source_stated_length(source) - VF_MIN(bytes, vf_source_stated_length(source));
-    return vf_array_attach(context, image, source, layout);
+    return VF_OK;
+}
+
+static vf_status decode_data(vf_context *context, vf_image *image, vf_array_data *data,
+                             vf_source **source)
+{
+    const uint64_t voxels = (uint64_t)(image->size[0] * image->size[1] * image->size[2]);
+    VF_TRY(skip_lines(context, *source, data->lines, &data->start));
+    VF_TRY(
+        vf_source_cut(context, data->start, data->length ? data->length : VF_TO_THE_END, source));
+    if (data->at_end && (data->decode || data->is_text))
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "%s: a header size of -1 needs data that are not compressed", image->name);
+    if (data->at_end) {
+        VF_TRY(vf_source_finish(context, *source));
+        const uint64_t length = vf_source_stated_length(*source);
+        data->layout.offset = length - VF_MIN(voxels * vf_voxel_bytes(image->type), length);
+    }
+    if (!data->is_text)
+        return data->decode ? data->decode(context, source) : VF_OK;
+    VF_TRY(vf_source_cut(context, data->layout.offset, VF_TO_THE_END, source));
+    data->layout = (vf_array_layout){0};
+    return vf_source_decode_numbers(context, image->type, voxels, data->are_shares, source);
+}
+
+vf_status vf_array_open(vf_context *context, vf_image *image, vf_source *file, vf_array_data data)
+{
+    VF_TRY(vf_image_check_claim(context, image));
+    vf_source *source = vf_source_keep(file);
+    vf_status status = decode_data(context, image, &data, &source);
+    if (status == VF_OK)
+        status = vf_array_attach(context, image, source, data.layout);
+    vf_source_free(source);
+    return status;
 }

@@ -2,8 +2,10 @@
 #ifndef VF_IMAGE_FORMATS_ARRAY_H
 #define VF_IMAGE_FORMATS_ARRAY_H
 
-#include "image/formats/source.h"
+#include "image/bytes/decoders.h"
 #include "image/image.h"
+
+#define VF_HEADER_MAX_BYTES (1 << 20)
 
 typedef struct {
     uint64_t offset; /* The first voxel lies at this byte of the source. */
@@ -15,14 +17,23 @@ typedef struct {
     bool is_described_apart;
 } vf_array_layout;
 
-/* Serves an image whose size and type are set, and refuses a source of another length. It takes
- * `source` over, after a failure too. */
+/* Serves an image whose size and type are set, and refuses a source of another length. The image
+ * keeps the source. */
 vf_status vf_array_attach(vf_context *context, vf_image *image, vf_source *source,
                           vf_array_layout layout);
 
-/* Does the same for the voxels of a file from `start` on, which are inflated if `deflated`. With
- * `at_end`, they are the file's last bytes. */
-vf_status vf_array_open(vf_context *context, vf_image *image, const char *path, uint64_t start,
-                        bool deflated, bool at_end, vf_array_layout layout);
+/* This is what a header says of the way from a file's bytes to its voxels. */
+typedef struct {
+    uint64_t start, length; /* The data lie here; a length of 0 means to the end. */
+    int64_t lines;          /* So many lines after `start` come before them. */
+    bool at_end;            /* Set if they are the file's last bytes. */
+    vf_decoding *decode;    /* It is NULL for plain data. */
+    bool is_text;
+    bool are_shares; /* Set if the text has 0 to 1 for bytes of 0 to 255. */
+    vf_array_layout layout;
+} vf_array_data;
+
+/* Does the same for such data of a file. */
+vf_status vf_array_open(vf_context *context, vf_image *image, vf_source *file, vf_array_data data);
 
 #endif

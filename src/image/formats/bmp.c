@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "image/formats/pixels.h"
-#include "image/formats/source.h"
+#include "image/formats/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,9 +93,8 @@ static vf_status read_palette(vf_context *context, const uint8_t *header, const 
     return VF_OK;
 }
 
-vf_status vf_bmp_open(vf_context *context, const vf_open_options *options, vf_image *image)
+vf_status vf_bmp_open(vf_context *context, const vf_input *input, vf_image *image)
 {
-    (void)options;
     bitmap *b = NULL;
     VF_TRY(VF_ALLOCATE(context, b, 1, "an image"));
     image->source = b;
@@ -103,7 +102,8 @@ vf_status vf_bmp_open(vf_context *context, const vf_open_options *options, vf_im
     image->close = close_bitmap;
     uint8_t header[HEADER_BYTES] = {0};
     uint64_t got = 0;
-    VF_TRY(vf_source_open(context, image->name, 0, false, &b->source));
+    b->source = vf_source_keep(input->source);
+    VF_TRY(vf_source_hold(context, &b->source));
     VF_TRY(vf_source_peek(context, b->source, 0, header, sizeof header, &got));
     if (got < AT_MASKS || memcmp(header, "BM", 2) != 0)
         return VF_FAIL(context, VF_BAD_INPUT, "%s does not start as a BMP file does", image->name);

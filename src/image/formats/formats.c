@@ -1,65 +1,51 @@
 /* Finds a file's format, and opens it with that format's reader. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "image/formats/source.h"
+#include "image/formats/readers.h"
 #include "image/formats/unread.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 enum { SMALL_PICTURE_BYTES = 32 << 20 };
 
 typedef struct {
     const char *name;
     vf_signature signature;
-    vf_image_opener open;
+    vf_image_opening *open;
+    /* Set if a file may hold several arrays. Then --offset passes over its header too. */
+    bool is_container;
 } format;
 
 static const format formats[] = {
-    {"TIFF", {".tif", VF_MAGIC("II*\0")}, vf_tiff_open},
-    {"TIFF", {".tiff", VF_MAGIC("MM\0*")}, vf_tiff_open},
-    {"TIFF", {".btf", VF_MAGIC("II+\0")}, vf_tiff_open},
-    {"TIFF", {".tf8", VF_MAGIC("MM\0+")}, vf_tiff_open},
-    {"PNG", {".png", VF_MAGIC("\x89PNG\r\n")}, vf_png_open},
-    {"BMP", {".bmp", VF_MAGIC("")}, vf_bmp_open},
-    {"NumPy", {".npy", VF_MAGIC("\x93NUMPY")}, vf_npy_open},
-    {"MetaImage", {".mhd", VF_MAGIC("ObjectType")}, vf_metaimage_open},
-    {"MetaImage", {".mha", VF_MAGIC("NDims")}, vf_metaimage_open},
-    {"NRRD", {".nrrd", VF_MAGIC("NRRD000")}, vf_nrrd_open},
-    {"NRRD", {".nhdr", VF_MAGIC("")}, vf_nrrd_open},
+    {"TIFF", {".tif", VF_MAGIC("II*\0")}, vf_tiff_open, false},
+    {"TIFF", {".tiff", VF_MAGIC("MM\0*")}, vf_tiff_open, false},
+    {"TIFF", {".btf", VF_MAGIC("II+\0")}, vf_tiff_open, false},
+    {"TIFF", {".tf8", VF_MAGIC("MM\0+")}, vf_tiff_open, false},
+    {"PNG", {".png", VF_MAGIC("\x89PNG\r\n")}, vf_png_open, false},
+    {"BMP", {".bmp", VF_NO_MAGIC}, vf_bmp_open, false},
+    {"NumPy", {".npy", VF_MAGIC("\x93NUMPY")}, vf_npy_open, false},
+    {"MetaImage", {".mhd", VF_MAGIC("ObjectType")}, vf_metaimage_open, false},
+    {"MetaImage", {".mha", VF_MAGIC("NDims")}, vf_metaimage_open, false},
+    {"NRRD", {".nrrd", VF_MAGIC("NRRD000")}, vf_nrrd_open, false},
+    {"NRRD", {".nhdr", VF_NO_MAGIC}, vf_nrrd_open, false},
+    {"Amira", {".am", VF_MAGIC("# AmiraMesh")}, vf_amira_open, true},
+    {"Amira", {"", VF_MAGIC("# Avizo")}, vf_amira_open, true},
+    {"VTK", {".vtk", VF_MAGIC("# vtk DataFile")}, vf_vtk_open, true},
+    {"VTI", {".vti", VF_MAGIC("<VTKFile")}, vf_vti_open, true},
+    {"MATLAB", {".mat", VF_MAGIC("MATLAB ")}, vf_matlab_open, true},
+    {"HDF5", {".h5", VF_MAGIC("\x89HDF\r\n")}, vf_hdf5_open, true},
+    {"HDF5", {".hdf5", VF_NO_MAGIC}, vf_hdf5_open, true},
+    {"HDF5", {".nxs", VF_NO_MAGIC}, vf_hdf5_open, true},
+    {"HDF5", {".nc", VF_NO_MAGIC}, vf_hdf5_open, true},
+    {"MRC", {".mrc", VF_MAGIC_AT(208, "MAP ")}, vf_package_open, true},
+    {"NIfTI", {".nii", VF_MAGIC_AT(344, "n+1\0")}, vf_package_open, true},
+    {"DICOM", {".dcm", VF_MAGIC_AT(128, "DICM")}, vf_package_open, true},
 };
 static const format raw_format = {.name = "raw", .open = vf_raw_open};
-static const format folder_format = {.name = "slices", .open = vf_folder_open};
-
-bool vf_has_suffix(const char *name, const char *suffix)
-{
-    return strlen(name) >= strlen(suffix) &&
-           strcasecmp(name + strlen(name) - strlen(suffix), suffix) == 0;
-}
-
-static vf_status read_start(vf_context *context, const vf_image *image, vf_file_start *start)
-{
-    *start = (vf_file_start){0};
-    vf_source *source = NULL;
-    vf_status status = vf_source_open(context, image->name, 0, image->is_gzipped, &source);
-    if (status == VF_OK)
-        status =
-            vf_source_peek(context, source, 0, start->bytes, sizeof start->bytes, &start->length);
-    vf_source_free(source);
-    VF_TRY(status);
-    if (start->length == 0)
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is empty", image->name);
-    const size_t length = strlen(image->name);
-    vf_text_append(start->name, sizeof start->name, "%s",
-                   image->name + length - VF_MIN(length, sizeof start->name - 1));
-    if (image->is_gzipped && vf_has_suffix(start->name, ".gz"))
-        start->name[strlen(start->name) - strlen(".gz")] = '\0';
-    return VF_OK;
-}
+static const format folder_format = {
+    .name = "slices", .open = vf_folder_open, .is_container = true};
 
 /* At most one is set, and neither for a raw file. */
 typedef struct {
@@ -67,62 +53,83 @@ typedef struct {
     const vf_unread_format *unread;
 } identity;
 
-/* The suffix decides, and then the first bytes. */
-static identity identity_of(const vf_file_start *start)
+static identity identity_by(const vf_file_start *start, vf_evidence evidence)
 {
-    for (vf_evidence evidence = VF_BY_SUFFIX; evidence <= VF_BY_MAGIC; evidence++) {
-        for (size_t i = 0; i < VF_COUNT(formats); i++)
-            if (vf_signature_matches(&formats[i].signature, start, evidence))
-                return (identity){.read = &formats[i]};
-        if (vf_unread_format_find(start, evidence))
-            return (identity){.unread = vf_unread_format_find(start, evidence)};
-    }
-    return (identity){0};
+    for (size_t i = 0; i < VF_COUNT(formats); i++)
+        if (vf_signature_matches(&formats[i].signature, start, evidence))
+            return (identity){.read = &formats[i]};
+    return (identity){.unread = vf_unread_format_find(start, evidence)};
 }
 
-static vf_status identify(vf_context *context, const vf_open_options *options, vf_image *image,
-                          const format **found)
+/* The suffix decides, and then the first bytes. Only they tell the two kinds of NetCDF apart. */
+static identity identity_of(const vf_file_start *start)
 {
-    vf_file_start start;
-    VF_TRY(read_start(context, image, &start));
-    identity known = identity_of(&start);
-    if (known.unread && strcmp(known.unread->signature.suffix, ".gz") == 0) {
-        image->is_gzipped = true;
-        VF_TRY(read_start(context, image, &start));
-        known = identity_of(&start);
-    }
+    const identity named = identity_by(start, VF_BY_SUFFIX), seen = identity_by(start, VF_BY_MAGIC);
+    const bool is_classic = vf_has_suffix(start->name, ".nc") && seen.unread;
+    return (named.read || named.unread) && !is_classic ? named : seen;
+}
+
+const char *vf_format_of_name(const char *name)
+{
+    const vf_file_start start = vf_start_of_name(name);
+    const format *found = identity_by(&start, VF_BY_SUFFIX).read;
+    return found ? found->name : NULL;
+}
+
+static bool is_raw_after_header(const vf_input *input)
+{
+    return input->options.offset > 0 && vf_has_suffix(input->start.name, ".raw");
+}
+
+static bool is_named(const vf_input *input)
+{
+    const identity named = identity_by(&input->start, VF_BY_SUFFIX);
+    return named.read || named.unread || is_raw_after_header(input);
+}
+
+static vf_status identify(vf_context *context, const vf_input *input, const format **found)
+{
+    const char *path = input->path.text;
+    const identity known = identity_of(&input->start);
     *found = known.read ? known.read : &raw_format;
     /* A user who gives an offset knows of the header, and of plain voxels after it. */
-    if (options->offset > 0 &&
-        (vf_has_suffix(start.name, ".raw") || (known.unread && !known.unread->is_packed))) {
+    if (is_raw_after_header(input) ||
+        (input->options.offset > 0 &&
+         ((*found)->is_container || (known.unread && !known.unread->is_packed)))) {
         *found = &raw_format;
         return VF_OK;
     }
     if (known.unread)
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s%s; %s", image->name, known.unread->name,
-                       image->is_gzipped ? " within gzip" : "", known.unread->advice);
-    if (!known.read && !options->type && vf_file_start_is_numbers(&start))
+        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s%s%s; %s", path, known.unread->name,
+                       input->compression ? " within " : "",
+                       input->compression ? input->compression : "", known.unread->advice);
+    if (!known.read && !input->options.type && vf_file_start_is_numbers(&input->start))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "%s is numbers written as text; read it with numpy.loadtxt, shape it as "
                        "[z, y, x] and save it with numpy.save",
-                       image->name);
+                       path);
     return VF_OK;
 }
 
-static vf_status open_as(vf_context *context, const format *found, const vf_open_options *options,
-                         vf_image *image)
+/* The caller frees the image, after a failure too. */
+static vf_status open_input(vf_context *context, const vf_input *input, vf_image **made)
 {
-    const bool is_raw = found->open == vf_raw_open;
-    if (image->is_gzipped && !is_raw && found->open != vf_npy_open)
-        return VF_FAIL(context, VF_BAD_INPUT, "%s is %s within gzip; unpack it first", image->name,
-                       found->name);
-    if (!is_raw && (options->type || options->big_endian || options->offset))
+    const vf_open_options *options = &input->options;
+    const format *found = &folder_format;
+    VF_TRY(vf_image_create(context, input->path.text, made));
+    vf_image *image = *made;
+    VF_TRY(input->source ? identify(context, input, &found) : VF_OK);
+    if (found != &raw_format && (options->type || options->big_endian || options->offset))
         return VF_FAIL(context, VF_BAD_INPUT,
                        "%s is %s, which says how it is stored; --type, --endian and --offset are "
                        "for raw files",
                        image->name, found->name);
+    VF_TRY(found->is_container ? VF_OK : vf_input_refuse_dataset(context, input));
     image->format = found->name;
-    VF_TRY(found->open(context, options, image));
+    if (input->archive && input->path.text[input->on_disk])
+        vf_text_append(image->dataset, sizeof image->dataset, "%s",
+                       input->path.text + input->on_disk + 1);
+    VF_TRY(found->open(context, input, image));
     if (vf_open_has_size(options) && memcmp(options->size, image->size, sizeof image->size) != 0)
         return VF_FAIL(context, VF_BAD_INPUT, "%s is %s but --size says %s; leave --size out",
                        image->name, vf_text_size(image->size).text,
@@ -130,13 +137,11 @@ static vf_status open_as(vf_context *context, const format *found, const vf_open
     return VF_OK;
 }
 
-vf_status vf_image_open_file(vf_context *context, const char *path, const vf_open_options *options,
-                             vf_image **image)
+vf_status vf_picture_open(vf_context *context, vf_source *source, vf_image **image)
 {
-    const format *found = NULL;
-    VF_TRY(vf_image_create(context, path, image));
-    VF_TRY(identify(context, options, *image, &found));
-    return open_as(context, found, options, *image);
+    vf_input input;
+    VF_TRY(vf_input_of_source(context, source, &input));
+    return open_input(context, &input, image);
 }
 
 static vf_status refuse_part_of_set(vf_context *context, const vf_image *image)
@@ -162,26 +167,27 @@ static vf_status try_small_picture(vf_context *context, vf_image *image)
     return status;
 }
 
-static vf_status open_path(vf_context *context, const char *path, const vf_open_options *given,
-                           vf_image **image)
+/* From here on, the image is called by the path that was given. */
+static vf_status complete(vf_context *context, const char *path, vf_image *image)
 {
-    vf_open_options options;
-    struct stat about;
-    VF_TRY(vf_options_copy(context, given, &options, sizeof options));
-    if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode)) {
-        VF_TRY(vf_image_open_file(context, path, &options, image));
-        return (*image)->set.is_member ? refuse_part_of_set(context, *image)
-                                       : try_small_picture(context, *image);
-    }
-    VF_TRY(vf_image_create(context, path, image));
-    return open_as(context, &folder_format, &options, *image);
+    VF_TRY(image->set.is_member ? refuse_part_of_set(context, image)
+                                : try_small_picture(context, image));
+    free(image->name);
+    return vf_text_copy(context, path, &image->name);
 }
 
 vf_status vf_image_open(vf_context *context, const char *path, const vf_open_options *options,
                         vf_image **image)
 {
+    static const vf_input_kind images = {is_named, vf_archive_list_images};
+    vf_input input;
     *image = NULL;
-    const vf_status status = open_path(context, path, options, image);
+    vf_status status = vf_input_find(context, path, options, &images, &input);
+    if (status == VF_OK)
+        status = open_input(context, &input, image);
+    if (status == VF_OK)
+        status = complete(context, path, *image);
+    vf_input_free(&input);
     if (status != VF_OK) {
         vf_image_free(*image);
         *image = NULL;

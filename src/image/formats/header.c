@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "image/formats/source.h"
+#include "image/formats/array.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,37 +12,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BLANKS " \t"
 #define NO_BREAK_SPACE "\u00a0"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static vf_status read_text(vf_header *header, vf_source *source)
+vf_status vf_header_open(vf_context *context, const vf_input *input, vf_header *header)
 {
-    const uint64_t room = VF_MIN(vf_source_stated_length(source), VF_HEADER_MAX_BYTES);
-    VF_TRY(VF_ALLOCATE(header->context, header->text, room + sizeof BYTE_ORDER_MARK, "a header"));
-    VF_TRY(VF_ALLOCATE(header->context, header->fields, room / 2 + 1, "a header"));
-    VF_TRY(vf_source_peek(header->context, source, 0, header->text, room, &header->length));
-    VF_TRY(VF_ALLOCATE(header->context, header->original, room + 1, "a header"));
+    vf_source *source = input->source;
+    const uint64_t room = vf_source_has_exact_length(source)
+                              ? VF_MIN(vf_source_stated_length(source), VF_HEADER_MAX_BYTES)
+                              : VF_HEADER_MAX_BYTES;
+    *header = (vf_header){context, .path = vf_source_path(source), .input = input};
+    VF_TRY(VF_ALLOCATE(context, header->text, room + sizeof BYTE_ORDER_MARK, "a header"));
+    VF_TRY(VF_ALLOCATE(context, header->fields, room / 2 + 1, "a header"));
+    VF_TRY(vf_source_peek(context, source, 0, header->text, room, &header->length));
+    VF_TRY(VF_ALLOCATE(context, header->original, room + 1, "a header"));
     memcpy(header->original, header->text, header->length);
-    if (strncmp(header->text, "\xff\xfe", 2) == 0 || strncmp(header->text, "\xfe\xff", 2) == 0)
-        return VF_FAIL(header->context, VF_BAD_INPUT, "%s is in UTF-16; save it as UTF-8",
-                       header->path);
+    VF_TRY(vf_input_refuse_utf16(context, input));
     if (strncmp(header->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         header->at = strlen(BYTE_ORDER_MARK);
     return VF_OK;
-}
-
-vf_status vf_header_open(vf_context *context, const char *path, vf_header *header)
-{
-    *header = (vf_header){.context = context, .path = path};
-    vf_source *source = NULL;
-    vf_status status = vf_source_open(context, path, 0, false, &source);
-    if (status == VF_OK)
-        status = read_text(header, source);
-    vf_source_free(source);
-    return status;
 }
 
 void vf_header_free(vf_header *header)
@@ -61,7 +51,7 @@ static char *trim(char *text)
     return text;
 }
 
-static bool is_comment_mark(const char *c)
+bool vf_header_is_comment(const char *c)
 {
     return *c == '#' || (c[0] == '/' && c[1] == '/');
 }
@@ -71,7 +61,7 @@ static void cut_comment(char *line)
 {
     for (char *c = line; *c; c++)
         if ((c == line || strchr(BLANKS, c[-1])) &&
-            (is_comment_mark(c) || (c == line && strchr(";%", *c)))) {
+            (vf_header_is_comment(c) || (c == line && strchr(";%", *c)))) {
             *c = '\0';
             return;
         }
@@ -245,39 +235,7 @@ bool vf_header_starts_list(const char *value)
     return strncmp(value, "LIST", 4) == 0 && strchr(BLANKS, value[4]);
 }
 
-/* Takes `length` bytes of a name, without outer blanks and quotes. Returns false if it is
- * too long. */
-static bool join_path(const vf_header *header, const char *name, size_t length, char path[PATH_MAX])
+const char *vf_header_original(const vf_header *header, const char *value)
 {
-    while (length > 0 && strchr(BLANKS, name[length - 1]))
-        length--;
-    const bool quoted = length > 1 && name[0] == '"' && name[length - 1] == '"';
-    const char *slash = strrchr(header->path, '/');
-    const int folder = slash && name[quoted] != '/' ? (int)(slash + 1 - header->path) : 0;
-    return snprintf(path, PATH_MAX, "%.*s%.*s", folder, header->path, (int)length - 2 * quoted,
-                    name + quoted) < PATH_MAX;
-}
-
-/* What looks like a comment may be part of the name, so the longest name that exists is taken. */
-vf_status vf_header_data_path(const vf_header *header, const char *name, char path[PATH_MAX])
-{
-    const char *line = header->original + (name - header->text);
-    line += strspn(line, BLANKS);
-    const size_t whole = strcspn(line, "\r\n");
-    if (whole == 0)
-        return VF_FAIL(header->context, VF_BAD_INPUT, "%s names no data file", header->path);
-    for (size_t length = VF_MIN(whole, PATH_MAX); length > 0; length--)
-        if ((length == whole ||
-             (is_comment_mark(line + length) && strchr(BLANKS, line[length - 1]))) &&
-            join_path(header, line, length, path) && access(path, F_OK) == 0)
-            return VF_OK;
-    const char *percent = strchr(name, '%');
-    if (vf_header_starts_list(name) ||
-        (percent && percent[1 + strspn(percent + 1, "0123456789")] == 'd'))
-        return VF_FAIL(header->context, VF_BAD_INPUT,
-                       "%s spreads its voxels over several files; save them as one", header->path);
-    if (!join_path(header, line, whole, path))
-        return VF_FAIL(header->context, VF_BAD_INPUT, "%s names a data file with too long a path",
-                       header->path);
-    return VF_OK;
+    return header->original + (value - header->text);
 }

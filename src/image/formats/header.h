@@ -4,10 +4,9 @@
 #define VF_IMAGE_FORMATS_HEADER_H
 
 #include "image/formats/axes.h"
+#include "image/formats/input.h"
 
 #include <limits.h>
-
-#define VF_HEADER_MAX_BYTES (1 << 20)
 
 typedef struct {
     const char *key, *value;
@@ -16,6 +15,7 @@ typedef struct {
 typedef struct {
     vf_context *context;
     const char *path;
+    const vf_input *input;
     char *text;          /* It is cut into keys and values as it is read. */
     char *original;      /* It is a copy that stays uncut. */
     uint64_t length, at; /* `at` is the offset of the next line in the file. */
@@ -25,12 +25,13 @@ typedef struct {
 } vf_header;
 
 /* The caller frees the header, after a failure too. */
-vf_status vf_header_open(vf_context *context, const char *path, vf_header *header);
+vf_status vf_header_open(vf_context *context, const vf_input *input, vf_header *header);
 void vf_header_free(vf_header *header);
 
 /* Returns the next line without its comment and outer blanks, or NULL after the last. `*blank`
  * tells an empty line from one that held a comment. */
 char *vf_header_next_line(vf_header *header, bool *blank);
+bool vf_header_is_comment(const char *text);
 /* Splits a line and keeps it. */
 vf_status vf_header_add(vf_header *header, char *line);
 
@@ -60,7 +61,7 @@ bool vf_header_lengths(const char *text, int count, double *lengths, double *per
 
 /* Tells whether a value that should name a data file says that a list of them follows. */
 bool vf_header_starts_list(const char *value);
-/* Finds the path of a data file that the header names. `name` is a value from vf_header_find(). */
-vf_status vf_header_data_path(const vf_header *header, const char *name, char path[PATH_MAX]);
+/* Returns the line from `value` on as it is in the file, with what looked like a comment. */
+const char *vf_header_original(const vf_header *header, const char *value);
 
 #endif

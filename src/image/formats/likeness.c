@@ -21,9 +21,9 @@ vf_status vf_excerpt_read(vf_context *context, vf_source *source, const vf_image
 {
     const uint64_t width = vf_voxel_bytes(image->type);
     const int64_t count = VF_MIN(total, (int64_t)(EXCERPT_BYTES / width));
-    /* The ends of a scan are often empty, but the middle of a deflated one is slow to reach. */
+    /* The ends of a scan are often empty, but the middle of a compressed one is slow to reach. */
     *excerpt = (vf_excerpt){image->type, total,
-                            .first = vf_source_is_deflated(source) ? 0 : (total - count) / 2};
+                            .first = vf_source_is_stream(source) ? 0 : (total - count) / 2};
     uint64_t got = 0;
     VF_TRY(VF_ALLOCATE(context, excerpt->voxels, (uint64_t)count * width, "a part of the image"));
     VF_TRY(vf_source_peek(context, source, offset + (uint64_t)excerpt->first * width,

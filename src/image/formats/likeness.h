@@ -4,7 +4,7 @@
 #ifndef VF_IMAGE_FORMATS_LIKENESS_H
 #define VF_IMAGE_FORMATS_LIKENESS_H
 
-#include "image/formats/source.h"
+#include "image/bytes/source.h"
 #include "image/image.h"
 
 /* An excerpt is a run of consecutive voxels of an array. */

@@ -1,6 +1,6 @@
 /* MetaImage: a header (.mhd) that names a data file, or one with the voxels after it (.mha). */
-#include "image/formats/array.h"
-#include "image/formats/header.h"
+#include "image/formats/data_files.h"
+#include "image/formats/readers.h"
 
 #include <string.h>
 #include <strings.h>
@@ -17,7 +17,6 @@ static const vf_header_choice types[] = {{"MET_UCHAR", VF_UINT8},
                                          {"MET_DOUBLE", VF_FLOAT64},
                                          {0}};
 static const vf_header_choice truths[] = {{"True|T|1|Yes", true}, {"False|F|0|No", false}, {0}};
-static const vf_header_choice only_true[] = {{"True|T|1|Yes", true}, {0}};
 static const vf_header_choice only_one[] = {{"1", 1}, {0}};
 
 /* The line that says LOCAL is the last; so is LIST, which the names of files follow. */
@@ -50,14 +49,14 @@ static vf_status read_spacing(const vf_header *header, const vf_axes *axes, vf_i
     return VF_OK;
 }
 
-static vf_status open_data(const vf_header *header, vf_image *image)
+static vf_status open_data(vf_header *header, vf_image *image)
 {
-    int type = 0, big_endian = false, deflated = false, ignored = 0;
+    int type = 0, big_endian = false, deflated = false, is_binary = true, ignored = 0;
     int64_t skipped = 0;
     const char *name = NULL;
     VF_TRY(vf_header_choose(header, "ElementType", true, types, &type));
     VF_TRY(vf_header_choose(header, "ElementNumberOfChannels", false, only_one, &ignored));
-    VF_TRY(vf_header_choose(header, "BinaryData", false, only_true, &ignored));
+    VF_TRY(vf_header_choose(header, "BinaryData", false, truths, &is_binary));
     VF_TRY(vf_header_choose(header, "ElementByteOrderMSB", false, truths, &big_endian));
     VF_TRY(vf_header_choose(header, "BinaryDataByteOrderMSB", false, truths, &big_endian));
     VF_TRY(vf_header_choose(header, "CompressedData", false, truths, &deflated));
@@ -67,23 +66,22 @@ static vf_status open_data(const vf_header *header, vf_image *image)
         return VF_FAIL(header->context, VF_BAD_INPUT, "%s names no ElementDataFile", header->path);
     image->type = (vf_voxel_type)type;
     const bool is_local = strcasecmp(name, "LOCAL") == 0;
-    const vf_array_layout layout = {.big_endian = big_endian, .is_described_apart = !is_local};
-    if (is_local)
-        return vf_array_open(header->context, image, header->path,
-                             skipped > 0 ? (uint64_t)skipped : header->at, deflated, skipped < 0,
-                             layout);
-    char path[PATH_MAX];
-    VF_TRY(vf_header_data_path(header, name, path));
-    return vf_array_open(header->context, image, path, (uint64_t)VF_MAX(skipped, 0),
-                         deflated || vf_has_suffix(path, ".gz"), skipped < 0, layout);
+    const vf_array_data data = {.start = skipped > 0 ? (uint64_t)skipped
+                                         : is_local  ? header->at
+                                                     : 0,
+                                .at_end = skipped < 0,
+                                .decode = deflated ? vf_source_inflate : NULL,
+                                .is_text = !is_binary,
+                                .layout = {.big_endian = big_endian}};
+    return is_local ? vf_array_open(header->context, image, header->input->source, data)
+                    : vf_data_files_open(header, name, data, image);
 }
 
-vf_status vf_metaimage_open(vf_context *context, const vf_open_options *options, vf_image *image)
+vf_status vf_metaimage_open(vf_context *context, const vf_input *input, vf_image *image)
 {
-    (void)options;
     vf_header header;
     vf_axes axes;
-    vf_status status = vf_header_open(context, image->name, &header);
+    vf_status status = vf_header_open(context, input, &header);
     if (status == VF_OK)
         status = read_fields(&header);
     if (status == VF_OK)

@@ -1,6 +1,7 @@
 /* NumPy's .npy files. An array is indexed [z, y, x], in whichever order it is stored. */
 #include "image/formats/array.h"
 #include "image/formats/axes.h"
+#include "image/formats/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,32 +38,46 @@ static vf_status read_type(vf_context *context, const char *header, vf_image *im
                    image->name, (int)VF_MIN(length, 16), text);
 }
 
-static vf_status read_shape(vf_context *context, const char *header, vf_image *image)
+/* Returns the place of the shape's closing bracket, or NULL if there is no shape. */
+static const char *read_sides(const char *text, int64_t shape[VF_MAX_AXES], int *count)
 {
-    const char *text = value_of(header, "shape");
     char *rest = (char *)text;
-    int64_t shape[VF_MAX_AXES];
-    int count = 0;
     for (bool more = *rest == '('; more; more = *rest == ',') {
         const char *start = rest + 1;
         const int64_t side = strtoll(start, &rest, 10);
         if (rest != start)
-            shape[count++ % VF_MAX_AXES] = side;
+            shape[(*count)++ % VF_MAX_AXES] = side;
         rest += strspn(rest, "L ");
     }
-    if (*rest != ')')
+    return *rest == ')' ? rest : NULL;
+}
+
+static vf_status read_shape(vf_context *context, const char *header, vf_image *image)
+{
+    int64_t shape[VF_MAX_AXES];
+    int count = 0;
+    const char *text = value_of(header, "shape"), *end = read_sides(text, shape, &count);
+    if (!end)
         return VF_FAIL(context, VF_BAD_INPUT, "%s is not a whole NumPy file: it has no shape",
                        image->name);
-    vf_axes axes = {.count = count <= VF_MAX_AXES ? count : 0};
-    for (int i = 0; i < axes.count; i++)
-        axes.sides[i] = shape[count - 1 - i];
-    /* It is the single channel of [z, y, x, c]. */
-    axes.not_space[0] = count > 3 && axes.sides[0] == 1;
+    vf_axes axes = vf_axes_of_shape(shape, count);
     if (vf_axes_place(&axes, image))
         return VF_OK;
     return VF_FAIL(context, VF_BAD_INPUT,
                    "%s has %d axes, of the shape %.*s; save an array of [z, y, x] or [y, x]",
-                   image->name, count, (int)VF_MIN(rest + 1 - text, 80), text);
+                   image->name, count, (int)VF_MIN(end + 1 - text, 80), text);
+}
+
+vf_status vf_npy_peek_axes(vf_context *context, vf_source *source, vf_axes *axes)
+{
+    enum { BEFORE_TEXT = 12 };
+    char header[MAX_HEADER_BYTES + 1] = "";
+    int64_t shape[VF_MAX_AXES];
+    int count = 0;
+    VF_TRY(vf_source_peek(context, source, BEFORE_TEXT, header, MAX_HEADER_BYTES, &(uint64_t){0}));
+    read_sides(value_of(header, "shape"), shape, &count);
+    *axes = vf_axes_of_shape(shape, count);
+    return VF_OK;
 }
 
 static vf_status read_header(vf_context *context, vf_source *source, vf_image *image,
@@ -90,16 +105,9 @@ static vf_status read_header(vf_context *context, vf_source *source, vf_image *i
     return read_shape(context, header, image);
 }
 
-vf_status vf_npy_open(vf_context *context, const vf_open_options *options, vf_image *image)
+vf_status vf_npy_open(vf_context *context, const vf_input *input, vf_image *image)
 {
-    (void)options;
-    vf_source *source = NULL;
     vf_array_layout layout = {0};
-    vf_status status = vf_source_open(context, image->name, 0, image->is_gzipped, &source);
-    if (status == VF_OK)
-        status = read_header(context, source, image, &layout);
-    if (status == VF_OK)
-        return vf_array_attach(context, image, source, layout);
-    vf_source_free(source);
-    return status;
+    VF_TRY(read_header(context, input->source, image, &layout));
+    return vf_array_attach(context, image, input->source, layout);
 }

@@ -1,8 +1,8 @@
 /* NRRD: a header with the voxels after it (.nrrd), or one that names a data file (.nhdr). */
 #include "base/text.h"
 #include "base/units.h"
-#include "image/formats/array.h"
-#include "image/formats/header.h"
+#include "image/formats/data_files.h"
+#include "image/formats/readers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,9 @@ static const vf_header_choice types[] = {
     {"float", VF_FLOAT32},
     {"double", VF_FLOAT64},
     {0}};
-static const vf_header_choice encodings[] = {{"raw", false}, {"gzip|gz", true}, {0}};
+enum { RAW, GZIP, BZIP2, TEXT };
+static const vf_header_choice encodings[] = {
+    {"raw", RAW}, {"gzip|gz", GZIP}, {"bzip2|bz2", BZIP2}, {"text|txt|ascii", TEXT}, {0}};
 static const vf_header_choice byte_orders[] = {{"little", false}, {"big", true}, {0}};
 
 /* An empty line ends the header, unless the voxels are in another file. */
@@ -172,54 +174,36 @@ static vf_status read_spacing(const vf_header *header, const vf_axes *axes, vf_i
     return VF_OK;
 }
 
-/* Moves `*start` past so many lines of a file. */
-static vf_status skip_lines(vf_context *context, const char *path, int64_t lines, uint64_t *start)
+static vf_status open_data(vf_header *header, vf_image *image)
 {
-    vf_source *source = NULL;
-    vf_status status = lines > 0 ? vf_source_open(context, path, 0, false, &source) : VF_OK;
-    while (status == VF_OK && lines > 0) {
-        char text[4096];
-        uint64_t got = 0;
-        status = vf_source_peek(context, source, *start, text, sizeof text, &got);
-        if (status == VF_OK && (got == 0 || *start > VF_HEADER_MAX_BYTES))
-            status = VF_FAIL(context, VF_BAD_INPUT, "%s has too few lines for its line skip", path);
-        for (uint64_t i = 0; i < got && lines > 0; ++*start)
-            lines -= text[i++] == '\n';
-    }
-    vf_source_free(source);
-    return status;
-}
-
-static vf_status open_data(const vf_header *header, vf_image *image)
-{
-    int type = 0, big_endian = false, deflated = false;
+    int type = 0, big_endian = false, encoding = RAW;
     int64_t lines = 0, bytes = 0;
     const char *name = NULL;
     VF_TRY(vf_header_choose(header, "type", true, types, &type));
     image->type = (vf_voxel_type)type;
-    VF_TRY(vf_header_choose(header, "encoding", true, encodings, &deflated));
-    VF_TRY(vf_header_choose(header, "endian", vf_voxel_bytes(image->type) > 1, byte_orders,
-                            &big_endian));
+    VF_TRY(vf_header_choose(header, "encoding", true, encodings, &encoding));
+    VF_TRY(vf_header_choose(header, "endian", vf_voxel_bytes(image->type) > 1 && encoding != TEXT,
+                            byte_orders, &big_endian));
     VF_TRY(vf_header_integers(header, "line skip", false, 1, &lines));
     VF_TRY(vf_header_integers(header, "byte skip", false, 1, &bytes));
     VF_TRY(vf_header_find(header, "data file", &name));
-    char beside[PATH_MAX];
-    if (name)
-        VF_TRY(vf_header_data_path(header, name, beside));
-    const char *path = name ? beside : header->path;
-    uint64_t start = name ? 0 : header->at;
-    VF_TRY(skip_lines(header->context, path, lines, &start));
-    return vf_array_open(header->context, image, path, start, deflated, bytes < 0,
-                         (vf_array_layout){(uint64_t)VF_MAX(bytes, 0), .big_endian = big_endian,
-                                           .is_described_apart = name != NULL});
+    const vf_array_data data = {.start = name ? 0 : header->at,
+                                .lines = lines,
+                                .at_end = bytes < 0,
+                                .decode = encoding == GZIP    ? vf_source_inflate
+                                          : encoding == BZIP2 ? vf_source_decompress
+                                                              : NULL,
+                                .is_text = encoding == TEXT,
+                                .layout = {(uint64_t)VF_MAX(bytes, 0), .big_endian = big_endian}};
+    return name ? vf_data_files_open(header, name, data, image)
+                : vf_array_open(header->context, image, header->input->source, data);
 }
 
-vf_status vf_nrrd_open(vf_context *context, const vf_open_options *options, vf_image *image)
+vf_status vf_nrrd_open(vf_context *context, const vf_input *input, vf_image *image)
 {
-    (void)options;
     vf_header header;
     vf_axes axes;
-    vf_status status = vf_header_open(context, image->name, &header);
+    vf_status status = vf_header_open(context, input, &header);
     if (status == VF_OK)
         status = read_fields(&header);
     if (status == VF_OK)

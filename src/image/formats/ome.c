@@ -1,10 +1,11 @@
 /* The OME-XML in a TIFF's description, by expat. */
 #include "image/formats/ome.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "image/formats/xml.h"
 
-#include <expat.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,16 +18,9 @@ typedef struct {
     int64_t shift; /* A page's number plus this is its plane's. */
 } reader;
 
-static const char *attribute(const char **attributes, const char *name)
-{
-    while (*attributes && strcmp(*attributes, name) != 0)
-        attributes += 2;
-    return *attributes ? attributes[1] : NULL;
-}
-
 static int64_t count_of(const char **attributes, const char *name, int64_t least)
 {
-    const char *value = attribute(attributes, name);
+    const char *value = vf_xml_attribute(attributes, name);
     const int64_t count = value ? strtoll(value, NULL, 10) : least;
     return VF_MIN(VF_MAX(count, least), VF_MAX_SIDE);
 }
@@ -39,8 +33,8 @@ static void read_spacing(const char **attributes, vf_ome *ome)
     vf_spacing *spacing = &ome->spacing;
     spacing->key = "OME's PhysicalSize";
     for (int axis = 0; axis < 3; axis++) {
-        const char *value = attribute(attributes, keys[axis][0]);
-        const char *unit = attribute(attributes, keys[axis][1]);
+        const char *value = vf_xml_attribute(attributes, keys[axis][0]);
+        const char *unit = vf_xml_attribute(attributes, keys[axis][1]);
         if (!value)
             continue;
         unit = unit ? unit : "µm"; /* This is the schema's default. */
@@ -80,7 +74,7 @@ static void read_element(void *user, const char *name, const char **attributes)
     } else if (strcmp(name, "TiffData") == 0) {
         read_pages(r, attributes);
     } else if (strcmp(name, "UUID") == 0 && ome->first_plane < 0) {
-        const char *file_name = attribute(attributes, "FileName");
+        const char *file_name = vf_xml_attribute(attributes, "FileName");
         if (file_name && strcmp(file_name, r->file_name) == 0)
             ome->first_plane = r->plane;
     } else if (strcmp(name, "BinaryOnly") == 0) {
@@ -96,7 +90,7 @@ bool vf_ome_is_in(const char *text)
 vf_status vf_ome_read(vf_context *context, const char *text, const char *path, vf_ome *ome)
 {
     *ome = (vf_ome){.slices = 1, .channels = 1, .frames = 1, .first_plane = -1};
-    reader r = {ome, .file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path};
+    reader r = {ome, .file_name = vf_base_name(path)};
     XML_Parser parser = XML_ParserCreate(NULL);
     if (!parser)
         return VF_FAIL(context, VF_NO_MEMORY, "not enough memory to read the OME-XML of %s", path);

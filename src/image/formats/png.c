@@ -3,13 +3,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "image/formats/pixels.h"
-#include "image/formats/source.h"
+#include "image/formats/readers.h"
 
-#include <errno.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { SLACK_BYTES = 1 << 15 };
 #define TOO_MUCH "it inflates past its size"
@@ -17,7 +15,7 @@ enum { SLACK_BYTES = 1 << 15 };
 typedef struct {
     vf_context *context;
     vf_image *image;
-    FILE *file;
+    uint64_t offset;
     png_structp png;
     png_infop info;
     png_bytep pixels;
@@ -47,8 +45,12 @@ static void read_bytes(png_structp png, png_bytep data, size_t bytes)
     if (bytes > d->allowance)
         fail(png, TOO_MUCH);
     d->allowance -= bytes;
-    if (fread(data, 1, bytes, d->file) != bytes)
+    uint64_t got = 0;
+    if ((d->status = vf_source_peek(d->context, d->image->source, d->offset, data, bytes, &got)))
+        png_longjmp(png, 1);
+    if (got != bytes)
         fail(png, "it ends too soon");
+    d->offset += got;
 }
 
 /* An animation has an acTL chunk before its pixels, which starts with the number of frames. */
@@ -83,7 +85,6 @@ static void describe_pixels(const decoder *d)
 static vf_status read_header(decoder *d)
 {
     vf_image *image = d->image;
-    struct stat about;
     png_set_read_fn(d->png, d, read_bytes);
     png_set_keep_unknown_chunks(d->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_set_keep_unknown_chunks(d->png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "acTL", 1);
@@ -97,8 +98,8 @@ static vf_status read_header(decoder *d)
         return VF_FAIL(d->context, VF_DISK_FAILURE, "%s changed while it was open", image->name);
     memcpy(image->size, size, sizeof size);
     image->type = type;
-    if (fstat(fileno(d->file), &about) == 0 &&
-        (int64_t)png_get_rowbytes(d->png, d->info) * size[1] / VF_DEFLATE_RATIO > about.st_size)
+    if (png_get_rowbytes(d->png, d->info) * (uint64_t)size[1] / VF_DEFLATE_RATIO >
+        vf_source_stated_length(image->source))
         return VF_FAIL(d->context, VF_BAD_INPUT,
                        "%s is not a whole PNG file: it is too short for %s pixels", image->name,
                        vf_text_size(size).text);
@@ -144,9 +145,7 @@ static vf_status decode(decoder *d, uint8_t *slice)
 static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, void *slice)
 {
     (void)z;
-    decoder d = {context, image, fopen(image->name, "rbe"), .allowance = UINT64_MAX};
-    if (!d.file)
-        return VF_FAIL(context, VF_BAD_INPUT, "cannot open %s: %s", image->name, strerror(errno));
+    decoder d = {context, image, .allowance = UINT64_MAX};
     d.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &d, fail, complain);
     d.info = png_create_info_struct(d.png);
     const vf_status status =
@@ -154,13 +153,21 @@ static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, voi
                : VF_FAIL(context, VF_NO_MEMORY, "not enough memory for a picture");
     png_destroy_read_struct(&d.png, &d.info, NULL);
     free(d.pixels);
-    fclose(d.file);
     return status;
 }
 
-vf_status vf_png_open(vf_context *context, const vf_open_options *options, vf_image *image)
+static void close_picture(void *source)
 {
-    (void)options;
+    vf_source_free(source);
+}
+
+vf_status vf_png_open(vf_context *context, const vf_input *input, vf_image *image)
+{
+    vf_source *source = vf_source_keep(input->source);
+    const vf_status status = vf_source_hold(context, &source);
+    image->source = source;
     image->read_slice = read_slice;
+    image->close = close_picture;
+    VF_TRY(status);
     return read_slice(context, image, 0, NULL);
 }

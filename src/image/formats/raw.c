@@ -5,6 +5,7 @@
 #include "image/formats/array.h"
 #include "image/formats/likeness.h"
 #include "image/formats/raw_name.h"
+#include "image/formats/readers.h"
 #include "image/mask.h"
 
 #include <math.h>
@@ -96,10 +97,17 @@ static vf_status advise_size(vf_context *context, vf_source *source, const vf_im
     return status;
 }
 
+/* Of the compressed files, only those in gzip state their length. */
+static vf_status find_length(vf_context *context, vf_source *source)
+{
+    return vf_source_stated_length(source) ? VF_OK : vf_source_finish(context, source);
+}
+
 /* Says what the file holds, and which sizes or width of voxel would explain it. */
 static vf_status refuse_length(vf_context *context, vf_source *source, const vf_image *image,
                                const int64_t *size)
 {
+    VF_TRY(find_length(context, source));
     const int64_t bytes = VF_MAX((int64_t)vf_source_stated_length(source) - image->offset, 0);
     const int64_t width = (int64_t)vf_voxel_bytes(image->type);
     const double needed = size ? vf_voxel_count(size) * (double)width : 0;
@@ -152,7 +160,7 @@ static vf_status try_type(vf_context *context, const vf_open_options *options, v
                           vf_image *image, bool *fits)
 {
     const uint64_t width = vf_voxel_bytes(image->type), offset = (uint64_t)image->offset;
-    const uint64_t modulus = image->is_gzipped ? (uint64_t)1 << 32 : 0;
+    const uint64_t modulus = vf_source_has_exact_length(source) ? 0 : (uint64_t)1 << 32;
     const uint64_t bytes = (vf_source_stated_length(source) - offset) & (modulus - 1);
     int order = 0;
     memcpy(image->size, options->size, sizeof image->size);
@@ -167,12 +175,34 @@ static vf_status try_type(vf_context *context, const vf_open_options *options, v
     return VF_OK;
 }
 
-/* A type or size in the file's name counts only if the file's length agrees with it. */
-static vf_status find_layout(vf_context *context, const vf_open_options *options, vf_source *source,
-                             vf_image *image)
+/* Portals pack cubes with no header, and a user cannot see into the archive to find the size. Both
+ * the length and the voxels must bear it out. */
+static vf_status try_cube(vf_context *context, vf_source *source, vf_image *image, bool *fits)
 {
+    const uint64_t length = vf_source_stated_length(source), width = vf_voxel_bytes(image->type);
+    const int64_t voxels = (int64_t)(length / width), side = llround(cbrt((double)voxels));
+    if (image->offset || (uint64_t)(side * side * side) * width != length)
+        return VF_OK;
+    vf_excerpt excerpt;
+    const vf_status status = vf_excerpt_read(context, source, image, 0, voxels, &excerpt);
+    *fits = status == VF_OK &&
+            !(width == 1 && vf_likeness_find_wider_type(&excerpt, &(vf_voxel_type){VF_UINT8})) &&
+            vf_likeness_find_size(&excerpt, image->size) && image->size[0] == side &&
+            image->size[1] == side && image->size[2] == side;
+    free(excerpt.voxels);
+    return status;
+}
+
+/* A type or size in the file's name counts only if the file's length agrees with it. */
+static vf_status find_layout(vf_context *context, const vf_input *input, vf_image *image)
+{
+    const vf_open_options *options = &input->options;
+    const bool has_size = vf_open_has_size(options);
+    vf_source *source = input->source;
+    const char *evidence = "its name";
     bool fits = false;
     VF_TRY(choose_type(context, options, image));
+    VF_TRY(has_size ? VF_OK : find_length(context, source));
     const vf_voxel_type usual = image->type;
     if (!options->type && vf_raw_name_type(image->name, &image->type))
         VF_TRY(try_type(context, options, source, image, &fits));
@@ -180,30 +210,27 @@ static vf_status find_layout(vf_context *context, const vf_open_options *options
         image->type = usual;
         VF_TRY(try_type(context, options, source, image, &fits));
     }
+    if (!fits && !has_size && input->archive) {
+        evidence = "its length and the likeness of its rows and slices";
+        VF_TRY(try_cube(context, source, image, &fits));
+    }
     if (!fits)
-        return refuse_length(context, source, image,
-                             vf_open_has_size(options) ? options->size : NULL);
-    if (!vf_open_has_size(options) || image->type != usual)
-        vf_note(context, "by its name, %s is %s of %s%s", image->name,
+        return refuse_length(context, source, image, has_size ? options->size : NULL);
+    if (!has_size || image->type != usual)
+        vf_note(context, "by %s, %s is %s of %s%s", evidence, image->name,
                 vf_text_size(image->size).text, vf_voxel_type_name(image->type),
                 vf_voxel_bytes(image->type) > 1 && !options->big_endian ? "; read as little-endian"
                                                                         : "");
     return VF_OK;
 }
 
-vf_status vf_raw_open(vf_context *context, const vf_open_options *options, vf_image *image)
+vf_status vf_raw_open(vf_context *context, const vf_input *input, vf_image *image)
 {
-    vf_source *source = NULL;
-    vf_status status = vf_source_open(context, image->name, 0, image->is_gzipped, &source);
-    if (status == VF_OK)
-        status = find_layout(context, options, source, image);
-    if (status == VF_OK)
-        return vf_array_attach(context, image, source,
-                               (vf_array_layout){(uint64_t)options->offset,
-                                                 .big_endian = options->big_endian,
-                                                 .is_described_apart = true});
-    vf_source_free(source);
-    return status;
+    VF_TRY(find_layout(context, input, image));
+    return vf_array_attach(context, image, input->source,
+                           (vf_array_layout){(uint64_t)image->offset,
+                                             .big_endian = image->big_endian,
+                                             .is_described_apart = true});
 }
 
 static vf_status write_slices(vf_context *context, FILE *stream, void *user)

@@ -1,6 +1,7 @@
 /* What a raw file's name says about it. */
 #include "image/formats/raw_name.h"
 
+#include "base/path.h"
 #include "image/mask.h"
 
 #include <ctype.h>
@@ -10,14 +11,9 @@
 
 #define DIGITS "0123456789"
 
-static const char *name_of(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 bool vf_raw_name_type(const char *path, vf_voxel_type *type)
 {
-    for (const char *word = name_of(path); *word; word += *word != '\0') {
+    for (const char *word = vf_base_name(path); *word; word += *word != '\0') {
         const size_t length = strcspn(word, "_-. ");
         if (vf_voxel_type_find(word, length, type))
             return true;
@@ -47,7 +43,7 @@ static bool read_sides(const char *text, int count, int64_t size[3])
 bool vf_raw_name_size(const char *path, uint64_t voxels, uint64_t modulus, int64_t size[3])
 {
     for (int count = 3; count >= 1; count--)
-        for (const char *at = name_of(path); *(at += strcspn(at, DIGITS));
+        for (const char *at = vf_base_name(path); *(at += strcspn(at, DIGITS));
              at += strspn(at, DIGITS)) {
             if (!read_sides(at, count, size))
                 continue;

@@ -1,8 +1,8 @@
 /* Picks the numbered slices out of a folder's names, and puts them in order. */
 #include "image/formats/sequence.h"
 
+#include "base/path.h"
 #include "base/text.h"
-#include "image/image.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -12,7 +12,7 @@
 #define DIGITS "0123456789"
 enum { GAPS_NAMED = 6 };
 
-static bool is_picture(const char *name)
+bool vf_name_is_picture(const char *name)
 {
     return name[0] != '.' && (vf_has_suffix(name, ".tif") || vf_has_suffix(name, ".tiff") ||
                               vf_has_suffix(name, ".png") || vf_has_suffix(name, ".bmp"));
@@ -56,7 +56,7 @@ static int compare_names(const void *first, const void *second)
 {
     const char *a = *(char *const *)first, *b = *(char *const *)second;
     uint64_t numbers[2];
-    int order = is_picture(b) - is_picture(a);
+    int order = vf_name_is_picture(b) - vf_name_is_picture(a);
     if (order == 0)
         order = compare_patterns(a, b);
     if (order == 0 && first_difference(a, b, numbers) >= 0)
@@ -102,12 +102,13 @@ vf_status vf_sequence_find(vf_context *context, const char *folder, char **names
                            vf_sequence *sequence)
 {
     *sequence = (vf_sequence){0};
-    qsort(names, count, sizeof *names, compare_names);
+    if (count > 0)
+        qsort(names, count, sizeof *names, compare_names);
     struct {
         size_t first, count;
     } largest = {0}, rival = {0};
-    for (size_t first = 0, end; first < count && is_picture(names[first]); first = end) {
-        for (end = first + 1; end < count && is_picture(names[end]) &&
+    for (size_t first = 0, end; first < count && vf_name_is_picture(names[first]); first = end) {
+        for (end = first + 1; end < count && vf_name_is_picture(names[end]) &&
                               compare_patterns(names[first], names[end]) == 0;)
             end++;
         if (end - first > largest.count) {

@@ -9,6 +9,8 @@ typedef struct {
     char gaps[200]; /* It lists missing numbers, as in "3 to 9, 12", or is empty. */
 } vf_sequence;
 
+bool vf_name_is_picture(const char *name);
+
 /* Reorders `names`. Slices are the largest set of TIFF, PNG or BMP names that differ only in their
  * numbers. If that is not clear, it refuses. `folder` is for messages. */
 vf_status vf_sequence_find(vf_context *context, const char *folder, char **names, size_t count,

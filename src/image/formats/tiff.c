@@ -2,15 +2,16 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "image/formats/array.h"
+#include "image/formats/readers.h"
 #include "image/formats/tiff_description.h"
 #include "image/formats/tiff_page.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
+    vf_source *source;
     vf_tiff file;
     vf_tiff_page first;
     vf_tiff_contents contents;
@@ -22,7 +23,7 @@ static vf_status read_slice(vf_context *context, vf_image *image, int64_t z, voi
 {
     const stack *s = image->source;
     vf_tiff file = {0};
-    vf_status status = vf_tiff_reopen(context, image, &s->file, &file);
+    vf_status status = vf_tiff_open_source(context, image, s->source, false, &file);
     if (status == VF_OK)
         status = TIFFSetSubDirectory(file.tiff, s->directories[z])
                      ? vf_tiff_page_read(context, &file, image, z, slice)
@@ -35,6 +36,7 @@ static void close_stack(void *source)
 {
     stack *s = source;
     vf_tiff_close(&s->file);
+    vf_source_free(s->source);
     free(s->directories);
     free(s->description);
     free(s);
@@ -93,9 +95,7 @@ static const char *description_of(TIFF *tiff)
 static vf_status keep_description(vf_context *context, stack *s)
 {
     free(s->description);
-    s->description = strdup(description_of(s->file.tiff));
-    return s->description ? VF_OK
-                          : VF_FAIL(context, VF_NO_MEMORY, "not enough memory for an image");
+    return vf_text_copy(context, description_of(s->file.tiff), &s->description);
 }
 
 static vf_status take_first_slice(vf_context *context, vf_image *image, stack *s, vf_tiff_page page)
@@ -146,12 +146,7 @@ static vf_status add_slice(vf_context *context, vf_image *image, stack *s)
     VF_TRY(check_readable(context, image, page));
     VF_TRY(count == 0 ? take_first_slice(context, image, s, page)
                       : check_like_first(context, image, s, page));
-    if (count % 1024 == 0) {
-        uint64_t *more = realloc(s->directories, (size_t)(count + 1024) * sizeof *more);
-        if (!more)
-            return VF_FAIL(context, VF_NO_MEMORY, "not enough memory to list the TIFF pages");
-        s->directories = more;
-    }
+    VF_TRY(VF_GROW(context, s->directories, (size_t)count, "a list of TIFF pages"));
     s->directories[s->contents.pages++] = TIFFCurrentDirOffset(s->file.tiff);
     return VF_OK;
 }
@@ -181,27 +176,27 @@ static vf_status attach_headless_stack(vf_context *context, vf_image *image, con
                           TIFFSetSubDirectory(tiff, s->directories[0]) && !TIFFIsTiled(tiff);
     const uint64_t offset = is_plain ? TIFFGetStrileOffset(tiff, 0) : 0;
     const uint64_t bytes = vf_image_slice_bytes(image) * (uint64_t)image->size[2];
-    struct stat about;
-    if (!is_plain || fstat(TIFFFileno(tiff), &about) != 0 || offset > (uint64_t)about.st_size ||
-        bytes > (uint64_t)about.st_size - offset)
+    const uint64_t length = vf_source_stated_length(s->source);
+    if (!is_plain || offset > length || bytes > length - offset)
         return VF_FAIL(context, VF_BAD_INPUT,
                        "%s is not a whole TIFF file: its header says %s, and slices are missing",
                        image->name, vf_text_size(image->size).text);
-    return vf_array_open(
-        context, image, image->name, offset, false, false,
-        (vf_array_layout){.big_endian = TIFFIsBigEndian(tiff), .more_may_follow = true});
+    return vf_array_attach(
+        context, image, s->source,
+        (vf_array_layout){offset, .big_endian = TIFFIsBigEndian(tiff), .more_may_follow = true});
 }
 
-vf_status vf_tiff_open(vf_context *context, const vf_open_options *options, vf_image *image)
+vf_status vf_tiff_open(vf_context *context, const vf_input *input, vf_image *image)
 {
-    (void)options;
     stack *s = NULL;
     VF_TRY(VF_ALLOCATE(context, s, 1, "an image"));
     image->source = s;
     image->read_slice = read_slice;
     image->reads_in_parallel = true;
     image->close = close_stack;
-    VF_TRY(vf_tiff_open_file(context, image, &s->file));
+    s->source = vf_source_keep(input->source);
+    VF_TRY(vf_source_hold(context, &s->source));
+    VF_TRY(vf_tiff_open_source(context, image, s->source, true, &s->file));
     VF_TRY(keep_description(context, s));
     VF_TRY(list_slices(context, image, s, FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
     if (s->contents.pages == 0) { /* A level that was taken out of a pyramid has no other pages. */

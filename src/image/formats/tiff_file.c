@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 vf_status vf_tiff_refuse_damage(vf_context *context, const vf_tiff *file, const vf_image *image,
                                 int64_t z)
@@ -31,34 +29,14 @@ static int ignore_warning(TIFF *tiff, void *user, const char *module, const char
     return 1;
 }
 
-static vf_status make_options(vf_context *context, vf_tiff *file, TIFFOpenOptions **options)
-{
-    if (!(*options = TIFFOpenOptionsAlloc()))
-        return VF_FAIL(context, VF_NO_MEMORY, "not enough memory for an image");
-    TIFFOpenOptionsSetErrorHandlerExtR(*options, keep_error, file);
-    TIFFOpenOptionsSetWarningHandlerExtR(*options, ignore_warning, NULL);
-    return VF_OK;
-}
-
-vf_status vf_tiff_open_file(vf_context *context, const vf_image *image, vf_tiff *file)
-{
-    TIFFOpenOptions *options = NULL;
-    VF_TRY(make_options(context, file, &options));
-    /* The m keeps the file from being mapped, which would count as memory in use. */
-    file->tiff = TIFFOpenExt(image->name, "rm", options);
-    TIFFOpenOptionsFree(options);
-    return file->tiff ? VF_OK : vf_tiff_refuse_damage(context, file, image, 0);
-}
-
 static tmsize_t read_bytes(thandle_t handle, void *data, tmsize_t bytes)
 {
     vf_tiff *file = handle;
-    tmsize_t done = 0;
-    for (ssize_t got; done < bytes; done += got, file->position += (uint64_t)got)
-        if ((got = pread(file->descriptor, (char *)data + done, (size_t)(bytes - done),
-                         (off_t)file->position)) <= 0)
-            break;
-    return done;
+    uint64_t got = 0;
+    if (vf_source_peek(file->context, file->source, file->position, data, (uint64_t)bytes, &got))
+        return -1;
+    file->position += got;
+    return (tmsize_t)got;
 }
 
 static tmsize_t write_nothing(thandle_t handle, void *data, tmsize_t bytes)
@@ -69,8 +47,7 @@ static tmsize_t write_nothing(thandle_t handle, void *data, tmsize_t bytes)
 
 static toff_t length_of(thandle_t handle)
 {
-    struct stat about;
-    return fstat(((vf_tiff *)handle)->descriptor, &about) == 0 ? (toff_t)about.st_size : 0;
+    return vf_source_stated_length(((vf_tiff *)handle)->source);
 }
 
 static toff_t seek(thandle_t handle, toff_t offset, int from)
@@ -86,20 +63,21 @@ static int leave_open(thandle_t handle)
     return 0;
 }
 
-vf_status vf_tiff_reopen(vf_context *context, const vf_image *image, const vf_tiff *open,
-                         vf_tiff *file)
+vf_status vf_tiff_open_source(vf_context *context, const vf_image *image, vf_source *source,
+                              bool at_first_page, vf_tiff *file)
 {
-    TIFFOpenOptions *options = NULL;
-    VF_TRY(make_options(context, file, &options));
-    file->descriptor = TIFFFileno(open->tiff);
-    /* The h reads the file's header and no page. */
-    file->tiff = TIFFClientOpenExt(image->name, "rmh", file, read_bytes, write_nothing, seek,
-                                   leave_open, length_of, NULL, NULL, options);
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!options)
+        return VF_FAIL(context, VF_NO_MEMORY, "not enough memory for an image");
+    TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, file);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, ignore_warning, NULL);
+    file->context = context;
+    file->source = source;
+    /* The m keeps the file from being mapped, and the h reads its header and no page. */
+    file->tiff = TIFFClientOpenExt(image->name, at_first_page ? "rm" : "rmh", file, read_bytes,
+                                   write_nothing, seek, leave_open, length_of, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
-    if (!file->tiff)
-        return vf_tiff_refuse_damage(context, file, image, 0);
-    TIFFSetFileno(file->tiff, file->descriptor);
-    return VF_OK;
+    return file->tiff ? VF_OK : vf_tiff_refuse_damage(context, file, image, 0);
 }
 
 void vf_tiff_close(vf_tiff *file)

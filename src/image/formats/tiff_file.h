@@ -2,6 +2,7 @@
 #ifndef VF_IMAGE_FORMATS_TIFF_FILE_H
 #define VF_IMAGE_FORMATS_TIFF_FILE_H
 
+#include "image/bytes/source.h"
 #include "image/image.h"
 
 #include <tiffio.h>
@@ -10,16 +11,15 @@
 typedef struct {
     TIFF *tiff;
     char error[256]; /* It is libtiff's first error since this was last emptied. */
-    /* A handle that was reopened reads another's descriptor, at a position of its own. */
-    int descriptor;
+    vf_context *context;
+    vf_source *source;
     uint64_t position;
 } vf_tiff;
 
-/* Opens the image's file at its first page. */
-vf_status vf_tiff_open_file(vf_context *context, const vf_image *image, vf_tiff *file);
-/* Makes another handle on an open file, at no page. It works even if the file has been renamed. */
-vf_status vf_tiff_reopen(vf_context *context, const vf_image *image, const vf_tiff *open,
-                         vf_tiff *file);
+/* Opens a source that is no stream, at its first page or at none. The source outlives the handle.
+ */
+vf_status vf_tiff_open_source(vf_context *context, const vf_image *image, vf_source *source,
+                              bool at_first_page, vf_tiff *file);
 void vf_tiff_close(vf_tiff *file);
 
 vf_status vf_tiff_refuse_damage(vf_context *context, const vf_tiff *file, const vf_image *image,

@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 vf_tiff_page vf_tiff_page_of(TIFF *tiff)
 {
@@ -65,13 +64,12 @@ vf_encoding vf_tiff_page_encoding(TIFF *tiff)
 bool vf_tiff_page_could_hold(TIFF *tiff, uint64_t bytes)
 {
     uint16_t compression = 0;
-    struct stat about;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
     const bool modest = compression == COMPRESSION_LZW || compression == COMPRESSION_PACKBITS ||
                         compression == COMPRESSION_DEFLATE ||
                         compression == COMPRESSION_ADOBE_DEFLATE;
     const uint64_t best_ratio = compression == COMPRESSION_NONE ? 1 : modest ? 4096 : 65536;
-    return fstat(TIFFFileno(tiff), &about) == 0 && bytes / best_ratio <= (uint64_t)about.st_size;
+    return bytes / best_ratio <= TIFFGetSizeProc(tiff)(TIFFClientdata(tiff));
 }
 
 /* A strip is read as a tile that is as wide as the page. */

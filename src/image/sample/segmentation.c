@@ -255,26 +255,26 @@ vf_status vf_sample_examine(vf_context *context, vf_sample *sample)
     return status;
 }
 
-static vf_status require_present(vf_context *context, vf_image *image, const char *kind,
+static vf_status require_present(vf_context *context, const vf_sample *sample, const char *kind,
                                  const vf_value_range *ranges, size_t count)
 {
     const vf_value_range *absent = NULL;
-    VF_TRY(vf_census_find_absent(context, image, ranges, count, &absent));
+    VF_TRY(
+        vf_census_find_absent(context, sample->image, sample->untrimmed, ranges, count, &absent));
     if (!absent)
         return VF_OK;
     char complaint[128] = "";
-    vf_text_append(complaint, sizeof complaint, "the %s value %s is not in the image", kind,
-                   vf_text_range(*absent).text);
-    return vf_census_refuse(context, image, complaint);
+    vf_text_append(complaint, sizeof complaint, "the %s value %s is not in %s", kind,
+                   vf_text_range(*absent).text, vf_census_place(sample->image, sample->untrimmed));
+    return vf_census_refuse(context, sample->image, sample->untrimmed, complaint);
 }
 
 vf_status vf_sample_check_values(vf_context *context, const vf_sample *sample)
 {
     const vf_sample_options *options = &sample->options;
-    VF_TRY(require_present(context, sample->image, "pore", options->pore,
+    VF_TRY(require_present(context, sample, "pore", options->pore,
                            vf_range_is_open(options->pore[0]) ? 0 : options->pore_count));
-    return require_present(context, sample->image, "outside", options->outside,
-                           options->outside_count);
+    return require_present(context, sample, "outside", options->outside, options->outside_count);
 }
 
 static vf_status refuse_hidden_pores(vf_context *context, const vf_sample_options *options)
@@ -315,7 +315,8 @@ vf_status vf_sample_define(vf_context *context, vf_image *image, const vf_sample
 {
     VF_TRY(vf_sample_locate(context, image, options, sample));
     if (!options->pore || options->pore_count == 0)
-        return vf_census_refuse(context, image, "say which stored values are pore with --pore");
+        return vf_census_refuse(context, image, sample->region,
+                                "say which stored values are pore with --pore");
     VF_TRY(refuse_hidden_pores(context, options));
     const bool needs_threshold = vf_range_is_open(options->pore[0]) || options->denoise;
     VF_TRY(options->trim ? trim(context, sample, needs_threshold) : VF_OK);

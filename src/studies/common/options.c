@@ -11,6 +11,8 @@
 #define OPEN(kind, member) VF_OPTION_FIELD(kind, vf_open_options, member)
 
 const vf_option vf_open_option_rows[] = {
+    {"--dataset", "dataset", "NAME", "the volume to read, in a file that holds several",
+     OPEN(VF_OPTION_PATH, dataset)},
     {"--size", "size", "NXxNYxNZ", "the size of a raw file; x is its fastest axis",
      OPEN(VF_OPTION_SIZE, size)},
     {"--type", "dtype", "TYPE", "its voxels: uint8 (default), uint16, float32...",

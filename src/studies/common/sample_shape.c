@@ -314,7 +314,7 @@ vf_status vf_sample_refuse_stray_values(vf_context *context, const vf_sample *sa
         if (options->pore[i].low != options->pore[i].high)
             return VF_OK;
     vf_census census;
-    VF_TRY(vf_census_take(context, sample->image, &census));
+    VF_TRY(vf_census_take_around(context, sample->image, sample->untrimmed, &census));
     if (!census.too_many || !are_stray(&census, options, porosity))
         return VF_OK;
     const double value = options->pore[options->pore_count - 1].low;

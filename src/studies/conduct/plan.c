@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "image/census.h"
+#include "image/reading.h"
 #include "models/scalar/descent.h"
 #include "studies/common/checkpoint.h"
 #include "studies/conduct/schema.h"
@@ -37,7 +38,8 @@ static vf_status add_phase(vf_context *context, const char *text, vf_conduct_pla
 
 /* Without an image, the phases are only parsed. With one, those that insulate are checked against
  * it like the others, and then left out. */
-static vf_status read_phases(vf_context *context, vf_image *image, vf_conduct_plan *plan)
+static vf_status read_phases(vf_context *context, vf_image *image, const vf_crop *crop,
+                             vf_conduct_plan *plan)
 {
     const vf_conduct_options *options = &plan->options;
     vf_phase_list *list = &plan->phases;
@@ -48,7 +50,9 @@ static vf_status read_phases(vf_context *context, vf_image *image, vf_conduct_pl
                        "no --phase conducts; give one a conductivity above 0");
     if (image && !plan->is_part) {
         VF_TRY(vf_phases_check(context, image, list->phases, list->count));
-        VF_TRY(vf_phases_require_present(context, image, list->phases, list->count));
+        vf_extent region;
+        VF_TRY(vf_image_find_region(context, image, crop, &region));
+        VF_TRY(vf_phases_require_present(context, image, region, list->phases, list->count));
     }
     list->count = list->range_count = 0;
     for (size_t i = 0; i < options->phase_count; i++) {
@@ -119,7 +123,7 @@ static vf_status take_options(vf_context *context, vf_image *image, const vf_con
         return VF_FAIL(context, VF_BAD_INPUT,
                        "give --pore or --phase, not both; --pore 0 is the same as --phase 0=1");
     if (options->phase_count > 0) {
-        VF_TRY(read_phases(context, image, plan));
+        VF_TRY(read_phases(context, image, &sample->crop, plan));
         sample->pore = plan->phases.ranges;
         sample->pore_count = plan->phases.range_count;
     } else {
@@ -151,9 +155,12 @@ vf_status vf_conduct_plan_make(vf_context *context, vf_image *image,
     plan->is_part = sample;
     VF_TRY(take_options(context, image, given, plan, &wanted));
     VF_TRY(vf_sample_vet_voxel(context, image, &wanted, &voxel_source, &plan->warnings));
-    if (wanted.pore_count == 0)
-        return vf_census_refuse(context, image,
+    if (wanted.pore_count == 0) {
+        vf_extent region;
+        VF_TRY(vf_image_find_region(context, image, &wanted.crop, &region));
+        return vf_census_refuse(context, image, region,
                                 "say which stored values conduct, with --pore or --phase");
+    }
     if (sample) {
         plan->sample = *sample;
     } else {

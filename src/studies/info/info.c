@@ -64,6 +64,7 @@ static vf_status describe(inspection *look)
     *result = (vf_info_result){
         .image = keep_text(look, image->name, &whole),
         .format = image->format,
+        .dataset = keep_text(look, image->dataset, &whole),
         .size = {size[0], size[1], size[2]},
         .type = image->type,
         .voxel_size = voxel > 0 ? voxel : NAN,

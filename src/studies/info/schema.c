@@ -81,6 +81,7 @@ static json_t *bins_of(const void *record)
 static const vf_result_row image_rows[] = {
     {"image", IMAGE(image)},
     {"format", IMAGE(format)},
+    {"dataset", IMAGE(dataset)},
     {"size", IMAGE(size)},
     {"type", VF_RESULT_FIELD_AS(vf_result_voxel_type, vf_info_result, type)},
     {"voxel_m", IMAGE(voxel_size)},

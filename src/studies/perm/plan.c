@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "image/reading.h"
 #include "models/flow/steady/steady.h"
 #include "studies/common/checkpoint.h"
 #include "studies/perm/schema.h"
@@ -140,7 +141,9 @@ static vf_status take_sample(vf_context *context, vf_image *image, const vf_samp
     const vf_phase_list *list = &plan->micro.phases;
     if (list->count > 0 && !sample) {
         VF_TRY(vf_phases_check(context, image, list->phases, list->count));
-        VF_TRY(vf_phases_require_present(context, image, list->phases, list->count));
+        vf_extent region;
+        VF_TRY(vf_image_find_region(context, image, &wanted.crop, &region));
+        VF_TRY(vf_phases_require_present(context, image, region, list->phases, list->count));
     }
     VF_TRY(vf_sample_vet_voxel(context, image, &wanted, &plan->voxel_source, &plan->warnings));
     if (sample) {

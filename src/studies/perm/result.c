@@ -54,6 +54,9 @@ vf_status vf_perm_result_create(vf_context *context, const vf_perm_plan *plan,
     result->ranks = vf_context_ranks(context);
     result->threads = context->threads;
     result->image = vf_arena_text(context, result, plan->sample.image->name);
+    const char *dataset = plan->sample.image->dataset;
+    if (*dataset && !(result->dataset = vf_arena_text(context, result, dataset)))
+        return VF_NO_MEMORY;
     vf_perm_options *options = vf_arena_copy(context, result, &plan->options, sizeof *options);
     result->voxel_source =
         plan->voxel_source ? vf_arena_text(context, result, plan->voxel_source) : NULL;

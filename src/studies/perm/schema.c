@@ -248,11 +248,10 @@ static json_t *warnings_of(const void *record)
     return vf_json_texts(result->warnings, result->warning_count);
 }
 
-static const vf_result_row storage_rows[] = {{"format", RESULT(format)},
-                                             {"type", RESULT_AS(vf_result_voxel_type, type)},
-                                             {"big_endian", RESULT(big_endian)},
-                                             {"offset", RESULT(offset)},
-                                             {0}};
+static const vf_result_row storage_rows[] = {
+    {"format", RESULT(format)},         {"type", RESULT_AS(vf_result_voxel_type, type)},
+    {"big_endian", RESULT(big_endian)}, {"offset", RESULT(offset)},
+    {"dataset", RESULT(dataset)},       {0}};
 
 static const vf_result_row field_rows[] = {
     {"units", .write = field_units_of},

@@ -181,7 +181,7 @@ static char *write_case(const tunnel *t)
     const double wind[3] = {speed, 0, 0},
                  area =
                      (o->reference_area ? o->reference_area : t->frontal_area) * t->unit * t->unit;
-    const char *name = strrchr(o->mesh_path, '/') ? strrchr(o->mesh_path, '/') + 1 : o->mesh_path;
+    const char *name = vf_base_name(o->mesh_path);
     const char up[] = {(char)('x' + t->up), '+', 0}, down[] = {up[0], '-', 0},
                side[] = {(char)('x' + 3 - t->up), 0};
     json_t *ground = o->ground == VF_GROUND_MOVING
