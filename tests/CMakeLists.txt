@@ -14,7 +14,7 @@ target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA PkgConfig::JANSSON T
 add_library(test_internals STATIC ${library_objects})
 target_link_libraries(test_internals PUBLIC ${dependencies})
 
-add_library(fuzz_targets STATIC fuzz/targets.c fuzz/case.c fuzz/meshes.c ../src/cli/values.c)
+add_library(fuzz_targets STATIC fuzz/targets.c fuzz/case.c fuzz/images.c fuzz/meshes.c ../src/cli/values.c)
 target_link_libraries(fuzz_targets PUBLIC test_support test_internals)
 if(VOXFLOW_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.c)

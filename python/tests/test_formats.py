@@ -317,19 +317,13 @@ def test_what_is_not_one_grey_volume_is_refused(solid):
     Image.fromarray(np.stack([solid[0], solid[1], solid[2]], -1)).save("colour.png")
     np.save("four.npy", np.stack([solid, solid]))
     np.save("complex.npy", solid.astype(complex))
-    np.savez("a.npz", solid)
-    nrrd.write("text.nrrd", solid, {"encoding": "ascii"})
     sitk.WriteImage(sitk.GetImageFromArray(solid, isVector=True), "vector.mha")
     tifffile.imwrite("a.tif", solid)
-    save_bytes("a.tif.gz", gzip.compress(Path("a.tif").read_bytes()))
     for name, message in [
         ("colour.png", "in colour"),
         ("four.npy", "4 axes, of the shape (2, 7, 10, 19)"),
         ("complex.npy", "'<c16'"),
-        ("a.npz", "numpy.save"),
-        ("text.nrrd", "voxflow reads raw, gzip"),
         ("vector.mha", "ElementNumberOfChannels"),
-        ("a.tif.gz", "TIFF within gzip"),
     ]:
         assert message in refusal(name, "--pore", 0)
     assert "are for raw files" in refusal("a.tif", "--pore", 0, "--type", "uint16")

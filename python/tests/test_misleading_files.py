@@ -359,20 +359,20 @@ UNREAD: dict[str, tuple[Callable[[Voxels], bytes], str]] = {
         "numbers written as text",
     ),
     "a.am": (lambda v: b"# AmiraMesh BINARY\n" + v.tobytes(), "Amira"),
-    "avizo": (lambda v: b"# Avizo BINARY\n" + v.tobytes(), "Avizo"),
-    "a.vtk": (lambda v: VTK + v.tobytes(), "a VTK file"),
-    "renamed.raw": (lambda v: VTK + v.tobytes(), "a VTK file"),
+    "avizo": (lambda v: b"# Avizo BINARY\n" + v.tobytes(), "Amira"),
+    "a.vtk": (lambda v: VTK + v.tobytes(), "VTK volume"),
+    "renamed.raw": (lambda v: VTK + v.tobytes(), "VTK volume"),
     "a.mat": (lambda v: bytes(20) + v.tobytes(), "MATLAB"),
     "a.map": (lambda v: bytes(208) + b"MAP " + v.tobytes(), "MRC"),
     "IM0001": (lambda v: bytes(128) + b"DICM" + v.tobytes(), "DICOM"),
     "a.stl.gz": (lambda v: gzip.compress(bytes(84)), "an STL mesh within gzip"),
-    "bzipped": (lambda v: bz2.compress(v.tobytes()), "bzip2"),
-    "xzipped.raw": (lambda v: lzma.compress(v.tobytes()), "xz"),
+    "bzipped": (lambda v: bz2.compress(b"GIF89a" + v.tobytes()), "a GIF picture within bzip2"),
+    "xzipped.raw": (lambda v: lzma.compress(b"SIMPLE  =" + v.tobytes()), "FITS within xz"),
 }
 
 
 @pytest.mark.parametrize("name", UNREAD)
-def test_a_format_that_is_not_read_is_named_even_with_a_size(name: str, solid: Voxels) -> None:
+def test_another_format_is_named_even_with_a_size(name: str, solid: Voxels) -> None:
     make, message = UNREAD[name]
     data = make(solid)
     Path(name).write_bytes(data)

@@ -17,11 +17,14 @@ vf_context *fresh_context(void); /* always the same one, with its message cleare
 bool save(const char *path, const char *data, size_t size);
 size_t load(const char *path, char *data);
 
-/* ---- meshes.c ---- */
+/* ---- images.c and meshes.c ---- */
 
-bool run_stl(const char *data, size_t size);
-bool run_obj(const char *data, size_t size);
-size_t seed_stl(int number, char *data);
-size_t seed_obj(int number, char *data);
+typedef bool fuzz_run(const char *data, size_t size);
+typedef size_t fuzz_seed(int number, char *data);
+
+fuzz_run run_stl, run_obj, run_npy, run_metaimage, run_nrrd, run_raw, run_picture, run_bmp,
+    run_amira, run_vtk, run_vti, run_data_files;
+fuzz_seed seed_stl, seed_obj, seed_npy, seed_metaimage, seed_nrrd, seed_raw, seed_picture, seed_bmp,
+    seed_amira, seed_vtk, seed_vti, seed_data_files;
 
 #endif

@@ -63,6 +63,10 @@ static void a_missing_module_is_explained_and_never_replaced(void **state)
     const outcome run = shell("bare/voxflow devices --json");
     assert_string_equal(json_string_value(json_at(run, "devices.0.backend")), "cuda");
     assert_contains(json_string_value(json_at(run, "devices.0.reason")), "the CUDA toolkit");
+    assert_contains(json_string_value(json_at(run, "mpi_problem")), "build voxflow from source");
+    assert_contains(shell("bare/voxflow devices").out, "MPI is not available");
+    check_refusal("echo x >a.h5; bare/voxflow info a.h5", 2,
+                  "libhdf5, which this voxflow was built without");
     assert_contains(shell("bare/voxflow perm %s", file_of_sample(sample_slit(4, 1))).err,
                     "solving on cpu");
     check_refusal("mv voxflow-cuda.so bare; bare/voxflow selftest --backend cuda", 4,

@@ -215,6 +215,72 @@ static void unusable_files_are_refused_with_the_cause(void **state)
     }
 }
 
+typedef struct {
+    sample sample;
+    int closed;
+    bool fails;
+} lender;
+
+static vf_status lend_box(void *user, const vf_crop *box, void *voxels, char *problem)
+{
+    const lender *l = user;
+    const int64_t *size = l->sample.size, width = box->end[0] - box->begin[0];
+    uint8_t *row = voxels;
+    for (int64_t z = box->begin[2]; z < box->end[2]; z++)
+        for (int64_t y = box->begin[1]; y < box->end[1]; y++, row += width)
+            memcpy(row, l->sample.voxels + (z * size[1] + y) * size[0] + box->begin[0],
+                   (size_t)width);
+    snprintf(problem, VF_PROBLEM_SIZE, "the tape is torn");
+    return l->fails ? VF_DISK_FAILURE : VF_OK;
+}
+
+static void count_closing(void *user)
+{
+    ((lender *)user)->closed++;
+}
+
+static void a_callers_reader_gives_its_voxels_or_its_reason_and_is_closed_once(void **state)
+{
+    vf_context *context = vf_context_create();
+    lender l = {.sample = sponge()};
+    vf_image_reader reader = {sizeof reader, {19, 10, 7},   VF_UINT8,
+                              lend_box,      count_closing, .user = &l};
+    vf_image *image = NULL;
+    assert_ok(vf_image_from_reader(context, &reader, &image));
+    l.fails = true;
+    assert_int_equal(vf_image_write_raw(context, image, "lent.raw"), VF_DISK_FAILURE);
+    assert_string_equal(vf_context_message(context), "cannot read the array: the tape is torn");
+    l.fails = false;
+    assert_ok(vf_image_write_raw(context, image, "lent.raw"));
+    file_write_tiff("lent.tif", l.sample, (tiff_style){0}, 0);
+    assert_near(
+        number_at(shell("voxflow perm lent.raw --size 19x10x7 --pore 0 --json"), "axes.y.k_voxel2"),
+        number_at(shell("voxflow perm lent.tif --pore 0 --json"), "axes.y.k_voxel2"), 1e-13);
+    vf_image_free(image);
+    reader.size[1] = 0;
+    assert_int_equal(vf_image_from_reader(context, &reader, &image), VF_BAD_INPUT);
+    assert_int_equal(l.closed, 2);
+    free(l.sample.voxels);
+    vf_context_free(context);
+}
+
+static void the_formats_of_python_packages_are_named_with_how_to_open_them(void **state)
+{
+    static const char *const cases[][2] = {
+        {"a.zarr", "Zarr"}, {"series", "DICOM"}, {"a.nii.gz", "NIfTI"}, {"a.mrc", "MRC"}};
+    shell("mkdir a.zarr series; echo {} >a.zarr/zarr.json; printf '%%128sDICM' '' >series/IM1; "
+          "echo x | gzip >a.nii.gz; echo x >a.mrc");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char command[64], message[160];
+        snprintf(command, sizeof command, "voxflow perm %s --pore 0", cases[i][0]);
+        snprintf(message, sizeof message,
+                 "is %s, which is read through a Python package; install voxflow with `pip install "
+                 "'voxflow[formats]'`",
+                 cases[i][1]);
+        check_refusal(command, 2, message);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +291,8 @@ int main(void)
         cmocka_unit_test(a_tiff_cut_short_anywhere_is_refused),
         cmocka_unit_test(threads_keep_their_tiff_errors_apart),
         cmocka_unit_test(unusable_files_are_refused_with_the_cause),
+        cmocka_unit_test(a_callers_reader_gives_its_voxels_or_its_reason_and_is_closed_once),
+        cmocka_unit_test(the_formats_of_python_packages_are_named_with_how_to_open_them),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -65,7 +65,7 @@ def _series_in(path: Path) -> dict[str, list[Frame]]:
                 frames = range(min(int(header.get("NumberOfFrames") or 1), file.stat().st_size))
                 series[key] += [Frame(file, header, index) for index in frames]
             elif is_named:
-                raise InputError(f"has no picture in {file.name}")
+                raise InputError(f"has a DICOM file without pixels: {file.name}")
     numbers = [number for number, _ in series]
     return {
         number if number and numbers.count(number) == 1 else uid or "unnamed": frames

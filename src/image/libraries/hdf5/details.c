@@ -159,7 +159,8 @@ static void find_chunks(hid_t dataset, vf_dataset_details *details)
         vf_text_append(details->warning, sizeof details->warning,
                        "only %s of the dataset's %s chunks were written; the voxels of the others "
                        "have its fill value",
-                       vf_text_count(written).text, vf_text_number(all, 15).text);
+                       vf_text_count(written).text,
+                       vf_text_count((uint64_t)VF_MIN(all, 0x1p63)).text);
     for (int i = 0; i < H5Pget_nfilters(creation); i++) {
         const H5Z_filter_t filter =
             H5Pget_filter2(creation, (unsigned)i, NULL, NULL, NULL, 0, NULL, NULL);

@@ -46,6 +46,7 @@ static void enter(file *f)
 
 static vf_status leave(vf_status status)
 {
+    H5Eclear2(H5E_DEFAULT); /* Errors that a thread leaves behind would hinder the exit. */
     H5Eset_auto2(H5E_DEFAULT, outer_handler.function, outer_handler.user);
     pthread_mutex_unlock(&lock);
     return status;
