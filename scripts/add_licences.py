@@ -27,7 +27,8 @@ def licences_of(package: dict[str, Any], prefix: Path) -> list[Path]:
     found = [path for path in (*cached, *installed) if path.is_file()]
     if not found:
         sys.exit(f"the package {package['name']} has no text of its licence")
-    return found
+    # libgomp has only the exception, and the compiler's manual has the licence itself.
+    return [*found, prefix / "share/man/man7/gpl.7"] if package["name"] == "libgomp" else found
 
 
 def main() -> None:
