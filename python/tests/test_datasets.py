@@ -54,6 +54,7 @@ def test_several_volumes_are_listed_and_chosen_by_name(solid):
     for dataset in ("/scan/rock", "scan/rock", "rock"):
         check_same("a.h5", solid, dataset=dataset)
     assert perm("a.h5/scan/rock", "--pore", 0).json["storage"]["dataset"] == "scan/rock"
+    assert solve("a.h5", dataset="/scan/rock").image == "a.h5/scan/rock"
     assert "not an array of real numbers" in refused("a.h5", dataset="title")
     assert "save one volume" in refused("a.h5", dataset="angles")
 

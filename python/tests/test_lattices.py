@@ -86,6 +86,8 @@ def test_vtk_files_that_are_no_single_image_are_named(solid):
     assert "save it with ZLib" in refused("a.vti")
     Path("a.vtk").write_text("# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\n")
     assert "'POLYDATA' in place of STRUCTURED_POINTS" in refused("a.vtk")
+    Path("a.vtk").write_bytes(Path("a.vtk").read_bytes().replace(b"\n", b"\r"))
+    assert "carriage returns alone" in refused("a.vtk")
 
 
 def test_voxflows_own_fields_are_read(solid):

@@ -167,13 +167,17 @@ static vf_status try_small_picture(vf_context *context, vf_image *image)
     return status;
 }
 
-/* From here on, the image is called by the path that was given. */
-static vf_status complete(vf_context *context, const char *path, vf_image *image)
+/* From here on, the image is called by the path and the dataset that were given. */
+static vf_status complete(vf_context *context, const char *path, const char *dataset,
+                          vf_image *image)
 {
     VF_TRY(image->set.is_member ? refuse_part_of_set(context, image)
                                 : try_small_picture(context, image));
     free(image->name);
-    return vf_text_copy(context, path, &image->name);
+    return vf_text_copy(
+        context,
+        dataset && *dataset ? vf_path_of(path, "%s", dataset + strspn(dataset, "/")).text : path,
+        &image->name);
 }
 
 vf_status vf_image_open(vf_context *context, const char *path, const vf_open_options *options,
@@ -186,7 +190,7 @@ vf_status vf_image_open(vf_context *context, const char *path, const vf_open_opt
     if (status == VF_OK)
         status = open_input(context, &input, image);
     if (status == VF_OK)
-        status = complete(context, path, *image);
+        status = complete(context, path, input.options.dataset, *image);
     vf_input_free(&input);
     if (status != VF_OK) {
         vf_image_free(*image);

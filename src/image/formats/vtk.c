@@ -187,10 +187,14 @@ static vf_status read_item(reader *r)
 
 static vf_status read_file(reader *r)
 {
-    if (!strcasestr(vf_cursor_line(r->text, r->word), "# vtk DataFile"))
+    vf_cursor_line(r->text, r->word);
+    if (strchr(r->word, '\r') || strstr(r->word, "\u00a0"))
+        return VF_FAIL(r->text->context, VF_BAD_INPUT,
+                       "%s has %s; save it with plain spaces and line feeds", r->path,
+                       strchr(r->word, '\r') ? "lines that end in carriage returns alone"
+                                             : "no-break spaces");
+    if (!strcasestr(r->word, "# vtk DataFile"))
         return refuse(r, "# vtk DataFile");
-    if (strchr(r->word, '\r'))
-        return refuse(r, "lines that end in a line feed");
     vf_cursor_line(r->text, r->word); /* The title is of no use. */
     vf_cursor_word(r->text, r->word);
     if (!(r->is_text = is(r, "ASCII")) && !is(r, "BINARY"))
