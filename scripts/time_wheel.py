@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times an installed wheel beside a source build on Berea sandstone in its zip archive, as a command
+"""Times an installed wheel beside a source build on Berea in its zip archive, as a command
 and as a Python program. Run it with the Python that has the wheel. CI does not run it."""
 
 import argparse

@@ -46,6 +46,7 @@ typedef struct {
     int resumed_parts; /* So many were taken from the folder. */
     double total_seconds;
     const char *parts_json; /* This is an object with each part's result. */
+    int drainage_axis;      /* The curves and the sub-cubes are along this one, from 0 for x. */
 } vf_core_result;
 
 /* Analyses an image. `*result` is set once every part has ended, even if one did not converge or

@@ -17,12 +17,11 @@ import scipy.io
 import scipy.ndimage
 import SimpleITK as sitk
 import tifffile
+import voxflow
 import zstandard
 from conftest import Run, perm, refusal
 from PIL import Image
 from saved import check_same, refused
-
-import voxflow
 
 COMPRESSORS = {
     "gz": gzip.compress,
@@ -214,3 +213,19 @@ def test_a_mesh_is_read_within_an_archive():
     assert "choose one as in two.tgz/a.obj" in Run("info", "two.tgz").err
     assert Run("tunnel", "a.zip", "--re", 20, "--cells", 8, "--preview", "--out", "o").status == 0
     assert "has no .stl or .obj" in Run("tunnel", pack("b.zip", {"a.tif": b"x"}), "--re", 20).err
+
+
+def test_no_volume_is_passed_over_for_its_name_or_for_a_header(solid):
+    stack = saved("a.tif", solid)
+    assert "SliceNoise.tif (" in refused(pack("a.zip", {"SliceNoise.tif": stack, "b.tif": stack}))
+    header = b"DimSize = 19 10 7\nElementType = MET_UCHAR\nElementDataFile = mask.raw\n"
+    members = {"mask.mhd": header, "mask.raw": solid.tobytes()}
+    check_same(pack("b.zip", members), solid)
+    assert "rock.raw (" in refused(pack("b.zip", {**members, "rock.raw": solid.tobytes()}))
+
+
+def test_a_tar_archive_that_is_cut_between_two_slices_is_refused(solid):
+    pack("a.tar", {f"{z}.png": picture(solid[z]) for z in range(7)})
+    with tarfile.open("a.tar") as archive:
+        os.truncate("a.tar", archive.getmembers()[5].offset)
+    assert "cut short" in refused("a.tar")

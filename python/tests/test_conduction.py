@@ -1,5 +1,6 @@
 """Conduction against exact values, a direct solve and published results, and its refusals."""
 
+import csv
 import os
 import re
 import shutil

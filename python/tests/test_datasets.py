@@ -1,5 +1,6 @@
 """HDF5, NeXus, NetCDF-4 and MATLAB files, as their usual writers save them."""
 
+import json
 import os
 from pathlib import Path
 
@@ -109,7 +110,8 @@ def test_what_cannot_be_read_says_what_to_do(solid):
     scipy.io.savemat("a.mat", {"A": solid[0]}, format="4")
     assert "save it with -v7" in refused("a.mat")
     scipy.io.savemat("a.mat", {"s": {"A": solid}, "c": solid * 1j})
-    assert "s (a struct, whose fields are read only with -v7.3), c (not a full" in refused("a.mat")
+    assert "a struct, whose fields are read only with -v7.3" in refused("a.mat")
+    assert "not a full array of real numbers" in refused("a.mat", dataset="c")
 
 
 def test_a_crop_of_a_vast_dataset_reads_only_its_part(solid):
@@ -170,3 +172,36 @@ def test_a_wrong_checksum_is_refused(solid):
     data = Path("a.mat").read_bytes()
     Path("a.mat").write_bytes(data[:-1] + bytes([data[-1] ^ 1]))
     assert "damaged" in refused("a.mat")
+
+
+def test_a_picture_is_not_taken_in_place_of_a_volume_that_cannot_be_read(solid):
+    with h5py.File("a.nxs", "w") as file:
+        file["data"] = h5py.ExternalLink("other.h5", "/rock")
+        file["mask"] = solid[0]
+    scipy.io.savemat("a.mat", {"data": {"rock": solid}, "mask": np.eye(3)})
+    for name in ("a.nxs", "a.mat"):
+        assert all(part in refused(name) for part in ("data (", "mask (", "choose one"))
+
+
+def test_a_dataset_of_the_newest_format_is_read_or_named_and_hides_no_other(solid):
+    with h5py.File("a.h5", "w", libver="latest") as file:
+        file["#rock"] = solid
+        file.create_dataset("packed", data=solid, compression="gzip")
+    check_same("a.h5", solid, dataset="#rock")
+    assert "packed (" in refused("a.h5")
+
+
+def test_other_ways_to_name_the_axes(solid):
+    xr.DataArray(solid.T, dims=["x", "y", "slice"]).to_netcdf("a.nc", engine="netcdf4")
+    check_same("a.nc", solid)
+    xr.DataArray(solid, dims=["time", "y", "x"]).to_netcdf("a.nc", engine="netcdf4")
+    assert "an axis of time or channels" in refused("a.nc")
+    with h5py.File(save(solid.T), "a") as file:
+        file["scan"].attrs["axes"] = ["x", "y", "z"]
+        file["scan/rock"].attrs["element_size_um"] = [2, 4, 6]
+    check_same("a.h5", solid, voxel_size=1e-6)
+    assert perm("a.h5", "--pore", 0).json["voxel_sides_m"] == [2e-6, 4e-6, 6e-6]
+    with h5py.File(save(solid.T[..., None]), "a") as file:
+        tags = {"axes": [{"key": key, "resolution": 0} for key in "xyzc"]}
+        file["scan/rock"].attrs["axistags"] = json.dumps(tags, indent=2)
+    check_same("a.h5", solid)

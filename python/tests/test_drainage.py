@@ -65,8 +65,10 @@ def test_random_images_agree_with_brute_force(seed, trapping):
         brute_force.imbibition(pores, drained[-1][1], outlet, inlet if trapping else None)
     )
     assert_same_states(found, found.imbibition, imbibed, pores)
-    assert found.residual_wetting == found.drainage[-1]["sw"]
-    assert found.residual_non_wetting == pytest.approx(imbibed[-1][1].sum() / pores.sum())
+    residuals = (found.drainage[-1]["sw"], pytest.approx(imbibed[-1][1].sum() / pores.sum()))
+    is_blocked = trapping and found.critical_radius_voxels == 0
+    expected = (None, None) if is_blocked else residuals
+    assert (found.residual_wetting, found.residual_non_wetting) == expected
     injected = brute_force.drainage(pores, brute_force.all_faces(pores.shape))
     wanted = [invaded.sum() / pores.sum() for _, invaded in injected]
     assert [state["saturation"] for state in found.mercury] == pytest.approx(wanted)
@@ -154,7 +156,7 @@ def test_a_sealed_sample_is_a_result():
     image = media.mask((24, 20, 18))
     image[:, :, 15] = 1
     found = voxflow.drain(image, 0, relperm=True, out="o", **CPU)
-    assert (found.residual_wetting, found.critical_radius_voxels, found.k_voxel2) == (1, 0, None)
+    assert (found.residual_wetting, found.critical_radius_voxels, found.k_voxel2) == (None, 0, None)
     assert any("no connected path along x" in text for text in found.warnings)
     assert not Path("o/swof.inc").exists()
     assert 0 < voxflow.drain(image, 0, trapping=False).residual_wetting < 1
@@ -222,3 +224,13 @@ def test_berea_matches_its_references():
             wanted, rel=2e-3
         )
         assert ("films" in state["doubts"]) == (state["sw"] < 0.6)
+
+
+def test_a_blocked_axis_has_no_residual_saturations():
+    solid = np.zeros((12, 12, 12), np.uint8)
+    solid[:, :, 6] = 1
+    np.save("a.npy", solid)
+    found = Run("drain", "a.npy", "--pore", 0, "--axis", "x", "--json", "--out", "o").json
+    assert (found["residual_wetting"], found["residual_non_wetting"]) == (None, None)
+    assert "nothing drains" in Run("drain", "a.npy", "--pore", 0, "--axis", "x").out
+    assert "over half as wide as the sample" in Run("pores", "a.npy", "--pore", 0).err

@@ -10,7 +10,7 @@ import nrrd
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from conftest import perm
+from conftest import Run, perm
 from saved import check_same, refused, solve, warnings_of
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
@@ -94,6 +94,11 @@ def test_voxflows_own_fields_are_read(solid):
     solve(solid, axis="x", out="o")
     assert "phase (UInt8 on the cells)" in refused("o/flow_x.vti")
     check_same("o/flow_x.vti", solid, pore=[1, 2], dataset="phase")
+    before = Path("o/flow_x.vti").read_bytes()
+    for words in (["perm"], ["conduct"], ["pores"], ["drain"], ["rev"], ["core", "--voxel", "1um"]):
+        run = Run(*words, "o/flow_x.vti/phase", "--pore", 1, "--out", "o")
+        assert "is the image, and this run could replace it" in run.err
+    assert Path("o/flow_x.vti").read_bytes() == before
 
 
 def runs(data):
@@ -106,7 +111,8 @@ def amira(kind, *fields, size="19 10 7", more=""):
     """A field is its declaration, its codec and its data."""
     header = (
         f"# {kind} 2.1\n\ndefine Lattice {size}\n\nParameters {{\n    Materials {{\n        "
-        f'Pore {{ Id 1 }}\n    }}\n    {more}\n    BoundingBox 1 91 0 45 -15 15,\n    CoordType "uniform"\n}}\n\n'
+        f"Pore {{ Id 1 }}\n    }}\n    {more}\n    BoundingBox 1 91 0 45 -15 15,\n"
+        '    CoordType "uniform"\n}}\n\n'
     )
     sections = b"# Data section follows"
     for number, (name, codec, data) in enumerate(fields, 1):

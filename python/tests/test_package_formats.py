@@ -11,12 +11,11 @@ import numpy as np
 import pydicom
 import pytest
 import SimpleITK as sitk
+import voxflow
 import xarray as xr
 import zarr
 from conftest import perm, refusal
 from saved import check_same, refused, solve, warnings_of
-
-import voxflow
 
 SIDES = [2e-6, 3e-6, 4e-6]
 
@@ -50,7 +49,7 @@ def save_mrc(name, voxels, sides):
 
 
 def save_series(name, voxels, sides, number=1):
-    """The files have no suffix, and their names and numbers are not in the order of their places."""
+    """The files have no suffix, and neither their names nor their numbers are in order."""
     os.makedirs(name, exist_ok=True)
     for z, layer in enumerate(voxels):
         file = pydicom.Dataset()
@@ -99,6 +98,7 @@ def test_zarrs_named_axes_and_several_arrays(version, solid):
 def test_a_coarser_level_is_read_by_its_name(solid):
     save_ome("a.zarr", solid, [2e-6] * 3)
     assert check_same("a.zarr", solid[::2, ::2, ::2], dataset="1").voxel_m == 4e-6
+    assert solve("a.zarr/1").voxel_m == 4e-6
 
 
 def test_a_crop_of_a_vast_store_reads_only_its_part(solid):
@@ -153,3 +153,22 @@ def test_a_missing_package_and_an_archive_are_told(solid, monkeypatch):
     assert "needs the package mrcfile; install it with `pip install 'voxflow[formats]'`" in refused(
         "a.mrc"
     )
+
+
+def test_dicoms_rounded_positions_give_the_stated_step(solid):
+    save_series("scan", solid, [5.3e-6] * 3)
+    for path in Path("scan").iterdir():
+        file = pydicom.dcmread(path)
+        file.ImagePositionPatient[0] = f"{file.ImagePositionPatient[0]:.3f}"
+        file.SliceThickness = "0.0053"
+        file.save_as(path)
+    assert solve("scan").voxel_sides_m == [5.3e-6] * 3
+    assert "gap" not in warnings_of("scan")
+
+
+def test_a_wrong_checksum_of_nifti_is_refused(solid):
+    save_itk("a.nii.gz", np.tile(solid, (9, 3, 3)), SIDES)
+    data = bytearray(Path("a.nii.gz").read_bytes())
+    data[-6] ^= 1
+    Path("a.nii.gz").write_bytes(data)
+    assert "damaged" in refused("a.nii.gz", crop=[(0, 5)] * 3)

@@ -56,7 +56,7 @@ def test_balls_reach_across_tiles_and_batches():
 
 @pytest.mark.parametrize(("radius", "low", "high"), [(20, 0.99, 1.01), (10, 0.98, 1), (5, 0.96, 1)])
 def test_a_spheres_area(radius, low, high):
-    for pores in (RADIUS < radius, ~(RADIUS < radius)):
+    for pores in (radius > RADIUS, ~(radius > RADIUS)):
         assert low < voxflow.pores(pores, True).surface_voxel2 / (4 * np.pi * radius**2) < high
 
 

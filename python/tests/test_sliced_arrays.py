@@ -4,11 +4,10 @@ import dask.array as da
 import h5py
 import numpy as np
 import pytest
+import voxflow
 import xarray as xr
 import zarr
 from saved import check_same, refused, solve, warnings_of
-
-import voxflow
 
 
 def mapped(voxels):
@@ -74,4 +73,5 @@ def test_slabs_are_whole_layers_of_chunks():
 
 def test_axes_that_are_named_in_another_order_give_a_warning(solid):
     assert "transpose it" in warnings_of(xr.DataArray(solid, dims=["x", "y", "z"]))
+    assert "transpose it" in warnings_of(zarr.array(solid, dimension_names=["x", "y", "slice"]))
     assert "transpose it" not in warnings_of(xr.DataArray(solid, dims=["z", "y", "x"]))

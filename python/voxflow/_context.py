@@ -11,10 +11,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from voxflow_command import opener
+
 from voxflow import _library
 from voxflow._errors import ERRORS, VoxflowError, VoxflowWarning
 from voxflow._library import library
-from voxflow_command import opener
 
 Progress = bool | Callable[[str], object] | None
 LINE_SECONDS = 0.1

@@ -16,7 +16,7 @@ from voxflow._tables import Row
 
 @dataclass(frozen=True, eq=False)
 class Pores(JsonAttributes):
-    """The shape of a pore space. Lengths are in the image's voxels unless their names say otherwise.
+    """The shape of a pore space. Lengths are in the image's voxels unless named otherwise.
 
     `sizes` has the share of the pores at each radius, and each of `axes` a critical radius and a
     profile of the porosity. `radius` is indexed [z, y, x], and is NaN in the solid. `json` has
@@ -62,8 +62,8 @@ class Drainage(JsonAttributes):
 
     porosity: float
     critical_radius_voxels: float
-    residual_wetting: float
-    residual_non_wetting: float
+    residual_wetting: float | None
+    residual_non_wetting: float | None
     warnings: tuple[str, ...]
     drainage: list[Row] = field(repr=False)
     imbibition: list[Row] = field(repr=False)
@@ -119,8 +119,8 @@ class CoreAnalysis(JsonAttributes):
 
     porosity: float
     axes: dict[str, Row]
-    residual_wetting: float
-    residual_non_wetting: float
+    residual_wetting: float | None
+    residual_non_wetting: float | None
     warnings: tuple[str, ...]
     parts: dict[str, dict[str, Any]] = field(repr=False)
     json: dict[str, Any] = field(repr=False)

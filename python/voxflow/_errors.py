@@ -1,12 +1,12 @@
 """The library's statuses as exceptions."""
 
-from voxflow._results import Batch, Conduction, Flow, Permeability
+from typing import Any
 
 
 class VoxflowError(Exception):
     """The base of all of voxflow's errors. `result` is what was found before it, if anything."""
 
-    result: Permeability | Conduction | Batch | Flow | None = None
+    result: Any = None
 
 
 class InputError(VoxflowError, ValueError):

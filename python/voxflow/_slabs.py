@@ -49,13 +49,22 @@ def is_read_by_slabs(image: object) -> bool:
     return all(hasattr(image, name) for name in ("shape", "dtype", "__getitem__"))
 
 
+def _axis_names(array: Any) -> list[str]:
+    """Xarray and h5py have `dims`, netCDF4 has `dimensions`, and Zarr has them in its metadata."""
+    axes = getattr(array, "dims", None) or getattr(array, "dimensions", None)
+    axes = axes or getattr(getattr(array, "metadata", None), "dimension_names", None) or ()
+    return [str(getattr(axis, "label", axis)).lower() for axis in axes]
+
+
 def volume_of(array: Any) -> Volume:
     """An array is [z, y, x] whatever its axes are called."""
     given.check_axis_count(len(array.shape))
-    names = [name.lower() for name in getattr(array, "dims", ()) if isinstance(name, str)]
+    names = _axis_names(array)
     expected = list("zyx"[-len(array.shape) :])
     volume = Volume(array, range(len(array.shape)))
-    if sorted(names, reverse=True) == expected != names:
+    if len({"x", "y", "z"} & set(names)) > 1 and any(
+        name != place and name in expected for name, place in zip(names, expected, strict=False)
+    ):
         volume.warning = (
             f"the array's axes are called {', '.join(names)}, but are taken as "
             f"{', '.join(expected)}; transpose it to that order"
@@ -75,7 +84,6 @@ _open: dict[int, tuple[Volume, np.dtype[Any], _library.ImageReader]] = {}
 _numbers = itertools.count(1)
 
 
-@_library.BoxReader
 def _read(number: int, box: Any, voxels: int, problem: int) -> int:
     volume, dtype, _ = _open[number]
     begin, end = list(box.contents.begin), list(box.contents.end)
@@ -85,15 +93,17 @@ def _read(number: int, box: Any, voxels: int, problem: int) -> int:
         slab = volume.read(begin, end)
         if slab.shape != shape:
             raise InputError("a slice of it does not have the shape that was asked for")
-        np.copyto(np.frombuffer(room, dtype).reshape(shape), slab, casting="safe")
+        np.copyto(np.frombuffer(memoryview(room), dtype).reshape(shape), slab, casting="safe")
     except BaseException as error:  # Nothing can be raised through the library.
         return report(str(error) or type(error).__name__, problem)
     return 0
 
 
-@_library.Closer
 def _close(number: int) -> None:
     del _open[number]
+
+
+_CALLBACKS = _library.BoxReader(_read), _library.Closer(_close)
 
 
 def reader_of(volume: Volume) -> _library.ImageReader:
@@ -106,8 +116,7 @@ def reader_of(volume: Volume) -> _library.ImageReader:
         c.sizeof(_library.ImageReader),
         _library.Int3(*(*sides, 1)[:3]),
         _library.VOXEL_TYPES.index(dtype.str[1:]),
-        _read,
-        _close,
+        *_CALLBACKS,
         number,
         volume.chunk_depth(),
         volume.stored_bytes,

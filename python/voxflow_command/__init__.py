@@ -12,12 +12,14 @@ import sys
 Opener = c.CFUNCTYPE(c.c_int, c.c_char_p, c.c_char_p, c.c_char_p, c.c_void_p, c.c_void_p)
 
 
-@Opener
-def opener(path: bytes, kind: bytes, dataset: bytes | None, reader: int, problem: int) -> int:
+def _open(path: bytes, kind: bytes, dataset: bytes | None, reader: int, problem: int) -> int:
     """Opens the formats that other packages read."""
     from voxflow._formats import open_for_library
 
     return open_for_library(path, kind, dataset, reader, problem)
+
+
+opener = Opener(_open)
 
 
 def main() -> None:

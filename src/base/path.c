@@ -82,6 +82,15 @@ vf_status vf_path_rename(vf_context *context, const char *subject, const char *f
     return VF_OK;
 }
 
+vf_path vf_path_on_disk(const char *path)
+{
+    struct stat about;
+    vf_path file = vf_path_with_suffix(path, "%s", "");
+    while (stat(file.text, &about) != 0 && errno == ENOTDIR && strrchr(file.text, '/'))
+        *strrchr(file.text, '/') = '\0';
+    return file;
+}
+
 const char *vf_base_name(const char *path)
 {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;

@@ -17,6 +17,9 @@ VF_PRINTF(2) vf_path vf_path_with_suffix(const char *path, const char *suffix_fo
  * leaves the link in place. */
 vf_path vf_path_behind_link(const char *path);
 
+/* Returns the part of a path that names a file, where the path goes on within that file, and else
+ * the whole path. */
+vf_path vf_path_on_disk(const char *path);
 /* Returns what follows the last slash. */
 const char *vf_base_name(const char *path);
 bool vf_has_suffix(const char *name, const char *suffix); /* It ignores case. */

@@ -30,10 +30,11 @@ static void print_result(const vf_core_result *result, const vf_core_options *op
         cli_print_number(13, "%.3g", 1e6 * axis->critical_radius_m);
         putchar('\n');
     }
-    putchar('\n');
+    puts("low and high allow for the grid, the segmentation and the side walls\n");
     const char *caveat =
         options->trapping == VF_TRAPPING_ON ? ", an upper estimate" : ", with no trapping";
     print_figure("median pore radius", "%.3g", 1e6 * result->median_radius_m, " µm");
+    printf("along %c:\n", 'x' + result->drainage_axis);
     print_figure("representative side", "%.3g", 1e3 * result->rev_side_m, " mm");
     print_figure("breakthrough pressure", "%.4g", 1e-3 * result->breakthrough_pc, " kPa");
     print_figure("residual wetting saturation", "%.3f", result->residual_wetting, caveat);

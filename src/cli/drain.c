@@ -45,9 +45,8 @@ static void print_curve(const vf_drain_result *result, const char *name,
 
 static void print_exponent(const char *name, vf_exponent fit)
 {
-    if (fit.points > 0)
-        printf("%s %.2f, from %d state%s, %d doubtful\n", name, fit.value, fit.points,
-               fit.points > 1 ? "s" : "", fit.doubtful);
+    if (isfinite(fit.value))
+        printf("%s %.2f, from %d states, %d doubtful\n", name, fit.value, fit.points, fit.doubtful);
 }
 
 static void print_result(const vf_drain_result *result)
@@ -58,6 +57,10 @@ static void print_result(const vf_drain_result *result)
            'x' + __builtin_ctz(options->axis), 1e3 * options->tension, options->angle,
            options->trapping == VF_TRAPPING_ON ? "on" : "off", result->porosity);
     cli_print_sample(result->sample);
+    if (isnan(result->residual_wetting)) {
+        puts("\nno path joins the two faces, so nothing drains");
+        return;
+    }
     print_curve(result, "drainage", result->drainage, result->drainage_count, 1);
     print_curve(result, "imbibition", result->imbibition, result->imbibition_count,
                 result->residual_wetting);

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from voxflow._errors import InputError
 
 MOST_LISTED = 10
+NOT_SPACE = ("t", "time", "c", "channel", "channels")
 
 
 def choose(found: Mapping[str, str], likely: Sequence[str], wanted: str | None) -> str:
@@ -40,7 +41,7 @@ def spatial_axes(shape: Sequence[int], names: Sequence[str | None] | None) -> li
         while len(axes) > 3 and shape[axes[0]] == 1:
             del axes[0]
     elif len(axes) == 2:  # The slices may have any name but that of time or of channels.
-        others = [i for i, letter in enumerate(letters) if letter not in ("x", "y", "t", "c")]
+        others = [i for i, letter in enumerate(letters) if letter not in ("x", "y", *NOT_SPACE)]
         axes = [i for i in others if shape[i] > 1][:1] + axes
     is_rest_single = all(side == 1 for axis, side in enumerate(shape) if axis not in axes)
     if len(axes) not in (2, 3) or not is_rest_single:

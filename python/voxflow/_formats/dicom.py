@@ -14,8 +14,9 @@ from voxflow._errors import InputError
 from voxflow._formats.common import choose, scaling_warning
 from voxflow._slabs import Volume
 
-# Positions are written with few digits, so steps within this share of each other are even.
-STEPS_EQUAL_WITHIN = 0.1
+# Positions are written with few digits, so they are even if within this share of a step of a line.
+# One missing slice puts some a third of a step off it, or more.
+EVEN_WITHIN = 0.25
 # A file of several frames keeps these in groups, for all frames or for each.
 GROUPS = {
     "ImagePositionPatient": "PlanePositionSequence",
@@ -95,6 +96,10 @@ def _check_alike(frames: Sequence[Frame]) -> None:
         raise InputError("is in colour; save it with one grey channel")
 
 
+def _stated_step(frame: Frame) -> float:
+    return abs(float(frame.get("SpacingBetweenSlices") or frame.get("SliceThickness") or 0))
+
+
 def _sort(frames: list[Frame]) -> tuple[float | None, bool]:
     """Orders them along the slices' normal, or else by their numbers. Gives the distance between
     them if the positions tell it, and whether the steps are even."""
@@ -113,9 +118,13 @@ def _sort(frames: list[Frame]) -> tuple[float | None, bool]:
     if steps.min() == 0:
         a, b = (frame.path.name for frame in frames[int(steps.argmin()) :][:2])
         raise InputError(f"has {a} and {b} in the same place; keep one volume in the series")
-    is_even = bool(np.ptp(steps) <= STEPS_EQUAL_WITHIN * np.median(steps))
-    step = steps.mean() if is_even else np.median(steps)
-    return float(f"{step:.9g}") if has_positions else None, is_even
+    places = places[order]
+    step, room = steps.mean(), EVEN_WITHIN * steps.mean()
+    is_even = bool(np.abs(places - np.linspace(places[0], places[-1], len(places))).max() <= room)
+    stated = _stated_step(frames[0])
+    if stated and abs(stated - step) * len(steps) <= room:
+        step = stated
+    return float(f"{step if is_even else np.median(steps):.9g}") if has_positions else None, is_even
 
 
 def open_volume(path: Path, dataset: str | None) -> Volume:
@@ -138,7 +147,7 @@ def open_volume(path: Path, dataset: str | None) -> Volume:
     volume.warning = ". Also, ".join(filter(None, warnings))
     if first.get("PixelSpacing"):
         down, across = first.get("PixelSpacing")
-        depth = step or first.get("SpacingBetweenSlices") or first.get("SliceThickness")
+        depth = step or _stated_step(first)
         volume.spacing, volume.unit = (across, down, depth or across), "mm"
         volume.spacing_source = "PixelSpacing" if depth else "PixelSpacing, with z taken to equal x"
     return volume

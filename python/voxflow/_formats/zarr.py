@@ -91,6 +91,12 @@ def _choose(root: Any, wanted: str | None) -> tuple[str, Volume]:
 
 
 def open_volume(path: Path, dataset: str | None) -> Volume:
+    """A level of an OME image has its scale in the group above it."""
+    above = path.resolve().parent
+    if not dataset and ((above / "zarr.json").exists() or (above / ".zgroup").exists()):
+        name = path.resolve().name
+        if name in _levels("", zarr.open_group(above, mode="r")):
+            path, dataset = above, name
     root = zarr.open(path, mode="r")
     if isinstance(root, zarr.Array):
         refuse_dataset(dataset)

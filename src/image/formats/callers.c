@@ -101,6 +101,8 @@ vf_status vf_package_open(vf_context *context, const vf_input *input, vf_image *
         return VF_FAIL(context, VF_BAD_INPUT,
                        "%s is %s, which is not read within an archive; unpack it first",
                        image->name, image->format);
+    /* A package may stop short of the checksum. */
+    VF_TRY(input->source ? vf_source_finish(context, input->source) : VF_OK);
     const vf_status status =
         context->opener(image->name, image->format,
                         input->dataset.text[0] ? input->dataset.text : NULL, &reader, problem);

@@ -71,34 +71,44 @@ static vf_status add_dataset(vf_context *context, const vf_dataset *dataset, voi
     else
         vf_text_append(about, sizeof about, "%s of %s", vf_axes_text(&dataset->axes).text,
                        vf_voxel_type_name(dataset->type));
-    return vf_candidates_add(
-        context, list, dataset->name,
-        dataset->is_alias ? VF_ONLY_BY_NAME : vf_standing_of_axes(&dataset->axes), about);
+    return vf_candidates_add(context, list, dataset->name,
+                             dataset->obstacle   ? dataset->standing
+                             : dataset->is_alias ? VF_ONLY_BY_NAME
+                                                 : vf_standing_of_axes(&dataset->axes),
+                             about);
 }
 
-/* The fastest axis is x, unless the file calls the axes x, y and z in another order. */
-static vf_status place_axes(vf_context *context, const vf_dataset_details *details, container *c,
+/* The fastest axis is x, unless the file calls two or three of the axes x, y and z. */
+static vf_status place_axes(vf_context *context, vf_dataset_details *details, container *c,
                             vf_image *image)
 {
     vf_axes axes = details->dataset.axes;
     axes.not_space[0] = axes.count > 3 && axes.sides[0] == 1 && !details->letters[0];
+    for (int i = 0; i < axes.count; i++)
+        axes.not_space[i] |= details->letters[i] == 't';
     if (!vf_axes_place(&axes, image))
-        return VF_FAIL(context, VF_BAD_INPUT,
-                       "%s in %s is %s; save one volume or picture with one channel",
-                       details->dataset.name, image->name, vf_axes_text(&axes).text);
-    int named[3] = {NO_AXIS, NO_AXIS, NO_AXIS}, found = 0;
-    for (int i = 0; i < 3; i++) {
-        c->along[i] = i < axes.space_count ? axes.space[i] : NO_AXIS;
-        const int axis = i < axes.space_count ? details->letters[axes.space[i]] - 'x' : -1;
-        if (axis >= 0 && axis < axes.space_count && named[axis] == NO_AXIS) {
-            named[axis] = axes.space[i];
+        return VF_FAIL(
+            context, VF_BAD_INPUT, "%s in %s is %s%s; save one volume or picture with one channel",
+            details->dataset.name, image->name, vf_axes_text(&axes).text,
+            memchr(details->letters, 't', VF_MAX_AXES) ? ", with an axis of time or channels" : "");
+    int order[3] = {0, 1, 2}, found = 0, named[3] = {-1, -1, -1}, unnamed = 0;
+    for (int i = 0; i < axes.space_count; i++) {
+        const int axis = details->letters[axes.space[i]] - 'x';
+        if (axis >= 0 && axis < axes.space_count && named[axis] < 0) {
+            named[axis] = i;
             found++;
+        } else {
+            unnamed = i;
         }
     }
-    if (found == axes.space_count)
-        memcpy(c->along, named, sizeof named);
-    for (int axis = 0; axis < axes.space_count; axis++)
-        image->size[axis] = axes.sides[c->along[axis]];
+    for (int axis = 0; axis < axes.space_count && found > 1; axis++)
+        order[axis] = named[axis] < 0 ? unnamed : named[axis];
+    const vf_dataset_details stored = *details;
+    for (int axis = 0; axis < 3; axis++) {
+        c->along[axis] = axis < axes.space_count ? axes.space[order[axis]] : NO_AXIS;
+        image->size[axis] = axis < axes.space_count ? axes.sides[c->along[axis]] : 1;
+        details->spacing[axis] = stored.spacing[stored.is_stored_order ? order[axis] : axis];
+    }
     return vf_image_check_claim(context, image);
 }
 

@@ -37,6 +37,7 @@ static const format formats[] = {
     {"MATLAB", {".mat", VF_MAGIC("MATLAB ")}, vf_matlab_open, true},
     {"HDF5", {".h5", VF_MAGIC("\x89HDF\r\n")}, vf_hdf5_open, true},
     {"HDF5", {".hdf5", VF_NO_MAGIC}, vf_hdf5_open, true},
+    {"HDF5", {".hdf", VF_NO_MAGIC}, vf_hdf5_open, true},
     {"HDF5", {".nxs", VF_NO_MAGIC}, vf_hdf5_open, true},
     {"HDF5", {".nc", VF_NO_MAGIC}, vf_hdf5_open, true},
     {"MRC", {".mrc", VF_MAGIC_AT(208, "MAP ")}, vf_package_open, true},

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -159,10 +158,7 @@ static vf_status enter_archive(vf_context *context, const packing *p, const vf_i
 /* Moves what follows the name of a file from the path to the front of the dataset. */
 static void split_path(vf_input *input)
 {
-    struct stat about;
-    vf_path file = input->path;
-    while (stat(file.text, &about) != 0 && errno == ENOTDIR && strrchr(file.text, '/'))
-        *strrchr(file.text, '/') = '\0';
+    const vf_path file = vf_path_on_disk(input->path.text);
     input->on_disk = strlen(file.text);
     const char *rest = input->path.text + input->on_disk;
     rest += strspn(rest, "/");

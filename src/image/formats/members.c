@@ -17,19 +17,34 @@ static bool has_any_suffix(const char *name, const char *const *suffixes)
 }
 #define HAS_SUFFIX(name, ...) has_any_suffix(name, (const char *const[]){__VA_ARGS__, NULL})
 
-static vf_standing standing_of(const vf_member *member, bool has_header)
+/* Tells whether the archive has a header that is named like a file but for the suffix. */
+static bool has_header_for(const vf_archive *archive, const char *name)
+{
+    const size_t length = strlen(name) - strlen(strrchr(name, '.'));
+    const vf_path stem = vf_path_of(vf_source_path(archive->source), "%.*s", (int)length, name);
+    return vf_archive_has(archive, vf_path_with_suffix(stem.text, ".mhd").text) ||
+           vf_archive_has(archive, vf_path_with_suffix(stem.text, ".nhdr").text);
+}
+
+/* Where some header has no data of its own name, any raw file may be its data. */
+static vf_standing standing_of(const vf_archive *archive, const vf_member *member,
+                               bool has_lone_header)
 {
     const char *name = vf_base_name(member->name);
-    if (member->is_link || member->length == 0 || name[0] == '.' || strcasestr(name, "readme") ||
-        strcasestr(name, "licen") ||
-        HAS_SUFFIX(name, ".txt", ".md", ".pdf", ".json", ".xml", ".csv", ".log", ".jpg", ".stl",
-                   ".obj"))
+    if (member->is_link || member->length == 0 || name[0] == '.')
         return VF_ONLY_BY_NAME;
-    if (HAS_SUFFIX(name, ".raw", ".bin", ".vol"))
-        return has_header ? VF_ONLY_BY_NAME : VF_LIKELY;
-    if (HAS_SUFFIX(name, ".png", ".bmp", ".dcm") || (has_header && HAS_SUFFIX(name, ".zraw")))
-        return has_header ? VF_ONLY_BY_NAME : VF_POSSIBLE;
-    return vf_format_of_name(name) || vf_name_is_archive(name) ? VF_LIKELY : VF_POSSIBLE;
+    if (HAS_SUFFIX(name, ".raw", ".zraw", ".bin", ".vol"))
+        return has_header_for(archive, member->name) ? VF_ONLY_BY_NAME
+               : has_lone_header                     ? VF_POSSIBLE
+                                                     : VF_LIKELY;
+    if (HAS_SUFFIX(name, ".png", ".bmp", ".dcm"))
+        return VF_POSSIBLE;
+    if (vf_format_of_name(name) || vf_name_is_archive(name))
+        return VF_LIKELY;
+    const bool is_document =
+        strncasecmp(name, "readme", 6) == 0 || strncasecmp(name, "licen", 5) == 0 ||
+        HAS_SUFFIX(name, ".txt", ".md", ".pdf", ".json", ".xml", ".csv", ".log", ".jpg");
+    return is_document || HAS_SUFFIX(name, ".stl", ".obj") ? VF_ONLY_BY_NAME : VF_POSSIBLE;
 }
 
 static vf_status add_array(vf_context *context, const vf_archive *archive, const char *name,
@@ -121,9 +136,11 @@ vf_status vf_archive_list_images(vf_context *context, const vf_archive *archive,
 {
     const vf_member *members = archive->members, *end = members + archive->count;
     const char *other_format = NULL;
-    bool has_header = false;
+    int64_t lone_headers = 0;
     for (const vf_member *member = members; member < end; member++) {
-        has_header |= HAS_SUFFIX(member->name, ".mhd", ".nhdr");
+        lone_headers += HAS_SUFFIX(member->name, ".mhd", ".nhdr");
+        lone_headers -=
+            HAS_SUFFIX(member->name, ".raw", ".zraw") && has_header_for(archive, member->name);
         if (vf_name_is_of_zarr(vf_base_name(member->name)) || vf_has_suffix(member->name, ".dcm"))
             other_format = vf_has_suffix(member->name, ".dcm") ? "DICOM" : "Zarr";
     }
@@ -132,7 +149,8 @@ vf_status vf_archive_list_images(vf_context *context, const vf_archive *archive,
                        archive->count <= MOST_ARRAYS_EXAMINED &&
                        !vf_source_is_stream(archive->source)
                    ? add_array(context, archive, member->name, list)
-                   : vf_candidates_add(context, list, member->name, standing_of(member, has_header),
+                   : vf_candidates_add(context, list, member->name,
+                                       standing_of(archive, member, lone_headers > 0),
                                        vf_member_describe(member).text));
     VF_TRY(add_folders(context, list));
     for (size_t i = 0; i < list->count; i++)

@@ -3,11 +3,13 @@
 #define VF_IMAGE_LIBRARIES_DATASET_LIBRARY_H
 
 #include "image/formats/axes.h"
+#include "image/formats/candidates.h"
 
 /* Everything here lists the fastest axis first. */
 typedef struct {
     const char *name;
     const char *obstacle; /* Unless it is NULL, it says what this is that cannot be read. */
+    vf_standing standing; /* With an obstacle, this tells whether the image may be behind it. */
     bool is_alias;        /* Set if it is another name for something that is listed. */
     vf_axes axes;
     vf_voxel_type type;
@@ -15,10 +17,13 @@ typedef struct {
 
 typedef struct {
     vf_dataset dataset;
-    char letters[VF_MAX_AXES]; /* Each is x, y or z where the file names an axis so. */
+    char letters[VF_MAX_AXES]; /* Each is x, y or z, or t for time or channels, where the file says
+                                  so. */
     int64_t chunk[VF_MAX_AXES];
     const char *spacing_key; /* It is NULL if the file has no voxel size. */
-    double spacing[3];       /* These are along x, y and z. */
+    double
+        spacing[3]; /* These are along x, y and z, or if `is_stored_order` along the stored axes. */
+    bool is_stored_order;
     char unit[32];
     char warning[256];
 } vf_dataset_details;

@@ -218,6 +218,8 @@ static vf_status solve_files(vf_batch *batch, vf_status status, const char *cons
     batch->passes_warnings = true;
     if (status == VF_OK && count == 0)
         status = VF_FAIL(batch->context, VF_BAD_INPUT, "there is no image to solve");
+    for (size_t i = 0; i < count && status == VF_OK; i++)
+        status = vf_out_folder_spare_image(batch->context, batch->folder.path, paths[i]);
     if (status == VF_OK)
         status = vf_batch_await_device(batch);
     for (size_t i = 0; i < count && status == VF_OK; i++)

@@ -220,6 +220,8 @@ static vf_status run_study(vf_context *context, const vf_rev_options *given, rev
 static vf_status conclude(vf_context *context, vf_status begun, const vf_rev_options *cubes,
                           rev_study *study, vf_batch_result **result)
 {
+    if (begun == VF_OK)
+        begun = vf_out_folder_spare_image(context, study->batch.folder.path, study->image->name);
     const vf_status status = begun == VF_OK ? run_study(context, cubes, study) : begun;
     vf_sample_masks_free(&study->masks);
     return vf_batch_end(&study->batch, status, result);

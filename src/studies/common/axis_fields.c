@@ -48,6 +48,7 @@ vf_status vf_axis_fields_prepare(vf_context *context, const vf_axis_fields *fiel
                        vf_text_bytes((double)vf_memory_available()).text);
     if (!fields->folder)
         return VF_OK;
+    VF_TRY(vf_out_folder_spare_image(context, fields->folder, fields->sample->image->name));
     VF_TRY(vf_out_folder_claim_together(context, fields->folder, folder));
     if (vf_context_rank(context) == 0 && !fields->omits_files)
         VF_TRY(check_disk(context, fields, axes * bytes));

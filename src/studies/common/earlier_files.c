@@ -387,3 +387,16 @@ vf_status vf_out_folder_clear_info(vf_context *context, const vf_out_folder *fol
     remove_info(&s);
     return s.status;
 }
+
+vf_status vf_out_folder_spare_image(vf_context *context, const char *folder, const char *image)
+{
+    static const char fields[] = "@(@(@(flow|conduction)_[xyz]|flow|mean|radius|fluids).vti|"
+                                 "@(@(pressure|potential)_[xyz]|radius|drainage|imbibition).npy)";
+    const vf_path file = vf_path_on_disk(image);
+    const char *name = vf_base_name(file.text);
+    if (!folder || fnmatch(fields, name, FNM_EXTMATCH) != 0 ||
+        !vf_file_is_same(file.text, vf_path_of(folder, "%s", name).text))
+        return VF_OK;
+    return VF_FAIL(context, VF_BAD_INPUT,
+                   "%s is the image, and this run could replace it; give another --out", file.text);
+}

@@ -48,6 +48,9 @@ typedef struct {
  * left. Only the first call does anything, so a study calls it before each write: one that is
  * refused or stopped before it has anything to write then loses nothing. */
 vf_status vf_out_folder_clear(vf_context *context, vf_out_folder *folder, vf_kept_files kept);
+/* Refuses an image that is a field in the folder, which a study would remove or replace. `folder`
+ * may be NULL. */
+vf_status vf_out_folder_spare_image(vf_context *context, const char *folder, const char *image);
 /* Removes the files of one axis of a permeability. */
 vf_status vf_out_folder_clear_axis(vf_context *context, const vf_out_folder *folder, int axis);
 /* Tells whether the folder holds the files of a study that solved something. */

@@ -176,6 +176,7 @@ static vf_status prepare(core_study *study, const vf_core_options *given)
     VF_TRY(vf_drain_options_take(context, &drainage, &study->plan.drainage));
     if (!options.out_folder)
         return VF_FAIL(context, VF_BAD_INPUT, "a core analysis writes a report; give --out DIR");
+    VF_TRY(vf_out_folder_spare_image(context, options.out_folder, study->plan.image->name));
     VF_TRY(vf_out_folder_claim_together(context, options.out_folder, &study->folder));
     VF_TRY(vf_keeper_borrow(context, VF_PRECISION_F32, &device));
     vf_pore_space space = {0};

@@ -68,13 +68,14 @@ static void write_summary(FILE *page, const vf_core_result *result, const vf_she
                      1e3 * vf_sheet_number(drainage, "tension_N_m"),
                      vf_sheet_number(drainage, "angle_degrees"));
     }
-    vf_html_fact(page, "Residual saturations",
-                 "%s wetting after drainage, and %s non-wetting after imbibition (%s)",
-                 vf_text_percent(result->residual_wetting).text,
-                 vf_text_percent(result->residual_non_wetting).text,
-                 strcmp(vf_json_get_text(drainage->result, "trapping"), "on") == 0
-                     ? "upper estimates"
-                     : "with no trapping");
+    if (isfinite(result->residual_wetting))
+        vf_html_fact(page, "Residual saturations",
+                     "%s wetting after drainage, and %s non-wetting after imbibition (%s)",
+                     vf_text_percent(result->residual_wetting).text,
+                     vf_text_percent(result->residual_non_wetting).text,
+                     strcmp(vf_json_get_text(drainage->result, "trapping"), "on") == 0
+                         ? "upper estimates"
+                         : "with no trapping");
     vf_html_fact(page, "Representative side", "%s",
                  isfinite(result->rev_side_m)
                      ? vf_text_quantity(1e3 * result->rev_side_m, 3, "mm").text

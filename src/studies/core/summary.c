@@ -79,6 +79,7 @@ vf_status vf_core_summarise(vf_context *context, const json_t *parts, vf_core_re
         .corey_wetting = exponent_of(drainage, "corey_wetting"),
         .corey_non_wetting = exponent_of(drainage, "corey_non_wetting"),
         .archie = exponent_of(drainage, "archie"),
+        .drainage_axis = vf_json_get_text(drainage, "axis")[0] - 'x',
         .parts_json = text ? vf_arena_text(context, result, text) : NULL};
     free(text);
     if (!result->image || !result->parts_json)

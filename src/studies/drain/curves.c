@@ -107,6 +107,9 @@ static vf_status list_states(vf_drain_study *study, const histograms *h)
         VF_TRY(VF_LIST_ADD(context, result, imbibition, imbibition_count, imbibed));
         result->residual_non_wetting = 1 - imbibed.sw;
     }
+    /* With no way out, nothing is displaced and so nothing is left behind. */
+    if (study->throat2 == 0 && study->options.trapping == VF_TRAPPING_ON)
+        result->residual_wetting = result->residual_non_wetting = NAN;
     const double critical2 = vf_pore_space_voxels2(&study->space, study->throat2);
     result->critical_radius = sqrt(critical2);
     result->breakthrough_pc = study->throat2 ? pressure_at(study, false, critical2) : NAN;

@@ -82,6 +82,7 @@ static vf_status prepare(vf_drain_study *study, vf_image *image, const vf_drain_
     if (options->keep_fields && vf_context_ranks(context) > 1)
         return VF_FAIL(context, VF_BAD_INPUT,
                        "several ranks cannot keep the maps in memory; give a folder for them");
+    VF_TRY(vf_out_folder_spare_image(context, options->out_folder, image->name));
     VF_TRY(vf_out_folder_claim(context, options->out_folder, &study->folder));
     if (options->relperm)
         VF_TRY(vf_keeper_borrow(context, VF_PRECISION_F32, &study->device));

@@ -17,9 +17,10 @@ static void add_point(power_law *law, double base, double value, bool is_doubtfu
     law->exponent.doubtful += is_doubtful;
 }
 
+/* Any law would fit a single point. */
 static vf_exponent exponent_of(power_law law)
 {
-    law.exponent.value = law.exponent.points ? law.products / law.squares : NAN;
+    law.exponent.value = law.exponent.points > 1 ? law.products / law.squares : NAN;
     return law.exponent;
 }
 

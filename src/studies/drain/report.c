@@ -88,10 +88,12 @@ static void write_facts(const vf_sheet *sheet)
     else
         vf_html_fact(page, "Radius at breakthrough", "%s",
                      radius > 0 ? vf_sheet_length(sheet, radius).text : "no path");
-    vf_html_fact(page, "Wetting fluid left by drainage", "<b>%s</b> of the pore volume",
-                 vf_text_percent(vf_sheet_number(sheet, "residual_wetting")).text);
-    vf_html_fact(page, "Non-wetting fluid left by imbibition", "<b>%s</b> of the pore volume",
-                 vf_text_percent(vf_sheet_number(sheet, "residual_non_wetting")).text);
+    if (isfinite(vf_sheet_number(sheet, "residual_wetting"))) {
+        vf_html_fact(page, "Wetting fluid left by drainage", "<b>%s</b> of the pore volume",
+                     vf_text_percent(vf_sheet_number(sheet, "residual_wetting")).text);
+        vf_html_fact(page, "Non-wetting fluid left by imbibition", "<b>%s</b> of the pore volume",
+                     vf_text_percent(vf_sheet_number(sheet, "residual_non_wetting")).text);
+    }
     fprintf(
         page, "</table>\n<p>%s</p>\n",
         traps(sheet)

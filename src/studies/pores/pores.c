@@ -100,6 +100,16 @@ static vf_status list_sizes(vf_pores_study *study, const uint64_t *counts)
     }
     result->median_radius = sqrt(vf_pore_space_voxels2(space, study->median2));
     result->median_radius_m = result->median_radius * result->voxel_size;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t side = space->sample.region.size[axis];
+        if (side > 1 && 4 * result->median_radius > (double)side * space->sample.aspect[axis]) {
+            vf_warnings_add(&space->warnings,
+                            "the median pore is over half as wide as the sample is along %c, so "
+                            "its size depends on walls that lie beyond the image",
+                            'x' + axis);
+            break;
+        }
+    }
     if (unresolved > MOST_UNRESOLVED)
         vf_warnings_add(&space->warnings,
                         "%.0f%% of the pore volume has a radius under two voxels, where sizes, the "
@@ -134,6 +144,7 @@ static vf_status run_study(vf_pores_study *study, vf_image *image, const vf_pore
     vf_pore_space *space = &study->space;
     const double started = vf_seconds();
     VF_TRY(vf_options_copy(context, given, options, sizeof *options));
+    VF_TRY(vf_out_folder_spare_image(context, options->out_folder, image->name));
     VF_TRY(vf_out_folder_claim(context, options->out_folder, &study->folder));
     VF_TRY(vf_pore_space_read(context, image, options->sample, 0, options->keep_fields, space));
     VF_TRY(vf_pore_space_gather(context, space));

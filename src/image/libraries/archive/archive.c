@@ -154,6 +154,11 @@ static vf_status visit_entries(reader *r, vf_member_visitor *visit, void *user)
         struct archive_entry *entry = NULL;
         const char *name = NULL;
         VF_TRY(read_header(r, &entry, &name));
+        /* libarchive takes a tar archive that is cut between two files for a whole one. */
+        if (!entry &&
+            (archive_format(r->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+            archive_filter_bytes(r->archive, 0) == archive_read_header_position(r->archive))
+            return refuse(r, "it lacks the mark that ends a tar archive, so it was cut short");
         if (!entry)
             return VF_OK;
         if (archive_entry_is_encrypted(entry))

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TEXT_BYTES = 32 };
+enum { TEXT_BYTES = 2048 };
 
 /* Truth values are an enumeration or a bit field, and floats of 16 bits are widened. */
 static bool find_type(hid_t stored, vf_voxel_type *type, hid_t *memory_type)
@@ -40,8 +40,10 @@ vf_dataset vf_hdf5_describe(hid_t dataset, const char *name, hid_t *memory_type)
     hid_t native = H5I_INVALID_HID;
     if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0) {
         found.obstacle = "kept in other files, which are not followed";
+        found.standing = VF_POSSIBLE;
     } else if (!find_type(stored, &found.type, &native)) {
         found.obstacle = "not an array of real numbers";
+        found.standing = H5Tget_class(stored) == H5T_REFERENCE ? VF_POSSIBLE : VF_ONLY_BY_NAME;
     } else {
         const hid_t space = H5Dget_space(dataset);
         hsize_t shape[H5S_MAX_RANK];
@@ -102,19 +104,44 @@ static bool read_texts(hid_t object, const char *name, int count, char (*texts)[
 
 static char letter_of(const char *name)
 {
+    static const char *const others[] = {"t", "time", "c", "channel", "channels"};
     const int letter = tolower((unsigned char)name[0]);
+    for (size_t i = 0; i < VF_COUNT(others); i++)
+        if (strcasecmp(name, others[i]) == 0)
+            return 't';
     return letter >= 'x' && letter <= 'z' && !name[1] ? (char)letter : '\0';
 }
 
-/* NetCDF-4 names an axis by the scale that is attached to it, and h5py by a label. */
-static void find_letters(hid_t dataset, vf_dataset_details *details)
+/* h5py labels the axes, NeXus lists them in the dataset's group, and ilastik in a text of JSON. */
+static void read_labels(hid_t file, hid_t dataset, const vf_dataset *about,
+                        char (*labels)[TEXT_BYTES])
+{
+    const int count = about->axes.count;
+    char tags[TEXT_BYTES] = "";
+    if (read_texts(dataset, "DIMENSION_LABELS", count, labels))
+        return;
+    if (read_texts(dataset, "axistags", 1, &tags)) {
+        const char *key = tags;
+        for (int i = 0; i < count && (key = strstr(key, "\"key\"")); i++, key++)
+            sscanf(key, "\"key\" : \"%31[^\"]", labels[i]);
+        return;
+    }
+    const int length = (int)(vf_base_name(about->name) - about->name);
+    const hid_t group =
+        H5Gopen2(file, vf_path_with_suffix("/", "%.*s", length, about->name).text, H5P_DEFAULT);
+    read_texts(group, "axes", count, labels);
+    H5Gclose(group);
+}
+
+/* NetCDF-4 names an axis by the scale that is attached to it. */
+static void find_letters(hid_t file, hid_t dataset, vf_dataset_details *details)
 {
     const int count = details->dataset.axes.count;
     char labels[VF_MAX_AXES][TEXT_BYTES] = {""};
     hvl_t scales[VF_MAX_AXES] = {{0}};
     const hid_t type = H5Tvlen_create(H5T_STD_REF_OBJ);
     const bool has_scales = read_attribute(dataset, "DIMENSION_LIST", count, type, scales);
-    read_texts(dataset, "DIMENSION_LABELS", count, labels);
+    read_labels(file, dataset, &details->dataset, labels);
     for (int i = 0; i < count; i++) {
         char path[256] = "";
         if (has_scales && scales[i].len > 0) {
@@ -132,12 +159,15 @@ static void find_spacing(hid_t file, hid_t dataset, vf_dataset_details *details)
     double *sides = details->spacing, reversed[3];
     if (read_attribute(dataset, "element_size_um", 3, H5T_NATIVE_DOUBLE, reversed)) {
         details->spacing_key = "element_size_um";
+        details->is_stored_order = true;
         strcpy(details->unit, "um");
         for (int axis = 0; axis < 3; axis++)
             sides[axis] = reversed[2 - axis];
     } else if (read_attribute(file, "voxel_size_xyz", 3, H5T_NATIVE_DOUBLE, sides)) {
         details->spacing_key = "voxel_size_xyz";
-        read_texts(file, "voxel_unit", 1, &details->unit);
+        char unit[TEXT_BYTES] = "";
+        read_texts(file, "voxel_unit", 1, &unit);
+        snprintf(details->unit, sizeof details->unit, "%.31s", unit);
     }
 }
 
@@ -178,7 +208,7 @@ void vf_hdf5_find_details(hid_t file, hid_t dataset, vf_dataset_details *details
 {
     double scale = 1, offset = 0;
     find_chunks(dataset, details);
-    find_letters(dataset, details);
+    find_letters(file, dataset, details);
     find_spacing(file, dataset, details);
     read_attribute(dataset, "scale_factor", 1, H5T_NATIVE_DOUBLE, &scale);
     read_attribute(dataset, "add_offset", 1, H5T_NATIVE_DOUBLE, &offset);

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define EXTERNAL "a link to another file, which is not followed; give that file"
+#define UNREADABLE                                                                                 \
+    "damaged, or from a newer libhdf5; if h5py opens it, pass it to voxflow in Python"
 
 typedef struct {
     const char *name;
@@ -97,8 +99,11 @@ static vf_status note_address(walk *w, hid_t object, vf_dataset *dataset)
 static vf_status visit_object(walk *w, const char *name)
 {
     const hid_t object = H5Oopen(w->file->file, name, w->file->access);
-    vf_status status = check(w->context, w->file, object);
-    if (status == VF_OK && H5Iget_type(object) == H5I_DATASET) {
+    vf_status status = VF_OK;
+    if (object < 0) {
+        status =
+            w->visit(w->context, &(vf_dataset){name, UNREADABLE, .standing = VF_LIKELY}, w->user);
+    } else if (H5Iget_type(object) == H5I_DATASET) {
         vf_dataset dataset = vf_hdf5_describe(object, name, NULL);
         status = note_address(w, object, &dataset);
         if (status == VF_OK)
@@ -108,14 +113,14 @@ static vf_status visit_object(walk *w, const char *name)
     return status;
 }
 
-/* MATLAB keeps the insides of cells and objects in groups whose names start with #. */
+/* MATLAB keeps the insides of cells and objects in groups of its own. */
 static herr_t visit_link(hid_t root, const char *name, const H5L_info_t *link, void *user)
 {
     (void)root;
     walk *w = user;
-    const vf_dataset other = {name, link->type == H5L_TYPE_SOFT ? NULL : EXTERNAL,
+    const vf_dataset other = {name, link->type == H5L_TYPE_SOFT ? NULL : EXTERNAL, VF_POSSIBLE,
                               .is_alias = true};
-    if (name[0] != '#')
+    if (strncmp(name, "#refs#", 6) != 0 && strncmp(name, "#subsystem#", 11) != 0)
         w->status = link->type == H5L_TYPE_HARD ? visit_object(w, name)
                                                 : w->visit(w->context, &other, w->user);
     return w->status != VF_OK;
@@ -163,8 +168,10 @@ static vf_status select_dataset(vf_context *context, void *state, const char *na
     details->dataset =
         f->dataset >= 0
             ? vf_hdf5_describe(f->dataset, name, &f->memory_type)
-            : (vf_dataset){name,
-                           .obstacle = f->met_external_link ? EXTERNAL : "a link to no dataset"};
+            : (vf_dataset){name, .obstacle = f->met_external_link ? EXTERNAL
+                                             : H5Oexists_by_name(f->file, name, f->access) > 0
+                                                 ? UNREADABLE
+                                                 : "a link to no dataset"};
     f->rank = details->dataset.axes.count;
     if (!details->dataset.obstacle)
         vf_hdf5_find_details(f->file, f->dataset, details);

@@ -42,6 +42,8 @@ static vf_dataset describe(const matvar_t *variable)
                           .obstacle = variable->class_type == MAT_C_STRUCT
                                           ? "a struct, whose fields are read only with -v7.3"
                                           : "not a full array of real numbers"};
+    if (variable->class_type == MAT_C_STRUCT || variable->class_type == MAT_C_CELL)
+        dataset.standing = VF_POSSIBLE;
     for (size_t i = 0; i < VF_COUNT(types); i++)
         if (types[i].class == variable->class_type && !variable->isComplex &&
             variable->rank <= VF_MAX_AXES && variable->dims) {
