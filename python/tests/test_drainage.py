@@ -1,5 +1,6 @@
 """Drainage, imbibition and relative permeability, against brute force, tubes and references."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -232,5 +233,6 @@ def test_a_blocked_axis_has_no_residual_saturations():
     np.save("a.npy", solid)
     found = Run("drain", "a.npy", "--pore", 0, "--axis", "x", "--json", "--out", "o").json
     assert (found["residual_wetting"], found["residual_non_wetting"]) == (None, None)
+    assert not re.search(r"\bnan\b", Path("o/report.html").read_text())
     assert "nothing drains" in Run("drain", "a.npy", "--pore", 0, "--axis", "x").out
     assert "over half as wide as the sample" in Run("pores", "a.npy", "--pore", 0).err

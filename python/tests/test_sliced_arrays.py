@@ -65,6 +65,7 @@ def test_only_the_crop_is_asked_for():
     assert "the server is gone" in refused(array, crop=[(0, 8), (0, 8), (660, 667)])
 
 
+@pytest.mark.filterwarnings("ignore::voxflow.VoxflowWarning")
 def test_slabs_are_whole_layers_of_chunks():
     array = Watched((150, 500, 500), (50, 64, 64))
     assert voxflow.info(array, pore=1)["size"] == [500, 500, 150]

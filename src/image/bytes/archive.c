@@ -167,7 +167,9 @@ static vf_status hold_series(vf_context *context, const vf_archive *archive, vf_
         }
     VF_TRY(archive->library->extract(context, members, count, all));
     VF_TRY(vf_source_hold(context, all));
-    VF_TRY(VF_ALLOCATE(context, series->held, series->count, "a list of files"));
+    if (!(series->held =
+              vf_allocate(context, series->count, sizeof(vf_source *), "a list of files")))
+        return VF_NO_MEMORY;
     for (size_t i = 0; i < series->count; i++) {
         const vf_member *member = bsearch(find(archive, series->paths[i]), members, count,
                                           sizeof *members, compare_indices);

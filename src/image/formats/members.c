@@ -104,7 +104,7 @@ static vf_status find_folders(vf_context *context, vf_candidates *list, vf_candi
     for (size_t i = 0; i < list->count; i++)
         if (vf_name_is_picture(vf_base_name(list->items[i].name)))
             pictures[count++] = &list->items[i];
-    qsort(pictures, count, sizeof *pictures, compare_folders);
+    qsort(pictures, count, sizeof(vf_candidate *), compare_folders);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && compare_folders(pictures + first, pictures + end) == 0)
             end++;
@@ -117,10 +117,11 @@ static vf_status find_folders(vf_context *context, vf_candidates *list, vf_candi
 
 static vf_status add_folders(vf_context *context, vf_candidates *list)
 {
-    vf_candidate **pictures = NULL;
+    vf_candidate **pictures =
+        vf_allocate(context, list->count, sizeof(vf_candidate *), "a list of files");
     char **names = NULL;
     vf_candidates folders = {0};
-    vf_status status = VF_ALLOCATE(context, pictures, list->count, "a list of files");
+    vf_status status = pictures ? VF_OK : VF_NO_MEMORY;
     if (status == VF_OK)
         status = VF_ALLOCATE(context, names, list->count, "a list of files");
     if (status == VF_OK)

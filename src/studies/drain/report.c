@@ -240,12 +240,12 @@ static void write_exponent(const vf_sheet *sheet, const char *name, const char *
 {
     const json_t *fit = json_object_get(sheet->result, key);
     const double points = vf_json_get_number(fit, "points");
-    if (points > 0)
-        vf_html_fact(sheet->page, name, "<b>%.2f</b> (no unit), from %.0f state%s, %.0f doubtful",
-                     exponent_of(sheet, key), points, points > 1 ? "s" : "",
-                     vf_json_get_number(fit, "doubtful"));
+    if (points > 1)
+        vf_html_fact(sheet->page, name, "<b>%.2f</b> (no unit), from %.0f states, %.0f doubtful",
+                     exponent_of(sheet, key), points, vf_json_get_number(fit, "doubtful"));
     else
-        vf_html_fact(sheet->page, name, "none, since no state between the ends has a path");
+        vf_html_fact(sheet->page, name,
+                     "none, since fewer than two states between the ends have a path");
 }
 
 static vf_status write_sections(const vf_sheet *sheet)

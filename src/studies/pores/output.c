@@ -27,8 +27,10 @@ static vf_status write_pictures(const vf_pores_study *study)
     radius_scale scale = {{VF_RAMP_SPEED, 0, 0, 1, "radius", unit.name},
                           unit.per_voxel / space->sample.options.resample};
     double smaller = 0;
-    for (size_t i = 0; smaller < TOP_QUANTILE; smaller += result->sizes[i++]->share)
+    for (size_t i = 0; i < result->size_count && smaller < TOP_QUANTILE; i++) {
         scale.bar.high = unit.per_voxel * result->sizes[i]->radius;
+        smaller += result->sizes[i]->share;
+    }
     const vf_pore_palette palette = {&study->thickness, colour_of_radius, &scale, &scale.bar};
     for (int number = 0; number < 3; number++) {
         const vf_plane plane = vf_plane_of(space->gathered.whole, number);

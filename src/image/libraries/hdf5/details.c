@@ -109,7 +109,7 @@ static char letter_of(const char *name)
     for (size_t i = 0; i < VF_COUNT(others); i++)
         if (strcasecmp(name, others[i]) == 0)
             return 't';
-    return letter >= 'x' && letter <= 'z' && !name[1] ? (char)letter : '\0';
+    return (char)(letter >= 'x' && letter <= 'z' && !name[1] ? letter : 0);
 }
 
 /* h5py labels the axes, NeXus lists them in the dataset's group, and ilastik in a text of JSON. */
