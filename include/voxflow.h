@@ -20,6 +20,7 @@
 #include "voxflow/core.h"
 #include "voxflow/devices.h"
 #include "voxflow/drain.h"
+#include "voxflow/flood.h"
 #include "voxflow/image.h"
 #include "voxflow/info.h"
 #include "voxflow/options.h"

@@ -59,6 +59,9 @@ add_tests(product voxflow)
 target_link_libraries(test_mesh_info PRIVATE PNG::PNG)
 include(${PROJECT_SOURCE_DIR}/cmake/released_caller.cmake)
 add_tests(validation voxflow) # scripts/test runs these only with --validation.
+add_tests(models test_internals) # These validate too, and look for the GPU modules beside themselves.
+set_tests_properties(test_two_fluids PROPERTIES LABELS validation)
+set_target_properties(test_two_fluids PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_tests_properties(test_flow_cases test_backends test_vulkan test_real_samples test_honest_stop
                      PROPERTIES COST 10) # The longest tests start first.
 

@@ -31,6 +31,9 @@ typedef struct {
      * may leave anything in it. This makes later fields start beyond it. */
     size_t : 0;
     const vf_sample_options *sample; /* It may be NULL, and may hold the pore values. */
+    /* This times the step of vf_flood(). Its entries have no operation counts and no even step. */
+    bool two_fluids;
+    size_t : 0;
 } vf_bench_options;
 #define VF_BENCH_OPTIONS ((vf_bench_options){.struct_size = sizeof(vf_bench_options)})
 
@@ -76,6 +79,7 @@ typedef struct {
     int ranks;
     int ranks_per_gpu;         /* It is more than 1 if some ranks are known to share a GPU. */
     const vf_bench_halo *halo; /* It is NULL without a halo. */
+    bool two_fluids;
 } vf_bench_entry;
 
 /* An entry of the launch sweep is the speed with one launch setting. */

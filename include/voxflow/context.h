@@ -72,7 +72,7 @@ VF_API const char *vf_precision_name(vf_precision precision);
 
 /* Joins the other processes that mpirun or srun started; without a launcher it does nothing. It
  * fails if there are several and MPI is not usable. Afterwards every rank must make the same calls
- * of vf_perm(), its kin, vf_drain(), vf_core(), vf_run(), vf_tunnel(), vf_bench() and
+ * of vf_perm(), its kin, vf_drain(), vf_flood(), vf_core(), vf_run(), vf_tunnel(), vf_bench() and
  * vf_context_agree(), which share the work and give every rank the same status and results, and
  * must free the context. Other calls stay a rank's own. Unless the program started MPI itself,
  * freeing the context ends MPI for the process. */

@@ -35,8 +35,11 @@ typedef enum {
     VF_OPTION_VOXEL_SIDES,         /* double[3], in m */
     VF_OPTION_CYLINDER,            /* vf_cylinder */
     VF_OPTION_STRUCT,              /* a pointer to the struct that `value_name` names */
-    VF_OPTION_PHASE_LIST, /* const char *const *, each "VALUES=COEFFICIENT", with a count */
-    VF_OPTION_TENSION     /* double, in N/m */
+    VF_OPTION_PHASE_LIST,    /* const char *const *, each "VALUES=COEFFICIENT", with a count */
+    VF_OPTION_TENSION,       /* double, in N/m */
+    VF_OPTION_NUMBER_LIST,   /* const double *, with a count */
+    VF_OPTION_PRESSURE_LIST, /* likewise, in Pa */
+    VF_OPTION_VISCOSITY_LIST /* likewise, in Pa·s */
 } vf_option_kind;
 
 enum {

@@ -21,6 +21,9 @@ VF_API vf_status vf_gradient_parse(vf_context *context, const char *text,
 /* Reads an interfacial tension with its unit, such as "30mN/m" or "30 dyn/cm". */
 VF_API vf_status vf_tension_parse(vf_context *context, const char *text, double *newtons_per_metre);
 
+/* Reads a pressure with its unit, such as "2.5kPa". It may be 0 or negative. */
+VF_API vf_status vf_pressure_parse(vf_context *context, const char *text, double *pascals);
+
 /* Reads a speed with its unit, such as "30km/h". */
 VF_API vf_status vf_speed_parse(vf_context *context, const char *text, double *metres_per_second);
 

@@ -11,34 +11,10 @@ import pandas as pd
 import pytest
 import voxflow
 from conftest import Run, data_path, needs_data, needs_mpi, reference_rows
-from opm.io.ecl_state import EclipseState
-from opm.io.parser import Parser
+from decks import swof_tables
 
 pytestmark = pytest.mark.filterwarnings("ignore::voxflow.VoxflowWarning")
 CPU = {"backend": "cpu", "threads": 2, "tune": False}
-DECK = """RUNSPEC
-DIMENS
-1 1 1 /
-OIL
-WATER
-METRIC
-TABDIMS
-/
-GRID
-DX
-1 /
-DY
-1 /
-DZ
-1 /
-TOPS
-1000 /
-PORO
-0.2 /
-PROPS
-INCLUDE
-'o/swof.inc' /
-"""
 
 
 def solved(states):
@@ -140,8 +116,7 @@ def test_resampling_keeps_the_voxels_as_the_unit():
 def test_opm_accepts_the_swof_table(trapping):
     image = media.mask((36, 30, 30), wavelength=18)
     found = voxflow.drain(image, 0, "5um", relperm=True, trapping=trapping, out="o", **CPU)
-    Path("CASE.DATA").write_text(DECK)
-    tables = EclipseState(Parser().parse("CASE.DATA")).tables()
+    tables = swof_tables("o/swof.inc")
     for state in solved(found.drainage):
         read = [tables.evaluate("SWOF", 0, key, state["sw"]) for key in ("KRW", "KROW", "PCOW")]
         assert read == pytest.approx([state[key] for key in ("krw", "krn", "pc_Pa")], 1e-4, 1e-6)

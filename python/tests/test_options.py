@@ -24,6 +24,7 @@ FUNCTIONS = {
     "pores": voxflow.pores,
     "drain": voxflow.drain,
     "core": voxflow.core,
+    "flood": voxflow.flood,
     "info": voxflow.info,
     "run": voxflow.run,
     "tunnel": voxflow.tunnel,

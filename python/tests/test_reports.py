@@ -162,6 +162,24 @@ def test_a_core_analysis_reads_without_the_program(browser, size):
     assert page.locator("svg").count() == 8
 
 
+@pytest.mark.parametrize(
+    ("words", "plots"),
+    [
+        ("--pressures 2kPa,9kPa --max-steps 200", 1),
+        ("--protocol steady --ca 0.01 --saturations 0.4,0.6 --max-steps 200", 1),
+        ("--protocol displace --ca 0.05 --pore-volumes 0.2", 2),
+    ],
+)
+def test_a_floods_report_shows_one_frame_at_a_time(browser, words, plots):
+    np.save(NAME, np.pad(np.zeros((10, 20), np.uint8), ((1, 1), (0, 0)), constant_values=1))
+    Run("flood", NAME, *f"--pore 0 --voxel 2um --backend cpu --out o {words}".split())
+    page = opened(browser, "o/report.html")
+    assert not re.search(r"\bnan\b", page.inner_text("body"))
+    assert page.locator("svg").count() == plots
+    assert page.locator("figure img").count() in (2, 50)
+    assert page.locator("figure img:visible").count() == 1
+
+
 def test_pores_and_drainage_have_reports_without_a_voxel_size(browser):
     np.save(NAME, media.mask((30, 26, 24)))
     for words in (["pores"], ["drain", "--relperm", "--backend", "cpu"]):

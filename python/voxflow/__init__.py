@@ -23,6 +23,7 @@ from voxflow._errors import (
     VoxflowError,
     VoxflowWarning,
 )
+from voxflow._flood import Flood, flood
 from voxflow._flows import run, tunnel
 from voxflow._results import Axis, Batch, Conduction, ConductionAxis, Flow, Permeability, Sample
 from voxflow._studies import batch, info, permeability, rev
@@ -39,6 +40,7 @@ __all__ = [
     "DiskError",
     "DivergedError",
     "Drainage",
+    "Flood",
     "Flow",
     "InputError",
     "NotConvergedError",
@@ -54,6 +56,7 @@ __all__ = [
     "conduct_rev",
     "core",
     "drain",
+    "flood",
     "info",
     "permeability",
     "pores",

@@ -135,6 +135,27 @@ def quantity(context: Context, name: str, kind: Kind, value: float | str | None)
     return in_si.value
 
 
+def _list_item(context: Context, name: str, kind: Kind, item: Any) -> float:
+    if kind == Kind.VISCOSITY_LIST and item is not None:
+        return quantity(context, name, Kind.VISCOSITY, item)
+    if kind != Kind.PRESSURE_LIST or not isinstance(item, str):
+        return number(name, item)
+    pascals = c.c_double()
+    if library.vf_pressure_parse(context.handle, item.encode(), c.byref(pascals)):
+        raise InputError(f"{name}: {context.message()}")
+    return pascals.value
+
+
+def numbers_of(context: Context, name: str, kind: Kind, values: Any) -> c.Array[c.c_double]:
+    if values is None:
+        return (c.c_double * 0)()
+    if not isinstance(values, list | tuple | range | np.ndarray) or not operator.length_hint(
+        values
+    ):
+        raise _refusal(name, values, "give a list of one item or more")
+    return (c.c_double * len(values))(*(_list_item(context, name, kind, item) for item in values))
+
+
 def voxel_sides(context: Context, name: str, value: Any) -> c.Array[c.c_double]:
     """Three sides are in the order x, y, z, which is the reverse of an array's axes."""
     sides = value.split(",") if isinstance(value, str) and value.count(",") == 2 else value

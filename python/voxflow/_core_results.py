@@ -133,7 +133,7 @@ class CoreAnalysis(JsonAttributes):
         return _tables.html_of_rows(self.table()) + _tables.html_of_warnings(self.warnings)
 
 
-def _members(kind: Any, document: dict[str, Any], spell: Spell) -> dict[str, Any]:
+def members_of(kind: Any, document: dict[str, Any], spell: Spell) -> dict[str, Any]:
     names = (member.name for member in dataclasses.fields(kind))
     found = {name: document[name] for name in names if name in document}
     return found | {"warnings": tuple(map(spell, document["warnings"])), "json": document}
@@ -144,7 +144,7 @@ def take_pores(handle: Handle, spell: Spell) -> Pores:
     document = read_json(library.vf_pores_result_json, handle)
     shape = tuple(reversed(document["sample"]["grid"]))
     radius = owner.view(library.vf_pores_result_field(handle), shape)
-    return Pores(radius=radius, **_members(Pores, document, spell))
+    return Pores(radius=radius, **members_of(Pores, document, spell))
 
 
 def take_drainage(handle: Handle, spell: Spell) -> Drainage:
@@ -156,7 +156,7 @@ def take_drainage(handle: Handle, spell: Spell) -> Drainage:
         for process in ("drainage", "imbibition")
         if (address := library.vf_drain_result_field(handle, process == "imbibition"))
     }
-    return Drainage(maps=maps, **_members(Drainage, document, spell))
+    return Drainage(maps=maps, **members_of(Drainage, document, spell))
 
 
 def take_core(handle: Handle, spell: Spell) -> CoreAnalysis:
@@ -164,4 +164,4 @@ def take_core(handle: Handle, spell: Spell) -> CoreAnalysis:
         document = read_json(library.vf_core_result_json, handle)
     finally:
         library.vf_core_result_free(handle)
-    return CoreAnalysis(**_members(CoreAnalysis, document, spell))
+    return CoreAnalysis(**members_of(CoreAnalysis, document, spell))

@@ -48,6 +48,9 @@ class Kind(enum.IntEnum):
     STRUCT = 23
     PHASE_LIST = 24
     TENSION = 25
+    NUMBER_LIST = 26
+    PRESSURE_LIST = 27
+    VISCOSITY_LIST = 28
 
 
 class Event(c.Structure):
@@ -154,6 +157,7 @@ def _load() -> c.CDLL:
         "vf_viscosity_parse": (status, pointer, text, pointer),
         "vf_gradient_parse": (status, pointer, text, pointer),
         "vf_tension_parse": (status, pointer, text, pointer),
+        "vf_pressure_parse": (status, pointer, text, pointer),
         "vf_image_open": (status, pointer, text, pointer, pointer),
         "vf_image_wrap": (status, pointer, pointer, c.c_int, pointer, pointer),
         "vf_image_from_reader": (status, pointer, pointer, pointer),
@@ -169,6 +173,7 @@ def _load() -> c.CDLL:
         "vf_batch_result_free": (None, pointer),
         "vf_pores_result_field": (pointer, pointer),
         "vf_drain_result_field": (pointer, pointer, c.c_bool),
+        "vf_flood_result_field": (pointer, pointer),
         "vf_path_is_mesh": (c.c_bool, text),
         "vf_mesh_info": (status, pointer, text, text, pointer),
         "vf_mesh_info_result_json": (pointer, pointer),
@@ -181,7 +186,7 @@ def _load() -> c.CDLL:
         "vf_run_result_free": (None, pointer),
         "vf_json_free": (None, pointer),
     }
-    for study in ("perm", "conduct", "pores", "drain", "core", "info"):
+    for study in ("perm", "conduct", "pores", "drain", "flood", "core", "info"):
         signatures[f"vf_{study}"] = (status, pointer, pointer, pointer, pointer)
         signatures[f"vf_{study}_result_json"] = (pointer, pointer)
         signatures[f"vf_{study}_result_free"] = (None, pointer)

@@ -50,6 +50,10 @@ def table(study: str) -> tuple[Option, ...]:
     )
 
 
+def _numbers(context: Context, row: Option, value: Any) -> c.Array[c.c_double]:
+    return given.numbers_of(context, row.keyword, row.kind, value)
+
+
 def _quantity(context: Context, row: Option, value: Any) -> c.c_double:
     return c.c_double(given.quantity(context, row.keyword, row.kind, value))
 
@@ -81,6 +85,9 @@ _CONVERTERS: dict[Kind, Callable[[Context, Option, Any], Any]] = {
     Kind.CROP: lambda _, row, value: given.crop_of(value),
     Kind.VALUE_LIST: lambda _, row, value: given.value_ranges(row.keyword, value),
     Kind.COUNT_LIST: lambda _, row, value: given.counts(row.keyword, value),
+    Kind.NUMBER_LIST: _numbers,
+    Kind.PRESSURE_LIST: _numbers,
+    Kind.VISCOSITY_LIST: _numbers,
     Kind.SETTING_LIST: lambda _, row, value: given.settings_of(value),
     Kind.PHASE_LIST: lambda _, row, value: given.phases_of(row.keyword, value),
     Kind.VOXEL_SIDES: lambda context, row, value: given.voxel_sides(context, row.keyword, value),

@@ -191,6 +191,7 @@ typedef struct {
     const char *name, *example, *usual_units;
     const unit *units; /* If this is NULL, the units are all those of `wider`. */
     vf_quantity wider;
+    bool is_signed;
 } quantity;
 
 static vf_status parse(vf_context *context, const quantity *kind, const char *text, double *value)
@@ -205,9 +206,9 @@ static vf_status parse(vf_context *context, const quantity *kind, const char *te
     size_t length = strlen(name);
     while (length > 0 && name[length - 1] == ' ')
         length--;
-    if (end == text || !isnormal(number) || number < 1e-50 || number > 1e50)
-        return VF_FAIL(context, VF_BAD_INPUT, "'%s' is not a positive %s such as %s", text,
-                       kind->name, kind->example);
+    if (end == text || !(fabs(number) <= 1e50) || (!kind->is_signed && number < 1e-50))
+        return VF_FAIL(context, VF_BAD_INPUT, "'%s' is not a %s%s such as %s", text,
+                       kind->is_signed ? "" : "positive ", kind->name, kind->example);
     if (length == 0)
         return VF_FAIL(context, VF_BAD_INPUT, "'%s' has no unit; add %s", text, kind->usual_units);
     const double per_si_unit =
@@ -252,6 +253,13 @@ vf_status vf_tension_parse(vf_context *context, const char *text, double *newton
     return parse(context,
                  &(quantity){"tension", "30mN/m", "mN/m, N/m or dyn/cm", .units = tensions}, text,
                  newtons_per_metre);
+}
+
+vf_status vf_pressure_parse(vf_context *context, const char *text, double *pascals)
+{
+    const quantity pressure = {"pressure", "2.5kPa", vf_quantity_units(VF_PRESSURE),
+                               .wider = VF_PRESSURE, .is_signed = true};
+    return parse(context, &pressure, text, pascals);
 }
 
 vf_status vf_speed_parse(vf_context *context, const char *text, double *metres_per_second)

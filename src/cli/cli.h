@@ -89,26 +89,32 @@ typedef struct {
 } cli_counts;
 
 typedef struct {
+    double values[CLI_MAX_RANGES];
+    size_t count;
+} cli_numbers;
+
+typedef struct {
     const char *texts[CLI_MAX_RANGES];
     size_t count;
 } cli_texts;
 
 typedef bool cli_parser(vf_context *context, const cli_flag *flag, const char *value);
-cli_parser cli_switch;      /* bool */
-cli_parser cli_text;        /* const char * */
-cli_parser cli_choice;      /* int or an enum: the word's place in value_name, from 0 */
-cli_parser cli_positive;    /* double */
-cli_parser cli_number;      /* double, of either sign */
-cli_parser cli_speed;       /* double, in m/s */
-cli_parser cli_kinematic;   /* double, in m²/s */
-cli_parser cli_text_list;   /* cli_texts: the flag may be repeated */
-cli_parser cli_count;       /* int64_t, from 1 */
-cli_parser cli_count_list;  /* cli_counts */
-cli_parser cli_whole;       /* int64_t or uint64_t, from 0 */
-cli_parser cli_length;      /* double, in metres */
-cli_parser cli_viscosity;   /* double, in Pa·s */
-cli_parser cli_gradient;    /* double, in Pa/m */
-cli_parser cli_tension;     /* double, in N/m */
+cli_parser cli_switch;     /* bool */
+cli_parser cli_text;       /* const char * */
+cli_parser cli_choice;     /* int or an enum: the word's place in value_name, from 0 */
+cli_parser cli_positive;   /* double */
+cli_parser cli_number;     /* double, of either sign */
+cli_parser cli_speed;      /* double, in m/s */
+cli_parser cli_kinematic;  /* double, in m²/s */
+cli_parser cli_text_list;  /* cli_texts: the flag may be repeated */
+cli_parser cli_count;      /* int64_t, from 1 */
+cli_parser cli_count_list; /* cli_counts */
+cli_parser cli_number_list, cli_pressure_list, cli_viscosity_list; /* cli_numbers, in SI units */
+cli_parser cli_whole;                                              /* int64_t or uint64_t, from 0 */
+cli_parser cli_length;                                             /* double, in metres */
+cli_parser cli_viscosity;                                          /* double, in Pa·s */
+cli_parser cli_gradient;                                           /* double, in Pa/m */
+cli_parser cli_tension;                                            /* double, in N/m */
 cli_parser cli_size;        /* int64_t[3], from N, NXxNY or NXxNYxNZ */
 cli_parser cli_crop;        /* vf_crop */
 cli_parser cli_values;      /* cli_ranges */
@@ -204,6 +210,7 @@ int cli_perm(cli_call *call);
 int cli_conduct(cli_call *call);
 int cli_pores(cli_call *call);
 int cli_drain(cli_call *call);
+int cli_flood(cli_call *call);
 int cli_core(cli_call *call);
 int cli_run(cli_call *call);
 int cli_tunnel(cli_call *call);

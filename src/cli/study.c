@@ -11,6 +11,7 @@ struct cli_study_flag {
     union {
         cli_ranges ranges;
         cli_counts counts;
+        cli_numbers numbers;
         cli_texts texts;
     } list;
 };
@@ -59,6 +60,12 @@ static cli_parser *parser_of(vf_option_kind kind)
         return cli_values;
     case VF_OPTION_COUNT_LIST:
         return cli_count_list;
+    case VF_OPTION_NUMBER_LIST:
+        return cli_number_list;
+    case VF_OPTION_PRESSURE_LIST:
+        return cli_pressure_list;
+    case VF_OPTION_VISCOSITY_LIST:
+        return cli_viscosity_list;
     case VF_OPTION_SETTING_LIST:
     case VF_OPTION_PHASE_LIST:
         return cli_text_list;
@@ -139,6 +146,8 @@ void cli_study_store_lists(const cli_call *call)
             store_list(bound, bound->list.ranges.ranges, bound->list.ranges.count);
         else if (bound->row->kind == VF_OPTION_COUNT_LIST)
             store_list(bound, bound->list.counts.values, bound->list.counts.count);
+        else if (bound->row->kind >= VF_OPTION_NUMBER_LIST)
+            store_list(bound, bound->list.numbers.values, bound->list.numbers.count);
         else if (bound->row->count_offset)
             store_list(bound, (const void *)bound->list.texts.texts, bound->list.texts.count);
 }

@@ -239,6 +239,45 @@ bool cli_tension(vf_context *context, const cli_flag *flag, const char *value)
            cli_complain("%s %s", flag->name, vf_context_message(context));
 }
 
+static bool cli_pressure(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return vf_pressure_parse(context, value, flag->target) == VF_OK ||
+           cli_complain("%s %s", flag->name, vf_context_message(context));
+}
+
+/* Reads items with commas between, each with its own unit. */
+static bool take_list(vf_context *context, const cli_flag *flag, const char *value,
+                      cli_parser *parse)
+{
+    cli_numbers *list = flag->target;
+    for (const char *rest = value;; rest++) {
+        char item[100];
+        const size_t length = strcspn(rest, ",");
+        if (list->count == CLI_MAX_RANGES || length >= sizeof item)
+            return refuse(flag, value, "up to 256 items with commas between");
+        snprintf(item, sizeof item, "%.*s", (int)length, rest);
+        if (!parse(context, &(cli_flag){flag->name, .target = &list->values[list->count++]}, item))
+            return false;
+        if (!*(rest += length))
+            return true;
+    }
+}
+
+bool cli_number_list(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return take_list(context, flag, value, cli_number);
+}
+
+bool cli_pressure_list(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return take_list(context, flag, value, cli_pressure);
+}
+
+bool cli_viscosity_list(vf_context *context, const cli_flag *flag, const char *value)
+{
+    return take_list(context, flag, value, cli_viscosity);
+}
+
 bool cli_size(vf_context *context, const cli_flag *flag, const char *value)
 {
     (void)context;

@@ -47,6 +47,10 @@ static vf_status check_options(benchmark *bench)
     if (options->image && options->sweep_size)
         return VF_FAIL(bench->context, VF_BAD_INPUT,
                        "an image has one size; sweep sizes with --case pack or open");
+    if (options->two_fluids &&
+        (options->halo || options->sweep_launch || options->precision == VF_PRECISION_F16))
+        return VF_FAIL(bench->context, VF_BAD_INPUT,
+                       "--two-fluids goes with none of --halo, a sweep of launch settings and f16");
     if (options->seconds == 0)
         options->seconds = 1;
     if (options->precision == VF_PRECISION_DEFAULT || options->both_precisions)
@@ -60,6 +64,12 @@ static vf_job largest_job(const vf_bench_options *options)
 {
     return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision,
                     .is_open = options->geometry == VF_BENCH_OPEN};
+}
+
+/* Two fluids take the ranks' slabs, and share the work out themselves. */
+static vf_status balance(const benchmark *bench, vf_part *pores)
+{
+    return bench->options.two_fluids ? VF_OK : vf_partition_balance(bench->context, pores);
 }
 
 static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_part *pores)
@@ -79,7 +89,7 @@ static vf_status generate_pores(benchmark *bench, const int64_t size[3], vf_part
                 : vf_part_create(bench->context, size, NULL, pores));
     if (!pack)
         vf_mask_open(&pores->mask);
-    return vf_partition_balance(bench->context, pores);
+    return balance(bench, pores);
 }
 
 static vf_status read_pores(benchmark *bench, vf_device *device)
@@ -108,12 +118,17 @@ static vf_status make_pores(benchmark *bench)
         return generate_pores(bench, options->size[0] ? options->size : usual, &bench->pores);
     }
     VF_TRY(read_pores(bench, first));
-    return vf_partition_balance(bench->context, &bench->pores);
+    return balance(bench, &bench->pores);
 }
 
 static double population_bytes(const vf_solver *solver)
 {
     return 2.0 * VF_Q * (double)vf_precision_bytes(solver->precision);
+}
+
+static double even_step_of(const vf_racer *racer)
+{
+    return racer->even_step.samples ? vf_timing_median(&racer->even_step) : NAN;
 }
 
 /* A ceiling is the best that any back end drew from this hardware, in a test of its own or in an
@@ -122,11 +137,11 @@ static void set_ceilings(const benchmark *bench, const vf_device *device, vf_ben
 {
     for (int i = 0; i < bench->race.count; i++) {
         const vf_racer *other = &bench->race.racers[i];
-        const ptrdiff_t place = other->solver.device - bench->device_list.devices;
-        if (!vf_device_is_same_hardware(other->solver.device, device))
+        const ptrdiff_t place = other->solver->device - bench->device_list.devices;
+        if (!vf_device_is_same_hardware(other->solver->device, device))
             continue;
-        const double even_step = 1e-9 * population_bytes(&other->solver) *
-                                 bench->race.domain.all_cells / vf_timing_median(&other->even_step);
+        const double even_step = 1e-9 * population_bytes(other->solver) *
+                                 other->solver->domain->all_cells / even_step_of(other);
         entry->ceiling_gbs = fmax(entry->ceiling_gbs, fmax(bench->gigabytes[place], even_step));
         entry->ceiling_gflops = fmax(entry->ceiling_gflops, bench->gigaflops[place]);
     }
@@ -134,7 +149,7 @@ static void set_ceilings(const benchmark *bench, const vf_device *device, vf_ben
 
 static double mflups_of(const vf_racer *racer)
 {
-    return 2e-6 * racer->solver.domain->all_cells / vf_timing_median(&racer->two_steps);
+    return 2e-6 * racer->solver->domain->all_cells / vf_timing_median(&racer->two_steps);
 }
 
 static vf_bench_launch public_launch(vf_launch_setting setting)
@@ -145,10 +160,11 @@ static vf_bench_launch public_launch(vf_launch_setting setting)
 static vf_status make_entry(const benchmark *bench, const vf_racer *racer, const int64_t size[3],
                             vf_bench_entry *entry)
 {
-    const vf_solver *solver = &racer->solver;
+    const vf_solver *solver = racer->solver;
     const char *generated = bench->options.geometry == VF_BENCH_PACK ? "pack" : "open";
     const char *name = bench->options.image ? bench->options.image->name : generated;
     const double cells = solver->domain->all_cells, millions = 1e-6 * cells;
+    const double flops = bench->options.two_fluids ? NAN : FLOPS_PER_CELL;
     double bytes = (double)solver->device_bytes, sharers = solver->device->sharers;
     VF_TRY(vf_comm_sum(bench->context, &bytes, 1));
     VF_TRY(vf_comm_max(bench->context, &sharers, 1));
@@ -165,17 +181,18 @@ static vf_status make_entry(const benchmark *bench, const vf_racer *racer, const
         .mflups = mflups_of(racer),
         .mflups_low = 2 * millions / racer->two_steps.seconds[racer->two_steps.samples - 1],
         .mflups_high = 2 * millions / racer->two_steps.seconds[0],
-        .even_mflups = millions / vf_timing_median(&racer->even_step),
+        .even_mflups = millions / even_step_of(racer),
         .ratio_to_cuda = NAN,
         .even_launch = public_launch(solver->settings[0]),
         .odd_launch = public_launch(solver->settings[1]),
         .share_of_best_launch = NAN,
-        .flops_per_byte = FLOPS_PER_CELL / population_bytes(solver)};
+        .flops_per_byte = flops / population_bytes(solver),
+        .two_fluids = bench->options.two_fluids};
     set_ceilings(bench, solver->device, entry);
     entry->share_of_limit = 1e-3 * entry->mflups * population_bytes(solver) / entry->ceiling_gbs;
-    entry->gflops = 1e-3 * entry->mflups * FLOPS_PER_CELL;
+    entry->gflops = 1e-3 * entry->mflups * flops;
     const vf_racer *first = &bench->race.racers[0];
-    if (strcmp(first->solver.device->backend_name, "cuda") == 0)
+    if (strcmp(first->solver->device->backend_name, "cuda") == 0)
         entry->ratio_to_cuda =
             vf_timing_median(&first->two_steps) / vf_timing_median(&racer->two_steps);
     return entry->device && entry->case_name ? VF_OK : VF_NO_MEMORY;
@@ -201,7 +218,7 @@ static vf_status break_down(benchmark *bench, int place, double seconds, vf_benc
 {
     vf_racer *racer = &bench->race.racers[place];
     vf_bench_halo parts;
-    VF_TRY(vf_breakdown_measure(&racer->solver, vf_timing_median(&racer->two_steps) / 2, seconds,
+    VF_TRY(vf_breakdown_measure(racer->solver, vf_timing_median(&racer->two_steps) / 2, seconds,
                                 &parts));
     if (entry->ranks == 1)
         parts.plain_mflups = bench->plain_mflups[place];
@@ -215,6 +232,8 @@ static vf_status race(benchmark *bench, const vf_part *pores, vf_precision preci
 {
     vf_box box = VF_BOX_PERIODIC;
     vf_race_free(&bench->race);
+    if (bench->options.two_fluids)
+        return vf_race_run_two_fluids(&bench->device_list, pores, precision, seconds, &bench->race);
     if (bench->options.halo && vf_context_ranks(bench->context) == 1) {
         VF_TRY(vf_race_run(&bench->device_list, pores, &box, precision, seconds, &bench->race));
         for (int i = 0; i < bench->race.count; i++)
@@ -236,7 +255,7 @@ static vf_status race_and_record(benchmark *bench, const vf_part *pores, vf_prec
         VF_TRY(make_entry(bench, &bench->race.racers[i], pores->whole, &entry));
         if (is_main && options->sweep_launch)
             VF_TRY(sweep_launch(bench, &bench->race.racers[i], &entry));
-        if (options->halo || entry.ranks > 1)
+        if (options->halo || (entry.ranks > 1 && !options->two_fluids))
             VF_TRY(break_down(bench, i, seconds, &entry));
         if (is_main)
             VF_TRY(VF_RESULT_ADD(bench->context, bench->result, entry));

@@ -161,13 +161,15 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     vf_html_text(page, first->case_name);
     fprintf(
         page,
-        "</b>, %s voxels, %s fluid cells. Every back end runs the same D3Q19 Navier-Stokes "
+        "</b>, %s voxels, %s fluid cells. Every back end runs the same D3Q19 %s "
         "kernels on the same cells, and their results were checked against each other. The "
         "limit is the rate at which the hardware could read and write the populations alone.</p>\n",
-        vf_text_size(first->size).text, vf_text_count((uint64_t)first->cells).text);
+        vf_text_size(first->size).text, vf_text_count((uint64_t)first->cells).text,
+        first->two_fluids ? "two-fluid" : "Navier-Stokes");
     write_table(page, result);
     write_section(page, result, &speed);
-    write_section(page, result, &roofline);
+    if (!first->two_fluids)
+        write_section(page, result, &roofline);
     if (result->launch_sweep_count)
         write_section(page, result, &launches);
     if (result->size_sweep_count)

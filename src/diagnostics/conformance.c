@@ -6,6 +6,7 @@
 #include "diagnostics/conduction_check.h"
 #include "diagnostics/linear_check.h"
 #include "diagnostics/stencil_check.h"
+#include "diagnostics/two_fluids_check.h"
 #include "kernels/probe/sizes.h"
 #include "models/flow/solver.h"
 
@@ -195,6 +196,8 @@ const vf_conformance_check vf_conformance_checks[] = {
     {"boundaries against the reference", vf_compare_boundaries, 1e-5, 1e-13, 5e-3},
     /* A GPU adds an aggregate's cells in another order, and a gain is a difference of two sums. */
     {"coarse correction against the reference", vf_compare_aggregates, 3e-5, 1e-13, NAN},
+    /* The colours are compared as floats. */
+    {"two fluids against the reference", vf_check_two_fluids, 2e-5, 2e-7, NAN},
     {"analytic slit", check_slit, 2e-5, 1e-10, NAN},
     {"analytic duct", check_duct, 2.5e-3, 2.5e-3, NAN},
     {0},

@@ -4,8 +4,9 @@
 #include "studies/common/capacity.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { CHECK_STEPS = 4 };
+enum { CHECK_STEPS = 4, SLAB = 12 };
 
 /* The flow has noise, because hardware can be faster on uniform data. Its force is weak, so an open
  * box stays slow. */
@@ -29,7 +30,8 @@ static vf_status start_racers(vf_device_list *device_list, const vf_part *pores,
         VF_TRY(vf_capacity_check(device, pores->whole, cells, job));
         if (race->count == 0)
             VF_TRY(vf_domain_build(context, pores, box, domain));
-        vf_solver *solver = &race->racers[race->count++].solver;
+        vf_racer *racer = &race->racers[race->count++];
+        vf_solver *solver = racer->solver = &racer->single;
         VF_TRY(vf_solver_create(device, domain, precision, solver));
         if (i + 1 == device_list->count)
             vf_domain_free_tables(domain);
@@ -43,19 +45,24 @@ static vf_status check_agreement(vf_race *race)
 {
     double first = 0;
     for (int i = 0; i < race->count; i++) {
-        vf_solver *solver = &race->racers[i].solver;
+        vf_racer *racer = &race->racers[i];
+        vf_solver *solver = racer->solver;
         vf_tally tally;
-        VF_TRY(vf_solver_advance(solver, CHECK_STEPS));
+        VF_TRY(race->rig.labels ? vf_fluids_advance(&racer->fluids, CHECK_STEPS)
+                                : vf_solver_advance(solver, CHECK_STEPS));
         VF_TRY(vf_solver_tally(solver, &tally));
         const double energy = tally.sum;
         if (i == 0)
             first = energy;
-        const double limit = solver->precision == VF_PRECISION_F64 ? 1e-11 : 1e-4;
+        /* The direction of a gradient near zero is sensitive to rounding. */
+        const double limit = solver->precision != VF_PRECISION_F64 ? 1e-4
+                             : race->rig.labels                    ? 1e-7
+                                                                   : 1e-11;
         if (!(fabs(energy - first) < limit * first))
             return VF_FAIL(solver->device->context, VF_DEVICE_FAILURE,
                            "%s gives an energy of %.12g and %s gives %.12g; run `voxflow selftest`",
                            solver->device->backend_name, energy,
-                           race->racers[0].solver.device->backend_name, first);
+                           race->racers[0].solver->device->backend_name, first);
     }
     return VF_OK;
 }
@@ -78,7 +85,7 @@ static vf_status time_racers(vf_race *race, double seconds)
     vf_launch even[VF_MAX_LISTED_DEVICES];
     vf_timing two_steps[VF_MAX_LISTED_DEVICES], even_steps[VF_MAX_LISTED_DEVICES];
     for (int i = 0; i < race->count; i++) {
-        vf_solver *solver = &race->racers[i].solver;
+        vf_solver *solver = race->racers[i].solver;
         two_steps[i] = (vf_timing){solver->device, queue_two_steps, .what = solver};
         even[i] = step_of_every_cell(solver, false);
         even_steps[i] = vf_timing_of_launch(solver->device, &even[i]);
@@ -101,17 +108,71 @@ vf_status vf_race_run(vf_device_list *device_list, const vf_part *pores, const v
     return time_racers(race, seconds);
 }
 
+/* The fluids lie in slabs, so that there are interfaces throughout. */
+static vf_status start_two_fluids(vf_device_list *device_list, const vf_part *pores,
+                                  vf_precision precision, vf_race *race)
+{
+    vf_context *context = device_list->devices[0].context;
+    const int64_t *size = pores->whole;
+    vf_rig *rig = &race->rig;
+    *rig = (vf_rig){
+        {size[0], size[1], size[2]}, .cosines[VF_RIG_SOLID] = 0.5, .has_periodic_sides = true};
+    VF_TRY(vf_rig_label(context, rig, pores, NULL));
+    for (int64_t voxel = 0; voxel < size[0] * size[1] * size[2]; voxel++)
+        if (rig->labels[voxel] == VF_RIG_WETTING && voxel % size[0] / SLAB % 2)
+            rig->labels[voxel] = VF_RIG_NON_WETTING;
+    for (int i = 0; i < device_list->count; i++) {
+        vf_device *device = &device_list->devices[i];
+        if (vf_device_check_precision(device, precision) != VF_OK) {
+            vf_note(context, "left out: %s", context->message);
+            continue;
+        }
+        vf_racer *racer = &race->racers[race->count++];
+        racer->solver = &racer->fluids.solver;
+        VF_TRY(vf_fluids_create(device, rig, precision, &racer->fluids));
+        VF_TRY(
+            vf_fluids_start(&racer->fluids, (vf_fluid_settings){0.03, {0.1, 0.2}, .force = 1e-9}));
+    }
+    return VF_OK;
+}
+
+static vf_status queue_two_fluid_steps(vf_device *device, void *fluids)
+{
+    (void)device;
+    return vf_fluids_advance(fluids, 2);
+}
+
+vf_status vf_race_run_two_fluids(vf_device_list *device_list, const vf_part *pores,
+                                 vf_precision precision, double seconds, vf_race *race)
+{
+    vf_timing timings[VF_MAX_LISTED_DEVICES];
+    *race = (vf_race){0};
+    VF_TRY(start_two_fluids(device_list, pores, precision, race));
+    VF_TRY(check_agreement(race));
+    for (int i = 0; i < race->count; i++)
+        timings[i] = (vf_timing){race->racers[i].solver->device, queue_two_fluid_steps,
+                                 .what = &race->racers[i].fluids};
+    VF_TRY(vf_timing_run(timings, race->count, seconds));
+    for (int i = 0; i < race->count; i++)
+        race->racers[i].two_steps = timings[i];
+    return VF_OK;
+}
+
 void vf_race_free(vf_race *race)
 {
-    for (int i = 0; i < race->count; i++)
-        vf_solver_free(&race->racers[i].solver);
+    for (int i = 0; i < race->count; i++) {
+        vf_solver_free(&race->racers[i].single);
+        vf_fluids_free(&race->racers[i].fluids);
+    }
     vf_domain_free(&race->domain);
+    free(race->rig.labels);
+    race->rig.labels = NULL;
     race->count = 0;
 }
 
 vf_status vf_race_sweep_launch(vf_racer *racer, double seconds, vf_launch_sweep *sweep)
 {
-    vf_solver *solver = &racer->solver;
+    vf_solver *solver = racer->solver;
     double best = 0, own = 0;
     *sweep = (vf_launch_sweep){0};
     vf_launch_setting settings[2][VF_MAX_SETTINGS];

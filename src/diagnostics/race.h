@@ -5,15 +5,18 @@
 
 #include "backends/timing.h"
 #include "diagnostics/device_list.h"
-#include "models/flow/solver.h"
+#include "models/twophase/fluids.h"
 
 typedef struct {
-    vf_solver solver;
-    vf_timing two_steps, even_step;
+    vf_solver *solver; /* It is the single fluid's, or that of the two. */
+    vf_solver single;
+    vf_fluids fluids;
+    vf_timing two_steps, even_step; /* Two fluids have no timing of the even step. */
 } vf_racer;
 
 typedef struct {
-    vf_domain domain;
+    vf_domain domain; /* This is for a single fluid, and the rig for two. */
+    vf_rig rig;
     vf_racer racers[VF_MAX_LISTED_DEVICES];
     int count;
 } vf_race;
@@ -22,6 +25,9 @@ typedef struct {
  * turn. Every rank calls it. The caller frees the race, after a failure too. */
 vf_status vf_race_run(vf_device_list *device_list, const vf_part *pores, const vf_box *box,
                       vf_precision precision, double seconds, vf_race *race);
+/* Does the same for two fluids in a periodic box, from each rank's slab of the pores. */
+vf_status vf_race_run_two_fluids(vf_device_list *device_list, const vf_part *pores,
+                                 vf_precision precision, double seconds, vf_race *race);
 void vf_race_free(vf_race *race);
 
 typedef struct {

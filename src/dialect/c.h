@@ -15,6 +15,7 @@ typedef struct {
 #define VF_UNROLL _Pragma("GCC unroll 32")
 #define VF_ROLLED _Pragma("GCC unroll 1")
 #define VF_GLOBAL
+#define VF_EXACT
 #define VF_RARELY(test) __builtin_expect(test, 0)
 #define VF_SCALAR_SQRT(x) _Generic((x), float : __builtin_sqrtf, default : __builtin_sqrt)(x)
 #define VF_FLOAT_OF_BITS(x)                                                                        \

@@ -9,6 +9,7 @@ typedef uint4 vf_quad;
 #define VF_UNROLL _Pragma("unroll")
 #define VF_ROLLED _Pragma("unroll 1")
 #define VF_GLOBAL
+#define VF_EXACT
 #define VF_RARELY(test) __builtin_expect(test, 0)
 #define VF_SCALAR_SQRT(x) sqrt(x)
 #define VF_FLOAT_OF_BITS(x) __uint_as_float(x)

@@ -9,8 +9,10 @@
  *
  *   VF_FN, VF_STRUCT(name)             start a function; a struct type
  *   VF_INOUT, VF_OUT                   mark an array parameter that the function changes
+ *   VF_EXACT                           marks a variable whose sum must not be rearranged
  *   VF_UNROLL, VF_CAST(type, x), VF_RARELY(test)
  *   VF_FLOAT_OF_BITS(x)                the 32-bit float whose bits are those of a uint
+ *   VF_REAL_OF_INDEX(x)                the real of a vf_index that is under 2³¹
  *   VF_LANE, VF_FIRST_LANE(x)          each lane's number; the first lane of a vf_index
  *   VF_SPREAD(x), VF_SQRT(x)           a scalar in every lane; the root of each lane
  *   VF_LARGER(a, b)                    of two reals, in each lane

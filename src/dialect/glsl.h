@@ -33,6 +33,7 @@ layout(std430, binding = 0) buffer vf_quads { uvec4 at[]; } quads[vf_buffer_coun
 #define VF_INOUT inout
 #define VF_OUT out
 #define VF_CAST(type, x) type(x)
+#define VF_EXACT precise
 #define VF_RARELY(test) (test)
 #define VF_SCALAR_SQRT(x) sqrt(x)
 #define VF_FLOAT_OF_BITS(x) uintBitsToFloat(x)

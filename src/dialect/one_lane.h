@@ -9,6 +9,7 @@
 #define VF_LANE 0U
 #define VF_FIRST_LANE(x) (x)
 #define VF_SPREAD(x) (x)
+#define VF_REAL_OF_INDEX(x) VF_CAST(scalar, x)
 #define VF_SQRT(x) VF_SCALAR_SQRT(x)
 #define VF_LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define VF_SELECT(test, a, b) ((test) ? (a) : (b))

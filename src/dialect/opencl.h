@@ -23,6 +23,7 @@ typedef struct {
 #define VF_UNROLL _Pragma("unroll")
 #define VF_ROLLED _Pragma("unroll 1")
 #define VF_GLOBAL __global
+#define VF_EXACT
 #define VF_RARELY(test) (test)
 #define VF_SCALAR_SQRT(x) sqrt(x)
 #define VF_FLOAT_OF_BITS(x) as_float(x)

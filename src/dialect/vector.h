@@ -13,6 +13,7 @@
 
 typedef scalar real __attribute__((vector_size(VF_VECTOR_BYTES)));
 typedef uint vf_index __attribute__((vector_size(VF_LANES * sizeof(uint))));
+typedef int vf_signed_index __attribute__((vector_size(VF_LANES * sizeof(int))));
 typedef real vf_real_in_memory __attribute__((aligned(sizeof(scalar))));
 typedef vf_index vf_index_in_memory __attribute__((aligned(sizeof(uint))));
 
@@ -152,6 +153,7 @@ VF_FN void vf_lanes_scatter_at(scalar *to, vf_index_pair *at, real value)
 #define VF_LANE vf_lane_numbers()
 #define VF_FIRST_LANE(x) ((x)[0])
 #define VF_SPREAD(x) ((x) - (real){0})
+#define VF_REAL_OF_INDEX(x) __builtin_convertvector((vf_signed_index)(x), real)
 #define VF_SQRT(x) vf_lanes_sqrt(x)
 #define VF_LARGER(a, b) vf_lanes_larger(a, b)
 #define VF_SELECT(test, a, b) vf_lanes_select((vf_index)(test), a, b)

@@ -87,11 +87,11 @@ vf_arguments vf_domain_links(const vf_domain *domain)
     vf_arguments links = {0};
     links.integer[VF_POPULATIONS_STRIDE] = domain->stride;
     links.integer[VF_STATE_CELLS] = domain->padded_cells;
-    links.integer[VF_STEP_HAS_SPARSE_CODES] = domain->coded_cells < domain->padded_cells;
-    links.buffer[VF_STEP_BASES] = domain->bases;
-    links.buffer[VF_STEP_ESCAPES] = domain->escapes;
+    links.integer[VF_LINKED_HAS_SPARSE_CODES] = domain->coded_cells < domain->padded_cells;
+    links.buffer[VF_LINKED_BASES] = domain->bases;
+    links.buffer[VF_LINKED_ESCAPES] = domain->escapes;
     for (int i = 0; i < VF_CODE_WORDS; i++)
-        links.buffer[VF_STEP_CODES + i] = domain->codes + (uint64_t)i * domain->coded_cells;
+        links.buffer[VF_LINKED_CODES + i] = domain->codes + (uint64_t)i * domain->coded_cells;
     return links;
 }
 

@@ -94,6 +94,43 @@ vf_status vf_cell_field_create_scalar(vf_device *device, const vf_domain *domain
     return vf_device_prepare(device, VF_KERNEL_UNPACK_GHOSTS, precision);
 }
 
+static vf_status list_link_sources(vf_cell_field *field)
+{
+    const vf_halo_links *halo_links = &field->domain->halo_links;
+    uint32_t *sources = NULL;
+    VF_TRY(VF_ALLOCATE(field->device->context, sources, halo_links->count, "the halo"));
+    for (uint64_t i = 0; i < halo_links->count; i++) {
+        int64_t at[3];
+        vf_halo_link_locate(&halo_links->links[i], at);
+        sources[i] = vf_cells_at(&field->domain->numbers, at);
+    }
+    const vf_status status = vf_buffer_create(field->device, VF_ELEMENT_INDEX, halo_links->count,
+                                              sources, &field->halo.list);
+    free(sources);
+    return status;
+}
+
+vf_status vf_cell_field_create_linked(vf_device *device, const vf_domain *domain,
+                                      vf_precision precision, const char *name, int values,
+                                      vf_cell_field *field)
+{
+    const vf_element element = vf_element_scalar(precision);
+    *field = (vf_cell_field){name,
+                             device,
+                             domain,
+                             VF_FIELD_SCALARS,
+                             vf_precision_of_scalars(precision),
+                             .values = values};
+    for (int i = 0; i < values; i++)
+        VF_TRY(vf_buffer_create(device, element, domain->padded_cells + domain->halo_links.count,
+                                NULL, &field->buffers[i]));
+    VF_TRY(vf_routes_copy(device->context, &domain->halo_links.routes, &field->halo.routes));
+    VF_TRY(list_link_sources(field));
+    VF_TRY(vf_halo_allocate(device, element, &field->halo));
+    VF_TRY(vf_device_prepare(device, VF_KERNEL_PACK_GHOSTS, precision));
+    return vf_device_prepare(device, VF_KERNEL_UNPACK_GHOSTS, precision);
+}
+
 vf_status vf_cell_field_create_local(vf_device *device, const vf_domain *domain,
                                      vf_precision precision, const char *name, int values,
                                      const uint32_t *cells, uint32_t count, vf_cell_field *field)

@@ -36,6 +36,11 @@ vf_status vf_cell_field_create_populations(vf_device *device, const vf_domain *d
 vf_status vf_cell_field_create_scalar(vf_device *device, const vf_domain *domain,
                                       vf_precision precision, const char *name,
                                       vf_cell_field *field);
+/* This one has up to ten scalars, each with a ghost cell for every halo link, in the links' order.
+ * vf_halo_refresh_ghosts() fills those of any of its buffers. It needs the domain's tables too. */
+vf_status vf_cell_field_create_linked(vf_device *device, const vf_domain *domain,
+                                      vf_precision precision, const char *name, int values,
+                                      vf_cell_field *field);
 /* This one has up to ten scalars for each cell, and no halo. It holds only the `count` ascending
  * `cells`, unless that is NULL. */
 vf_status vf_cell_field_create_local(vf_device *device, const vf_domain *domain,

@@ -12,6 +12,7 @@
 #include "kernels/flow/survey.h"
 #include "kernels/probe/arithmetic.h"
 #include "kernels/probe/bandwidth.h"
+#include "kernels/twophase/step.h"
 #endif
 
 #ifndef VF_VECTOR_BYTES

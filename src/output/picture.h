@@ -14,6 +14,8 @@ typedef enum { VF_RAMP_SPEED, VF_RAMP_PRESSURE, VF_RAMP_SIGNED } vf_ramp;
 vf_colour vf_ramp_colour(vf_ramp ramp, double share);
 
 #define VF_COLOUR_SOLID ((vf_colour){222, 220, 214})
+#define VF_COLOUR_WETTING ((vf_colour){0, 114, 178})
+#define VF_COLOUR_NON_WETTING ((vf_colour){213, 94, 0})
 #define VF_COLOUR_CLOSED ((vf_colour){150, 148, 144})
 
 /* The first row is the top one, as in image viewers. */

@@ -50,6 +50,18 @@ static void the_report_is_one_self_contained_page(void **state)
     assert_contains(shell("cat new/bench.html").out, "<h2>Problem size</h2>");
 }
 
+static void two_fluids_are_timed_in_the_same_pack(void **state)
+{
+    const outcome run = shell(BENCH "--backend cpu,reference --size 40 --two-fluids --out two");
+    const outcome single = shell(BENCH "--backend cpu --size 40");
+    assert_true(json_is_true(json_at(run, "results.1.two_fluids")));
+    assert_near(number_at(run, "results.0.cells"), number_at(single, "results.0.cells"), 0);
+    assert_true(number_at(run, "results.0.mflups") > 0);
+    assert_true(json_is_null(json_at(run, "results.0.gflops")));
+    assert_contains(shell("cat two/bench.html").out, "two-fluid");
+    check_refusal(BENCH "--two-fluids --halo", 2, "--two-fluids goes with none of");
+}
+
 static void bad_cases_are_refused(void **state)
 {
     check_refusal(BENCH "--case pak", 2, "cannot open pak");
@@ -63,6 +75,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(share_of_limit_follows_its_definition),
         cmocka_unit_test(the_report_is_one_self_contained_page),
+        cmocka_unit_test(two_fluids_are_timed_in_the_same_pack),
         cmocka_unit_test(bad_cases_are_refused),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const studies[] = {"perm",        "batch", "rev", "conduct", "conduct_batch",
-                                      "conduct_rev", "info",  "run", "tunnel"};
+                                      "conduct_rev", "info",  "run", "tunnel",  "flood"};
 
 static size_t size_of_kind(vf_option_kind kind)
 {
@@ -38,10 +38,12 @@ static void every_row_fits_its_field_and_shares_it_with_no_other(void **state)
         for (size_t i = 0; (row = vf_option_at(studies[s], i)); i++) {
             assert_int_equal(row->size, size_of_kind(row->kind));
             assert_true(row->offset > 0 && row->offset + row->size <= row->owner_size);
-            assert_int_equal(row->count_offset > 0, row->kind == VF_OPTION_VALUE_LIST ||
-                                                        row->kind == VF_OPTION_COUNT_LIST ||
-                                                        row->kind == VF_OPTION_SETTING_LIST ||
-                                                        row->kind == VF_OPTION_PHASE_LIST);
+            assert_int_equal(
+                row->count_offset > 0,
+                row->kind == VF_OPTION_VALUE_LIST || row->kind == VF_OPTION_COUNT_LIST ||
+                    row->kind == VF_OPTION_SETTING_LIST || row->kind == VF_OPTION_PHASE_LIST ||
+                    row->kind == VF_OPTION_NUMBER_LIST || row->kind == VF_OPTION_PRESSURE_LIST ||
+                    row->kind == VF_OPTION_VISCOSITY_LIST);
             assert_int_equal(!row->value_name, row->kind == VF_OPTION_SWITCH);
             for (size_t j = 0; j < i; j++) {
                 const vf_option *other = vf_option_at(studies[s], j);

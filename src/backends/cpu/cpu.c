@@ -56,14 +56,18 @@ static vf_status list(vf_context *context, vf_device_info devices[VF_MAX_DEVICES
     return VF_OK;
 }
 
-/* Only an odd step in a porous case scatters. In open flow the links form consecutive runs. */
+/* Of one fluid, only an odd step in a porous case scatters, since in open flow the links form
+ * consecutive runs. Two fluids always gather. */
 static bool scatters_f32(const vf_launch *work)
 {
     const bool is_odd =
         work->kernel == VF_KERNEL_NAVIER_STOKES_ODD || work->kernel == VF_KERNEL_REGULARISED_ODD ||
         work->kernel == VF_KERNEL_STOKES_ODD || work->kernel == VF_KERNEL_SURVEY_ODD;
-    return is_odd && work->precision == VF_PRECISION_F32 &&
-           !work->arguments.integer[VF_STEP_HAS_SPARSE_CODES];
+    const bool has_two_fluids = work->kernel == VF_KERNEL_NORMALS ||
+                                work->kernel == VF_KERNEL_TWO_FLUIDS_EVEN ||
+                                work->kernel == VF_KERNEL_TWO_FLUIDS_ODD;
+    return work->precision == VF_PRECISION_F32 &&
+           (has_two_fluids || (is_odd && !work->arguments.integer[VF_LINKED_HAS_SPARSE_CODES]));
 }
 
 static vf_host_kernel kernel_for(const vf_host_device *device, const vf_launch *work)

@@ -60,7 +60,7 @@ VF_FN uint vf_regular_codes(int word)
     return word == VF_CODE_WORDS - 1 ? 0x0101U : 0x01010101U;
 }
 
-#define VF_HAS_SPARSE_CODES(args) (VF_INTEGER(args, VF_STEP_HAS_SPARSE_CODES) != 0U)
+#define VF_HAS_SPARSE_CODES(args) (VF_INTEGER(args, VF_LINKED_HAS_SPARSE_CODES) != 0U)
 
 /* Returns a 0 that no compiler can know, since there are fewer than 2³¹ cells. */
 VF_FN uint vf_hidden_zero(vf_args args)

@@ -15,7 +15,7 @@ VF_FN void vf_codes_load(vf_args args, uint at, VF_OUT vf_index codes[VF_CODE_WO
 {
     VF_UNROLL
     for (int i = 0; i < VF_CODE_WORDS; i++)
-        codes[i] = VF_LOAD_INDEX(args, VF_STEP_CODES + i, at);
+        codes[i] = VF_LOAD_INDEX(args, VF_LINKED_CODES + i, at);
 }
 
 VF_FN vf_links vf_links_load(vf_args args, uint cell)
@@ -31,7 +31,7 @@ VF_FN vf_links vf_links_load(vf_args args, uint cell)
     VF_UNROLL
     for (uint i = 0U; i < VF_BASE_WORDS; i += 4U) {
         const vf_quad four =
-            VF_LOAD_QUAD(args, VF_STEP_BASES, group * (VF_BASE_WORDS / 4U) + i / 4U);
+            VF_LOAD_QUAD(args, VF_LINKED_BASES, group * (VF_BASE_WORDS / 4U) + i / 4U);
         links.bases[i] = four.x;
         links.bases[i + 1U] = four.y;
         links.bases[i + 2U] = four.z;
@@ -70,7 +70,7 @@ VF_FN void vf_links_unpack(vf_args args, vf_links links, uint cell, VF_OUT vf_in
         for (int q = 1; q < VF_Q; q++) {
             const vf_index code = VF_LINK_CODE(links.codes[(q - 1) / 4], q);
             slot[q] = VF_SELECT(code == VF_CODE_ESCAPE,
-                                VF_GATHER_INDEX(args, VF_STEP_ESCAPES, next), slot[q]);
+                                VF_GATHER_INDEX(args, VF_LINKED_ESCAPES, next), slot[q]);
             next = VF_SELECT(code == VF_CODE_ESCAPE, next + 1U, next);
         }
     }

@@ -39,20 +39,20 @@ VF_FN void vf_prefetch_linked(vf_args args, vf_links links, uint cell)
 {
     const size_t last = VF_INTEGER(args, VF_STATE_CELLS) - 1U, ahead = cell + VF_CELLS_AHEAD;
     const size_t bases = (ahead < last ? ahead : last) / VF_GROUP * VF_BASE_WORDS;
-    VF_PREFETCH(args, VF_STEP_BASES, uint,
+    VF_PREFETCH(args, VF_LINKED_BASES, uint,
                 bases + (size_t)3 * VF_BASE_WORDS + cell % VF_GROUP / 2U);
-    const uint codes = VF_UINTS(args, VF_STEP_BASES)[bases + VF_CODE_START_WORD];
+    const uint codes = VF_UINTS(args, VF_LINKED_BASES)[bases + VF_CODE_START_WORD];
     if (codes != VF_NO_CODES) {
         VF_UNROLL
         for (int i = 0; i < VF_CODE_WORDS; i++)
-            VF_PREFETCH(args, VF_STEP_CODES + i, uint, (size_t)codes + cell % VF_GROUP);
+            VF_PREFETCH(args, VF_LINKED_CODES + i, uint, (size_t)codes + cell % VF_GROUP);
     }
     if (VF_HAS_SPARSE_CODES(args)) {
         vf_prefetch_alike(args, links, cell);
         return;
     }
     for (uint turn = 0U; turn < VF_TURNS; turn++) {
-        const uint *base = &VF_UINTS(args, VF_STEP_BASES)[bases + (cell / VF_LANES + turn) % 2U];
+        const uint *base = &VF_UINTS(args, VF_LINKED_BASES)[bases + (cell / VF_LANES + turn) % 2U];
         VF_UNROLL
         for (int b = 1; b < VF_POPULATION_BUFFERS; b++)
             VF_PREFETCH(args, b, vf_stored, (size_t)base[2 * b - 2] + cell % VF_GROUP);

@@ -35,7 +35,7 @@ VF_FN uint vf_touch(VF_GLOBAL const void *from)
 #else
 #define VF_SPAN_CELLS VF_SPAN_WORDS
 #endif
-#define VF_SCOUT_LEAD(args) VF_INTEGER(args, VF_STEP_LEAD)
+#define VF_SCOUT_LEAD(args) VF_INTEGER(args, VF_LINKED_LEAD)
 
 VF_FN bool vf_is_scout(vf_args args, uint cell)
 {
@@ -54,22 +54,22 @@ VF_FN uint vf_touch_bases(vf_args args, uint cell)
     uint bits = 0U;
     VF_UNROLL
     for (uint i = 0U; i < VF_SPAN_CELLS; i += VF_SPAN_WORDS)
-        bits |= VF_TOUCH_INDEX(args, VF_STEP_BASES, word + i * VF_BASE_WORDS / VF_GROUP);
+        bits |= VF_TOUCH_INDEX(args, VF_LINKED_BASES, word + i * VF_BASE_WORDS / VF_GROUP);
     return bits;
 }
 
 VF_FN uint vf_touch_codes(vf_args args, uint cell)
 {
     const vf_quad starts =
-        VF_LOAD_QUAD(args, VF_STEP_BASES, (cell / VF_GROUP + 1U) * (VF_BASE_WORDS / 4U) - 1U);
+        VF_LOAD_QUAD(args, VF_LINKED_BASES, (cell / VF_GROUP + 1U) * (VF_BASE_WORDS / 4U) - 1U);
     if (starts.w == VF_NO_CODES)
         return 0U;
-    uint bits = VF_TOUCH_INDEX(args, VF_STEP_ESCAPES, starts.z);
+    uint bits = VF_TOUCH_INDEX(args, VF_LINKED_ESCAPES, starts.z);
     VF_UNROLL
     for (int word = 0; word < VF_CODE_WORDS; word++) {
         VF_UNROLL
         for (uint i = 0U; i < VF_SPAN_CELLS; i += VF_SPAN_WORDS)
-            bits |= VF_TOUCH_INDEX(args, VF_STEP_CODES + word, starts.w + i);
+            bits |= VF_TOUCH_INDEX(args, VF_LINKED_CODES + word, starts.w + i);
     }
     return bits;
 }

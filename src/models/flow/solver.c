@@ -144,23 +144,30 @@ static uint32_t scout_lead(const vf_solver *solver)
     return (uint32_t)(cells - cells % VF_LEAD_UNIT);
 }
 
+vf_linked_arguments vf_solver_links(const vf_solver *solver)
+{
+    vf_linked_arguments arguments = {
+        vf_solver_state(solver), .bases = &solver->links.bases, .escapes = &solver->links.escapes,
+        .has_sparse_codes = solver->domain->coded_cells < solver->domain->padded_cells,
+        .lead = scout_lead(solver)};
+    for (int i = 0; i < VF_CODE_WORDS; i++)
+        arguments.codes[i] = &solver->links.codes[i];
+    return arguments;
+}
+
 static vf_step_arguments step_arguments(const vf_solver *solver)
 {
     const vf_flow *flow = &solver->flow;
     const double even_time = 3 * flow->viscosity;
     const double odd_time = (flow->magic ? flow->magic : VF_USUAL_MAGIC) / even_time;
-    vf_step_arguments arguments = {
-        vf_solver_state(solver), .bases = &solver->links.bases, .escapes = &solver->links.escapes,
-        .has_sparse_codes = solver->domain->coded_cells < solver->domain->padded_cells,
-        .relaxation_even = 1 / (even_time + 0.5), .relaxation_odd = 1 / (odd_time + 0.5),
+    return (vf_step_arguments){
+        vf_solver_links(solver), .relaxation_even = 1 / (even_time + 0.5),
+        .relaxation_odd = 1 / (odd_time + 0.5),
         .eddy_factor = 18 * M_SQRT2 * flow->smagorinsky * flow->smagorinsky,
         /* The other models never read these, so any buffer of scalars will do. */
         .resistances = solver->drag ? &solver->resistances : &solver->totals,
         .uniform_resistance = solver->drag ? solver->drag->resistances.uniform : 0,
-        .viscosity = flow->viscosity, .lead = scout_lead(solver)};
-    for (int i = 0; i < VF_CODE_WORDS; i++)
-        arguments.codes[i] = &solver->links.codes[i];
-    return arguments;
+        .viscosity = flow->viscosity};
 }
 
 /* Tells the back end that a launch's few items share all the cells between them. */

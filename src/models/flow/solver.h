@@ -144,6 +144,8 @@ vf_status vf_solver_add_absorber(vf_solver *solver, const uint32_t *cells, doubl
 
 /* Returns what a kernel needs to find the density and the velocity of any cell. */
 vf_state_arguments vf_solver_state(const vf_solver *solver);
+/* Adds what it needs to follow the links. */
+vf_linked_arguments vf_solver_links(const vf_solver *solver);
 /* Makes a buffer that counts toward `device_bytes`. */
 vf_status vf_solver_allocate(vf_solver *solver, vf_element element, uint64_t count,
                              const void *contents, vf_buffer *buffer);

@@ -173,14 +173,15 @@ static void remove_report(sweep *s)
 
 static void remove_drafts(sweep *s)
 {
-    remove_matches(s, "@(flow_[xyz].@(vti|json)|conduction_[xyz].vti|@(velocity|pressure|flux|"
-                      "potential)_[xyz].npy|"
-                      "@(speed|pressure|flux|potential)_[xyz]_" PLANE ".png|paths_[xyz]_3d.png|"
-                      "report.html|result.json|"
-                      "results.@(csv|json)|plot.svg|history.csv|profile_*.csv|case.yaml|"
-                      "@(speed|vorticity|pressure|views|cells_" PLANE ").png|"
-                      "@(flow|mean|radius|fluids).vti|flow.pvd|" PORES_FILES "|" DRAIN_FILES
-                      "|@(radius|drainage|imbibition).npy|swof.inc|parts.json)" DRAFT);
+    remove_matches(s,
+                   "@(flow_[xyz].@(vti|json)|conduction_[xyz].vti|@(velocity|pressure|flux|"
+                   "potential)_[xyz].npy|"
+                   "@(speed|pressure|flux|potential)_[xyz]_" PLANE ".png|paths_[xyz]_3d.png|"
+                   "report.html|result.json|"
+                   "results.@(csv|json)|plot.svg|history.csv|profile_*.csv|case.yaml|"
+                   "@(speed|vorticity|pressure|views|cells_" PLANE ").png|"
+                   "@(flow|mean|radius|fluids).vti|flow.pvd|" PORES_FILES "|" DRAIN_FILES
+                   "|@(radius|drainage|imbibition).npy|swof.inc|@(parts.json|points.csv))" DRAFT);
 }
 
 /* ---- Many images, and rev ---- */
@@ -298,6 +299,8 @@ static void remove_solved(sweep *s, const json_t *result, vf_kept_files kept)
     remove_solved_flow(s, result, kept);
     remove_batch(s);
     remove_morphology(s, result);
+    remove_series(s, "points", "fluids_" NUMBER ".@(png|vti)", kept.last_point);
+    remove_marked(s, "points.csv", "sw,pc_Pa,krw,krn,krw_error,");
 }
 
 static void remove_info(sweep *s)

@@ -64,9 +64,10 @@ static vf_status keep_text(vf_context *context, void *arena, const char **text)
 static vf_status keep_list(vf_context *context, void *arena, const vf_option *row, void *options)
 {
     const size_t count = count_of(row, options);
-    const size_t item = row->kind == VF_OPTION_VALUE_LIST   ? sizeof(vf_value_range)
-                        : row->kind == VF_OPTION_COUNT_LIST ? sizeof(int64_t)
-                                                            : sizeof(const char *);
+    const size_t item = row->kind == VF_OPTION_VALUE_LIST    ? sizeof(vf_value_range)
+                        : row->kind == VF_OPTION_COUNT_LIST  ? sizeof(int64_t)
+                        : row->kind >= VF_OPTION_NUMBER_LIST ? sizeof(double)
+                                                             : sizeof(const char *);
     void **list = (void **)((char *)options + row->offset);
     *list = count ? vf_arena_copy(context, arena, *list, count * item) : NULL;
     if (count && !*list)
@@ -156,6 +157,10 @@ static json_t *value_of(const vf_option *row, const void *options)
         return vf_json_ranges(*(const vf_value_range *const *)field, count_of(row, options));
     case VF_OPTION_COUNT_LIST:
         return counts_of(*(const int64_t *const *)field, count_of(row, options));
+    case VF_OPTION_NUMBER_LIST:
+    case VF_OPTION_PRESSURE_LIST:
+    case VF_OPTION_VISCOSITY_LIST:
+        return vf_json_numbers(*(const double *const *)field, count_of(row, options), 1);
     case VF_OPTION_SETTING_LIST:
     case VF_OPTION_PHASE_LIST:
         return vf_json_texts(*(const char *const *const *)field, count_of(row, options));

@@ -41,6 +41,7 @@ typedef struct {
     bool final_fields;                /* These are flow.vti and mean.vti. */
     const char *case_path;            /* This run reads that file. It may be NULL. */
     bool parts;                       /* These are those of a core analysis. */
+    long long last_point;             /* The files of a flood's points up to this one are kept. */
 } vf_kept_files;
 #define VF_KEEP_NOTHING ((vf_kept_files){.last_frame = -1, .last_field = -1})
 

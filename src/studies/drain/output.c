@@ -1,24 +1,25 @@
 /* Writes the files of a drainage study. */
+#include "base/memory.h"
 #include "output/csv.h"
+#include "studies/common/swof.h"
 #include "studies/drain/report.h"
 #include "studies/drain/schema.h"
 #include "studies/drain/study.h"
 
-#define WETTING ((vf_colour){0, 114, 178})
-#define NON_WETTING ((vf_colour){213, 94, 0})
+#include <stdlib.h>
 
 static vf_colour colour_of_fluid(const void *radius2, uint32_t number)
 {
-    return number >= *(const uint32_t *)radius2 ? NON_WETTING : WETTING;
+    return number >= *(const uint32_t *)radius2 ? VF_COLOUR_NON_WETTING : VF_COLOUR_WETTING;
 }
 
 static vf_status write_pictures(const vf_drain_study *study)
 {
     static const char *const names[] = {"breakthrough", "drained", "imbibed"};
     const vf_pore_space *space = &study->space;
-    const vf_pore_body states[] = {{&study->drainage, study->throat2, NON_WETTING},
-                                   {&study->drainage, 1, NON_WETTING},
-                                   {&study->imbibition, study->beyond2, NON_WETTING}};
+    const vf_pore_body states[] = {{&study->drainage, study->throat2, VF_COLOUR_NON_WETTING},
+                                   {&study->drainage, 1, VF_COLOUR_NON_WETTING},
+                                   {&study->imbibition, study->beyond2, VF_COLOUR_NON_WETTING}};
     for (size_t i = study->throat2 == 0; i < VF_COUNT(states); i++)
         VF_TRY(vf_pore_slice_write(
             study->context, vf_path_of(study->folder.path, "fluids_%s.png", names[i]).text, space,
@@ -28,6 +29,32 @@ static vf_status write_pictures(const vf_drain_study *study)
         return VF_OK;
     return vf_pore_view_write(study->context, vf_path_of(study->folder.path, "fluids_3d.png").text,
                               space, study->throat2, (vf_pore_body[]){states[0], states[2]});
+}
+
+/* The last row is the full sample, at the pressure with which the other fluid first enters. */
+static vf_status write_swof(const vf_drain_study *study)
+{
+    const vf_drain_result *result = study->result;
+    const vf_drain_point *entry = result->drainage[0];
+    vf_swof_row *rows = NULL;
+    size_t count = 0;
+    char title[200] = "";
+    VF_TRY(VF_ALLOCATE(study->context, rows, result->drainage_count + 1, "a table"));
+    for (size_t i = result->drainage_count; i-- > 0;) {
+        const vf_drain_point *point = result->drainage[i];
+        entry = point->sw < 1 ? point : entry;
+        if (!isnan(point->krw))
+            rows[count++] = (vf_swof_row){point->sw, point->krw, point->krn, point->pc,
+                                          point->doubts ? "doubtful; see drainage.csv" : NULL};
+    }
+    rows[count++] = (vf_swof_row){1, 1, 0, .pc = entry->pc};
+    vf_text_append(title, sizeof title, "primary drainage along %c, at %s mN/m and %s degrees",
+                   'x' + study->axis, vf_text_number(1e3 * study->options.tension, 6).text,
+                   vf_text_number(study->options.angle, 6).text);
+    const vf_status status = vf_swof_write(
+        study->context, vf_path_of(study->folder.path, "swof.inc").text, title, rows, count);
+    free(rows);
+    return status;
 }
 
 static vf_status write_files(vf_drain_study *study, const json_t *result)
@@ -43,7 +70,7 @@ static vf_status write_files(vf_drain_study *study, const json_t *result)
         VF_TRY(vf_csv_save(context, vf_path_of(folder, "%s.csv", curves[i]).text,
                            json_object_get(result, curves[i])));
     if (isfinite(study->result->krn_end))
-        VF_TRY(vf_drain_swof_write(context, vf_path_of(folder, "swof.inc").text, study->result));
+        VF_TRY(write_swof(study));
     VF_TRY(write_pictures(study));
     if (!study->options.omit_field_files)
         VF_TRY(vf_pore_maps_write(context, &maps, folder, "fluids",

@@ -36,7 +36,5 @@ void vf_drain_fit(vf_drain_result *result);
 
 /* The first rank writes all of the folder's files. */
 vf_status vf_drain_output_write(void *user);
-/* Writes the solved states of the drainage as a reservoir simulator's table. */
-vf_status vf_drain_swof_write(vf_context *context, const char *path, const vf_drain_result *result);
 
 #endif

@@ -3,6 +3,7 @@
 #include "studies/conduct/schema.h"
 #include "studies/core/schema.h"
 #include "studies/drain/schema.h"
+#include "studies/flood/schema.h"
 #include "studies/info/schema.h"
 #include "studies/perm/schema.h"
 #include "studies/pores/schema.h"
@@ -21,6 +22,7 @@ static const struct {
                {"rev", vf_rev_option_table},
                {"pores", vf_pores_option_table},
                {"drain", vf_drain_option_table},
+               {"flood", vf_flood_option_table},
                {"core", vf_core_option_table},
                {"info", vf_info_option_table},
                {"run", vf_run_option_table},
