@@ -42,6 +42,73 @@ def test_a_slit_empties_at_its_entry_pressure():
     assert Path("o/points/fluids_00002.vti").exists()
 
 
+def test_a_slit_drains_again_after_a_negative_pressure():
+    high = 1.5 * entry_pressure(45)
+    found = flood(slit(16), angle=45, pressures=[high, -high, "0", high])
+    assert [round(point["sw"]) for point in found.points] == [0, 1, 1, 0]
+    assert any("floods the inlet's reservoir" in text for text in found.warnings)
+
+
+def test_over_90_degrees_the_default_pressures_drive_the_other_fluid_out():
+    points = flood(slit(16), angle=135).points
+    assert (points[0]["sw"] < 0.2, points[1]["sw"] < 0.2, points[-1]["sw"] > 0.9) == (True,) * 3
+
+
+def test_the_fluids_names_do_not_change_a_steady_point():
+    image = np.vstack([slit(12), slit(12)[[0, 1, *range(8, 16)]]])
+    options = {"protocol": "steady", "ca": 0.003}
+    (a,) = flood(image, angle=30, saturations=[1 / 3], **options).points
+    (b,) = flood(image, angle=150, saturations=[2 / 3], **options).points
+    assert (a["krw"], a["krn"]) == pytest.approx((b["krn"], b["krw"]), abs=0.01)
+    assert a["krn"] > 5 * a["krw"]
+
+
+def test_closed_pores_count_in_the_saturation_and_not_in_the_pressure():
+    closed = np.vstack([slit(24), np.pad(slit(22), ((0, 0), (1, 1)), constant_values=1)])
+    share = 24 / 46
+    options = {"protocol": "steady", "ca": 0.01, "angle": 45}
+    (alone,) = flood(slit(24), saturations=[0.5], **options).points
+    found = flood(closed, saturations=[1 - share / 2, 0.1], **options)
+    assert found.points[0]["pc_Pa"] == pytest.approx(alone["pc_Pa"], rel=0.05)
+    assert found.points[0]["krn"] == pytest.approx(alone["krn"], abs=0.02)
+    assert found.points[1]["sw"] == pytest.approx(1 - share, abs=1e-3)
+    assert any("cannot reach enough of the pores for Sw = 0.1" in text for text in found.warnings)
+
+
+def test_a_table_for_a_simulator_says_what_it_has_changed():
+    options = {"protocol": "steady", "ca": 0.01, "viscosities": ["1cP", "20cP"], "angle": 20}
+    found = flood(slit(24), saturations=[0.5], out="o", **options)
+    assert any("kr is above 1" in text for text in found.warnings)
+    assert f"krow was {found.points[0]['krn']:.6g}" in Path("o/swof.inc").read_text()
+
+
+def test_a_path_through_a_periodic_side_does_not_trap():
+    image = np.ones((24, 30), np.uint8)
+    image[2:12] = image[:2, 15:25] = image[16:, 15:25] = 0
+    options = {"protocol": "displace", "ca": 0.02, "angle": 90, "pore_volumes": 0.1}
+    options["inject"] = "non-wetting"
+    assert flood(image, sides="periodic", **options).trapped == 0
+    assert flood(image, **options).trapped == pytest.approx(80 / 400, abs=0.01)
+
+
+def test_side_walls_narrow_the_throats():
+    with pytest.raises(voxflow.VoxflowError, match="did not settle") as caught:
+        flood(np.stack([slit(16)] * 4), max_steps=100)
+    assert any("about 4 cells wide" in text for text in caught.value.result.warnings)
+
+
+def test_a_resumed_flood_takes_no_pictures_of_another_and_no_other_sample():
+    options = {"pressures": ["100Pa", "200Pa"], "tol": 0.5}
+    flood(slit(16), checkpoint="c", **options)
+    flood(slit(20), out="o", **options)
+    flood(slit(16), resume="c", out="o", **options)
+    assert [path.name for path in Path("o/points").glob("*.png")] == ["fluids_00002.png"]
+    image = slit(16)
+    image[0] = 2
+    with pytest.raises(voxflow.InputError, match="another part of the image"):
+        flood(image, resume="c", outside=2, **options)
+
+
 def test_each_solid_has_its_own_angle():
     image = np.vstack([slit(24), 2 * slit(24)])
     found = flood(image, angle=30, angles={2: 150}, pressures=[0.2 * entry_pressure(30)])
@@ -182,6 +249,9 @@ def test_what_the_lattice_cannot_resolve_is_warned_of(options, warning):
         ("--voxel 1um --protocol steady --saturations 30,50", "0.3 for 30%"),
         ("--voxel 1um --protocol steady --pressures 1kPa", "--pressures is of no use"),
         ("--voxel 1um --protocol displace --saturations 1", "something to displace"),
+        ("--voxel 1um --protocol displace --saturations 0.999", "nothing to displace"),
+        ("--voxel 1um --protocol displace --max-steps 10", "--max-steps is of no use"),
+        ("--voxel 1um --protocol displace --ca 2e-12", "raise --ca"),
         ("--voxel 1um --angle 181", "0 to 180"),
         ("--voxel 1um --angle-of 0=30", "which is pore"),
         ("--voxel 1um --angle-of 7=30", "7"),

@@ -66,7 +66,7 @@ def flood(
     ca: float | None = None,
     inject: Literal["wetting", "non-wetting"] = "wetting",
     pore_volumes: float | None = None,
-    tol: float = 0.02,
+    tol: float | None = None,
     max_steps: int | None = None,
     precision: Literal["f32", "f64"] | None = None,
     crop: Sequence[tuple[int, int]] | None = None,
@@ -103,7 +103,7 @@ def flood(
         ca: The capillary number; by default 1e-4.
         inject: The fluid that a displacement injects.
         pore_volumes: How many it injects; by default 2.
-        tol: How far a point must settle, in kr or in saturation.
+        tol: How far a point must settle, in kr or in saturation; by default 0.02.
         max_steps: The step limit for each point; by default 2,000,000.
         fields: Whether to return the last state, which takes 4 bytes a voxel.
 

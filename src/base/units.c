@@ -259,7 +259,8 @@ vf_status vf_pressure_parse(vf_context *context, const char *text, double *pasca
 {
     const quantity pressure = {"pressure", "2.5kPa", vf_quantity_units(VF_PRESSURE),
                                .wider = VF_PRESSURE, .is_signed = true};
-    return parse(context, &pressure, text, pascals);
+    *pascals = 0; /* Zero is the same in every unit. */
+    return strcmp(text, "0") == 0 ? VF_OK : parse(context, &pressure, text, pascals);
 }
 
 vf_status vf_speed_parse(vf_context *context, const char *text, double *metres_per_second)

@@ -63,7 +63,8 @@ static vf_status check_options(benchmark *bench)
 static vf_job largest_job(const vf_bench_options *options)
 {
     return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision,
-                    .is_open = options->geometry == VF_BENCH_OPEN};
+                    .is_open = options->geometry == VF_BENCH_OPEN,
+                    .has_two_fluids = options->two_fluids};
 }
 
 /* Two fluids take the ranks' slabs, and share the work out themselves. */

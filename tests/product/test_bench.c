@@ -52,10 +52,10 @@ static void the_report_is_one_self_contained_page(void **state)
 
 static void two_fluids_are_timed_in_the_same_pack(void **state)
 {
+    const double cells = number_at(shell(BENCH "--backend cpu --size 40"), "results.0.cells");
     const outcome run = shell(BENCH "--backend cpu,reference --size 40 --two-fluids --out two");
-    const outcome single = shell(BENCH "--backend cpu --size 40");
     assert_true(json_is_true(json_at(run, "results.1.two_fluids")));
-    assert_near(number_at(run, "results.0.cells"), number_at(single, "results.0.cells"), 0);
+    assert_near(number_at(run, "results.0.cells"), cells, 0);
     assert_true(number_at(run, "results.0.mflups") > 0);
     assert_true(json_is_null(json_at(run, "results.0.gflops")));
     assert_contains(shell("cat two/bench.html").out, "two-fluid");

@@ -52,8 +52,8 @@ VF_FN void vf_kernel_normals(vf_args args, uint cell)
         const vf_link_end ahead = vf_link_end_of(args, cell, q, slot[q]);
         const vf_link_end behind = vf_link_end_of(args, cell, q + 1, slot[q + 1]);
         const real rise = 3 * vf_weight(q) *
-                          (VF_READ_EACH(args, VF_NORMALS_MEAN, ahead.cell) -
-                           VF_READ_EACH(args, VF_NORMALS_MEAN, behind.cell));
+                          (VF_GATHER(args, VF_NORMALS_MEAN, ahead.cell) -
+                           VF_GATHER(args, VF_NORMALS_MEAN, behind.cell));
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++)
             gradient[axis] = vf_add_signed(gradient[axis], vf_velocity(q, axis), rise);
@@ -95,12 +95,12 @@ VF_FN vf_arrivals vf_arrivals_at(vf_args args, uint cell, const vf_index slot[VF
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++) {
         const vf_link_end end = vf_link_end_of(args, cell, q, slot[q]);
-        const real colour = VF_READ_EACH(args, VF_FLUIDS_COLOUR, end.cell);
+        const real colour = VF_GATHER(args, VF_FLUIDS_COLOUR, end.cell);
         const real arriving = f[vf_opposite(q)], excess = colour - a.colour;
         real normal[3];
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++)
-            normal[axis] = VF_READ_EACH(args, VF_FLUIDS_NORMAL + axis, end.cell);
+            normal[axis] = VF_GATHER(args, VF_FLUIDS_NORMAL + axis, end.cell);
         const real leaving = vf_unit_weight(q) * (vf_segregation(colour) * vf_along(q, normal) +
                                                   segregation * vf_along(q, own));
         const real net = vf_weight(q) * excess - end.is_open * leaving;

@@ -6,6 +6,13 @@
 #include "kernels/flow/measure.h"
 #include "kernels/twophase/neighbours.h"
 
+/* A plate can always supply its own fluid, but can take it back only where that is pure. */
+VF_FN real vf_through_plate(real wanted, real share)
+{
+    const real supplied = VF_LARGER(wanted, VF_EMPTY_SUM);
+    return supplied + (wanted - supplied) * vf_purity(share);
+}
+
 /* The ends of the box are walls, and the cells beside them add or remove mass in place of a flow
  * through them. Returns the change of the colour. */
 VF_FN real vf_reservoirs_serve(vf_args args, uint cell, vf_index role, real colour,
@@ -17,8 +24,8 @@ VF_FN real vf_reservoirs_serve(vf_args args, uint cell, vf_index role, real colo
                      (VF_NUMBER(args, VF_TWO_FLUIDS_OUTLET) - excess_density);
     real coloured;
     if (feed == VF_FEED_PLATES) {
-        entering *= vf_purity(colour) * (VF_NUMBER(args, VF_TWO_FLUIDS_INLET) - excess_density);
-        returning *= vf_purity(1 - colour);
+        entering *= vf_through_plate(VF_NUMBER(args, VF_TWO_FLUIDS_INLET) - excess_density, colour);
+        returning = vf_through_plate(returning, 1 - colour);
         coloured = entering;
     } else {
         entering *= VF_NUMBER(args, VF_TWO_FLUIDS_INLET);

@@ -4,6 +4,8 @@
 #include "backends/tuner.h"
 #include "base/memory.h"
 #include "comm/comm.h"
+#include "domain/connectivity.h"
+#include "domain/partition.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -60,7 +62,8 @@ static vf_status write_places(vf_fluids *fluids, wall_tables *tables)
                               &fluids->places));
     VF_TRY(vf_buffer_write_values(&fluids->work.buffers[COSINES], tables->cosines));
     VF_TRY(vf_comm_sum(context, counts, VF_COUNT(counts)));
-    fluids->sample_cells = counts[VF_ROLE_SAMPLE];
+    if (fluids->rig->ends != VF_RIG_MIRRORED)
+        fluids->sample_cells = counts[VF_ROLE_SAMPLE];
     fluids->inlet_cells = counts[VF_ROLE_INLET];
     return VF_OK;
 }
@@ -88,6 +91,20 @@ static vf_status write_ghosts(vf_fluids *fluids)
     return status;
 }
 
+/* Their pressures have nothing to do with the flow's. They count as full of wetting fluid. */
+static vf_status leave_out_closed_pores(vf_context *context, vf_fluids *fluids)
+{
+    const vf_box box = vf_rig_box(fluids->rig);
+    vf_part all = fluids->pores;
+    fluids->pores = (vf_part){0};
+    vf_status status = vf_part_count(context, &all, &fluids->sample_cells);
+    if (status == VF_OK)
+        status = vf_connectivity_select(context, &all, &box, fluids->rig->axis,
+                                        VF_CONTACT_FACES_AND_EDGES, &fluids->pores);
+    vf_part_free(&all);
+    return status;
+}
+
 vf_status vf_fluids_create(vf_device *device, const vf_rig *rig, vf_precision precision,
                            vf_fluids *fluids)
 {
@@ -97,6 +114,7 @@ vf_status vf_fluids_create(vf_device *device, const vf_rig *rig, vf_precision pr
     const vf_box box = vf_rig_box(rig);
     *fluids = (vf_fluids){.rig = rig};
     VF_TRY(vf_rig_find_pores(context, rig, &fluids->pores));
+    VF_TRY(rig->ends == VF_RIG_MIRRORED ? leave_out_closed_pores(context, fluids) : VF_OK);
     VF_TRY(vf_domain_build(context, &fluids->pores, &box, &fluids->domain));
     VF_TRY(vf_solver_create(device, &fluids->domain, precision, solver));
     for (size_t i = 0; i < VF_COUNT(kernels); i++)

@@ -27,7 +27,7 @@ typedef struct {
     vf_cell_field work;
     vf_buffer places, ghosts, sums;
     double *partial_sums;
-    double sample_cells, inlet_cells; /* These count those of all ranks. */
+    double sample_cells, inlet_cells; /* These count those of all ranks, closed pores included. */
     vf_launch_setting launch_settings[3];
     vf_fluid_settings settings;
 } vf_fluids;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "models/flow/steady/residual.h"
 #include "models/scalar/conductor.h"
+#include "models/twophase/fluids.h"
 
 #include <math.h>
 
@@ -34,6 +35,8 @@ typedef struct {
 
 static double solver_bytes(double cells, vf_job job)
 {
+    if (job.has_two_fluids)
+        return vf_fluids_bytes(cells, job.precision);
     if (job.is_conduction)
         return vf_conductor_estimate_bytes(cells, job.precision, job.has_phases);
     return vf_solver_bytes(cells, job.precision, job.is_open) +

@@ -11,7 +11,7 @@ typedef struct {
     bool is_steady, takes_fields;
     bool keeps_grids; /* The coarser grids' tables stay on the device for a later axis. */
     bool is_open, keeps_means;
-    bool is_conduction, has_phases;
+    bool is_conduction, has_phases, has_two_fluids;
     bool is_preview;     /* A preview only voxelises. */
     bool is_lower_bound; /* The cells have not been counted yet, and may be many more. */
 } vf_job;

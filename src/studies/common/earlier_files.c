@@ -299,7 +299,7 @@ static void remove_solved(sweep *s, const json_t *result, vf_kept_files kept)
     remove_solved_flow(s, result, kept);
     remove_batch(s);
     remove_morphology(s, result);
-    remove_series(s, "points", "fluids_" NUMBER ".@(png|vti)", kept.last_point);
+    remove_series(s, "points", "fluids_" NUMBER ".@(png|vti|json)", kept.last_point);
     remove_marked(s, "points.csv", "sw,pc_Pa,krw,krn,krw_error,");
 }
 

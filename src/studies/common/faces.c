@@ -111,7 +111,7 @@ vf_status vf_faces_check_sides(vf_context *context, vf_faces faces, const vf_sam
         if (differ)
             vf_warnings_add(warnings,
                             "the side faces along %c do not match, so periodic sides join pores "
-                            "that do not belong together; use --sides wall or slip unless the "
+                            "that do not belong together; use --sides wall unless the "
                             "sample is periodic",
                             'x' + axis);
     }

@@ -15,6 +15,12 @@ typedef struct {
     size_t count;
 } table;
 
+static void remark_on_change(FILE *stream, const char *name, double found, double written)
+{
+    if (fabs(found - written) > 0)
+        fprintf(stream, "  -- %s was %.6g", name, found);
+}
+
 /* Simulators want monotonic columns, which the solver's error could upset between close states. */
 static vf_status write_table(vf_context *context, FILE *stream, void *user)
 {
@@ -25,7 +31,9 @@ static vf_status write_table(vf_context *context, FILE *stream, void *user)
         held.pc = fmax(held.pc, t->rows[i].pc);
     fprintf(stream,
             "-- voxflow %s: %s.\n"
-            "-- Both kr are over the absolute permeability, and held monotonic. %s\n"
+            "-- Both kr are over the absolute permeability. %s\n"
+            "-- Each column is held monotonic, and kr to 1 at most. A remark gives any value that "
+            "was changed.\n"
             "SWOF\n--       Sw          krw         krow         Pcow\n",
             vf_version(), t->title,
             isfinite(held.pc) ? "Pcow is in bar, for a METRIC deck."
@@ -35,9 +43,13 @@ static vf_status write_table(vf_context *context, FILE *stream, void *user)
             continue;
         held = (vf_swof_row){row->sw, fmin(fmax(held.krw, row->krw), 1), fmin(held.krn, row->krn),
                              .pc = fmin(held.pc, row->pc)};
-        fprintf(stream, "%11.9f %12.6g %12.6g %12.6g%s%s\n", held.sw, held.krw, held.krn,
+        fprintf(stream, "%11.9f %12.6g %12.6g %12.6g%s%s", held.sw, held.krw, held.krn,
                 isfinite(held.pc) ? held.pc / PASCALS_PER_BAR : 0, row->remark ? "  -- " : "",
                 row->remark ? row->remark : "");
+        remark_on_change(stream, "krw", row->krw, held.krw);
+        remark_on_change(stream, "krow", row->krn, held.krn);
+        remark_on_change(stream, "Pcow", row->pc / PASCALS_PER_BAR, held.pc / PASCALS_PER_BAR);
+        fputc('\n', stream);
     }
     fputs("/\n", stream);
     return VF_OK;

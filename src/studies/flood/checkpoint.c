@@ -27,6 +27,7 @@ static const vf_member members[] = {MEMBER("begun", has_begun),
                                     MEMBER("non_wetting_mass", masses[1]),
                                     MEMBER("first_sw", first_sw),
                                     MEMBER("window_sw", window_sw),
+                                    MEMBER("window_mass", window_mass),
                                     MEMBER("calm_windows", calm_windows),
                                     MEMBER("breakthrough", breakthrough),
                                     {0}};
@@ -34,6 +35,8 @@ static const vf_member members[] = {MEMBER("begun", has_begun),
 static const vf_identity_key keys[] = {
     {"voxels",
      .difference = "its pores or solids differ; check the image, --pore, --crop and --resample"},
+    {"cells",
+     .difference = "another part of the image is its sample; check --cylinder and --outside"},
     {"voxel_m", .label = "--voxel"},
     {0}};
 
@@ -55,9 +58,9 @@ static vf_status identify(vf_flood_study *study)
     uint64_t voxels = 0;
     vf_comm *comm = vf_comm_step_aside(context);
     VF_TRY(vf_comm_step_back(context, comm, vf_volume_fingerprint(context, &labels, &voxels)));
-    study->identity = json_pack("{so so sf}", "size", vf_json_size(size), "voxels",
-                                json_sprintf("%016" PRIx64, voxels), "voxel_m",
-                                vf_pore_space_voxel(&study->space));
+    study->identity = json_pack(
+        "{so so sf sf}", "size", vf_json_size(size), "voxels", json_sprintf("%016" PRIx64, voxels),
+        "voxel_m", vf_pore_space_voxel(&study->space), "cells", study->space.masks.cells);
     VF_TRY(vf_checkpoints_require_same(&study->checkpoints, study->identity));
     study->identity =
         vf_json_merged(study->identity, vf_options_json(vf_flood_option_fields, &study->options,

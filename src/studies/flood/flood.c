@@ -61,6 +61,8 @@ static vf_status refuse_idle_options(vf_context *context, const vf_flood_options
                        : is_capillary && o->capillary_number != 0 ? "--ca"
                        : !displaces && o->inject                  ? "--inject"
                        : !displaces && o->pore_volumes != 0       ? "--pore-volumes"
+                       : displaces && o->tolerance != 0           ? "--tol"
+                       : displaces && o->max_steps                ? "--max-steps"
                                                                   : NULL;
     return idle ? VF_FAIL(context, VF_BAD_INPUT,
                           "%s is of no use to --protocol %s; leave it out, or choose another", idle,
@@ -149,6 +151,10 @@ static vf_status read_sample(vf_flood_study *study, vf_image *image)
                             .axes = options->axis};
     VF_TRY(vf_faces_check_sides(context, faces, &space->masks, &space->warnings));
     vf_flood_choose_scales(study);
+    if (study->scales.expected_steps >= VF_FLOOD_MOST_STEPS)
+        return VF_FAIL(context, VF_BAD_INPUT,
+                       "the flood would take over %g steps; raise --ca, or lower --pore-volumes",
+                       VF_FLOOD_MOST_STEPS);
     return VF_OK;
 }
 
@@ -248,7 +254,7 @@ static vf_status prepare(vf_flood_study *study, vf_image *image, const vf_flood_
 }
 
 /* Until the breakthrough, the saturation should change by what is injected. */
-static vf_status question_uptake(vf_flood_study *study)
+static void question_uptake(vf_flood_study *study)
 {
     vf_flood_result *result = study->result;
     double taken = 0, injected = 0;
@@ -269,8 +275,22 @@ static vf_status question_uptake(vf_flood_study *study)
             "injected; "
             "it trades fluid with the rig's reservoirs, which matters less in a longer sample",
             taken, injected);
-    return vf_warnings_issue(study->context, &study->space.warnings, result, &result->warnings,
-                             &result->warning_count);
+}
+
+static void question_curves(vf_flood_study *study)
+{
+    const vf_flood_point *end = study->points + study->point_count;
+    bool is_odd = false;
+    for (const vf_flood_point *a = study->points; a < end; a++) {
+        is_odd |= fmax(a->krw, a->krn) > 1 + study->options.tolerance;
+        for (const vf_flood_point *b = study->points; b < end; b++)
+            is_odd |=
+                a->sw < b->sw && fmax(a->krw - b->krw, b->krn - a->krn) > study->options.tolerance;
+    }
+    if (is_odd)
+        vf_warnings_add(&study->space.warnings,
+                        "kr is above 1 or not monotonic, which a reservoir simulator does not "
+                        "take, so a SWOF table differs from these points");
 }
 
 /* It keeps the message of a failure, and sends none. */
@@ -287,13 +307,18 @@ static vf_status collect(vf_flood_study *study, vf_status status)
         result->k_mD = result->k_voxel2 * pow(result->voxel_size, 2) / VF_M2_PER_MILLIDARCY;
     }
     result->breakthrough = study->progress.breakthrough > 0 ? study->progress.breakthrough : NAN;
-    VF_TRY(study->options.protocol == VF_PROTOCOL_DISPLACE ? question_uptake(study) : VF_OK);
+    if (study->options.protocol == VF_PROTOCOL_DISPLACE)
+        question_uptake(study);
+    else if (study->options.protocol == VF_PROTOCOL_STEADY)
+        question_curves(study);
+    VF_TRY(vf_warnings_issue(study->context, &study->space.warnings, result, &result->warnings,
+                             &result->warning_count));
     if (status != VF_OK || unsettled == 0)
         return status;
     return VF_FAIL(study->context, VF_NOT_CONVERGED,
-                   "%zu of %zu points did not settle within %s steps; raise --max-steps or --tol",
-                   unsettled, study->point_count,
-                   vf_text_count((uint64_t)study->options.max_steps).text);
+                   "%zu of %zu points did not settle within their steps; run them afresh with a "
+                   "higher --max-steps or --tol",
+                   unsettled, study->point_count);
 }
 
 static vf_status run_study(vf_flood_study *study, vf_image *image, const vf_flood_options *options,

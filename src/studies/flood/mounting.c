@@ -92,10 +92,14 @@ vf_status vf_flood_mount(vf_flood_study *study)
     vf_bit_planes_free(&study->space.distances);
     VF_TRY(vf_comm_broadcast(context, &throat2, sizeof throat2));
     study->scales.throat = sqrt(throat2);
+    for (int axis = 0; axis < 3; axis++) /* The distances know nothing of the side walls. */
+        if (axis != study->rig.axis && size[axis] > 1 && !study->rig.has_periodic_sides)
+            study->scales.throat = fmin(study->scales.throat, (double)size[axis] / 2);
     return VF_OK;
 }
 
-/* The state that would pass the saturation is taken only up to some distance from the inlet. */
+/* The state that would pass the saturation is taken only up to some distance from the inlet. Over
+ * 90° the fluid that is called wetting does not wet, and so it is the one that invades. */
 static vf_status place_fluids(vf_flood_study *study, double saturation)
 {
     const vf_rig *rig = &study->rig;
@@ -103,6 +107,13 @@ static vf_status place_fluids(vf_flood_study *study, double saturation)
     const int64_t *size = rig->size;
     int64_t wanted = llround((1 - saturation) * masks->porosity * masks->cells), *layers = NULL;
     uint32_t number = vf_bit_planes_top(&study->drainage);
+    const bool is_swapped = study->options.angle > 90;
+    if (is_swapped) {
+        wanted = -wanted;
+        for (uint32_t i = 1; i <= number; i++)
+            wanted += (int64_t)study->invaded[i];
+        wanted = VF_MAX(wanted, 0);
+    }
     for (; number > 0 && wanted >= (int64_t)study->invaded[number]; number--)
         wanted -= (int64_t)study->invaded[number];
     VF_TRY(VF_ALLOCATE(study->context, layers, (uint64_t)size[rig->axis], "a profile"));
@@ -118,7 +129,9 @@ static vf_status place_fluids(vf_flood_study *study, double saturation)
                     if (pass == 0)
                         layers[at[rig->axis]] += is_last;
                     else
-                        *label = own > number || (is_last && layers[at[rig->axis]]-- > 0);
+                        *label = own > 0 &&
+                                 is_swapped !=
+                                     (own > number || (is_last && layers[at[rig->axis]]-- > 0));
                 }
         for (int64_t layer = 0; layer < size[rig->axis] && pass == 0; layer++) {
             layers[layer] = VF_MIN(layers[layer], wanted);

@@ -60,17 +60,34 @@ static void fill_slice(const void *source, int array, int64_t z, void *slice)
     memcpy(slice, s->colours + z * area, (size_t)area * sizeof *s->colours);
 }
 
-/* The first rank calls it, as if it were the only one. A resumed flood keeps its earlier points. */
+static vf_path case_path(const vf_flood_study *study)
+{
+    return vf_path_of(study->folder.path, "points/fluids_00001.json");
+}
+
+/* A resumed flood keeps its earlier points, if the file beside them says that they are of its case.
+ */
+static vf_status clear_folder(vf_flood_study *study, long long last_point)
+{
+    json_t *owner = json_load_file(case_path(study).text, 0, NULL);
+    vf_kept_files kept = VF_KEEP_NOTHING;
+    kept.last_point = json_equal(owner, study->identity) ? last_point : 0;
+    json_decref(owner);
+    return vf_out_folder_clear(study->context, &study->folder, kept);
+}
+
+/* The first rank calls it, as if it were the only one. */
 static vf_status write_point(const state *s, bool has_field)
 {
     vf_flood_study *study = s->study;
     vf_context *context = study->context;
     const vf_path folder = vf_path_of(study->folder.path, "points");
     const long long number = (long long)study->point_count;
-    vf_kept_files kept = VF_KEEP_NOTHING;
-    kept.last_point = number - 1;
-    VF_TRY(vf_out_folder_clear(context, &study->folder, kept));
+    VF_TRY(clear_folder(study, number - 1));
     VF_TRY(vf_folder_make(context, folder.text));
+    if (study->identity)
+        VF_TRY(vf_json_save(context, case_path(study).text,
+                            json_dumps(study->identity, JSON_INDENT(2))));
     VF_TRY(write_picture(s, vf_path_of(folder.text, "fluids_%05lld.png", number).text));
     const vf_voxel_arrays arrays = {study->rig.size,           s->box, fill_slice, s,
                                     {{.name = "non_wetting"}}, 1};
@@ -82,6 +99,20 @@ static vf_status write_point(const state *s, bool has_field)
                ? vf_vtk_write(context, vf_path_of(folder.text, "fluids_%05lld.vti", number).text,
                               &arrays, &frame)
                : VF_OK;
+}
+
+/* A voxel may be at the outlet, or meet a free cluster through a periodic side. */
+static bool leads_out(const vf_rig *rig, const vf_mask *displaced, const vf_clusters *clusters,
+                      const bool *is_free, const int64_t at[3])
+{
+    for (int axis = 0; axis < 3 && rig->has_periodic_sides; axis++) {
+        int64_t beyond[3] = {at[0], at[1], at[2]};
+        beyond[axis] = rig->size[axis] - 1 - at[axis];
+        if (axis != rig->axis && (at[axis] == 0 || beyond[axis] == 0) &&
+            vf_mask_get(displaced, beyond) && is_free[vf_clusters_at(clusters, beyond)])
+            return true;
+    }
+    return at[rig->axis] == rig->size[rig->axis] - 1;
 }
 
 static vf_status count_trapped(const state *s, vf_mask *displaced, vf_clusters *clusters,
@@ -99,15 +130,18 @@ static vf_status count_trapped(const state *s, vf_mask *displaced, vf_clusters *
             << (i % size[0] & 63);
     VF_TRY(vf_clusters_find(study->context, displaced, clusters));
     VF_TRY(VF_ALLOCATE(study->context, *is_free, clusters->numbers.count, "the clusters"));
-    for (int pass = 0; pass < 2; pass++)
+    for (bool has_spread = true; has_spread;) {
+        has_spread = false;
+        trapped = 0;
         for (int64_t i = 0; i < voxels; i++) {
             const int64_t at[3] = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
-            if (!vf_mask_get(displaced, at))
+            if (!vf_mask_get(displaced, at) || (*is_free)[vf_clusters_at(clusters, at)])
                 continue;
-            bool *has_path = &(*is_free)[vf_clusters_at(clusters, at)];
-            *has_path |= at[study->rig.axis] == size[study->rig.axis] - 1;
-            trapped += pass == 1 && !*has_path;
+            trapped++;
+            if (leads_out(&study->rig, displaced, clusters, *is_free, at))
+                has_spread = (*is_free)[vf_clusters_at(clusters, at)] = true;
         }
+    }
     study->result->trapped = trapped / study->fluids.sample_cells;
     return VF_OK;
 }
@@ -196,9 +230,7 @@ static vf_status write_files(vf_flood_study *study, const json_t *result)
 {
     vf_context *context = study->context;
     const char *folder = study->folder.path;
-    vf_kept_files kept = VF_KEEP_NOTHING;
-    kept.last_point = (long long)study->point_count;
-    VF_TRY(vf_out_folder_clear(context, &study->folder, kept));
+    VF_TRY(clear_folder(study, (long long)study->point_count));
     VF_TRY(vf_json_save(context, vf_path_of(folder, "result.json").text,
                         vf_flood_result_json(study->result)));
     VF_TRY(vf_csv_save(context, vf_path_of(folder, "points.csv").text,

@@ -6,6 +6,9 @@
 /* One fluid alone settles fastest at about this viscosity, and its k does not depend on it. */
 #define SINGLE_VISCOSITY 0.2
 #define SINGLE_TOLERANCE 1e-3
+/* These are saturations. */
+#define LEAST_DISPLACED 0.01
+#define MOST_MISS 0.02
 enum { SINGLE_WINDOW_STEPS = 400, LEAST_WINDOWS = 12, CALM_WINDOWS = 2 };
 
 static bool finds_k(const vf_flood_study *study)
@@ -30,6 +33,24 @@ vf_fluid_settings vf_flood_settings(const vf_flood_study *study)
     return settings;
 }
 
+static vf_status check_start(vf_flood_study *study)
+{
+    const vf_flood_options *options = &study->options;
+    const double sw = study->progress.first_sw, wanted = options->saturations[study->point_count];
+    if (options->protocol == VF_PROTOCOL_DISPLACE &&
+        (options->inject == VF_INJECT_WETTING ? 1 - sw : sw) < LEAST_DISPLACED)
+        return VF_FAIL(
+            study->context, VF_BAD_INPUT,
+            "at Sw = %.3f there is next to nothing to displace; give other --saturations", sw);
+    if (sw > wanted + MOST_MISS)
+        vf_warnings_add(&study->space.warnings,
+                        "the non-wetting fluid cannot reach enough of the pores for Sw = %g, so "
+                        "that point starts from %.3f",
+                        wanted, sw);
+    return vf_warnings_issue(study->context, &study->space.warnings, study->result,
+                             &study->result->warnings, &study->result->warning_count);
+}
+
 /* A steady point starts afresh. The others go on from the point before, with its mass balance. */
 vf_status vf_flood_begin_point(vf_flood_study *study)
 {
@@ -46,13 +67,15 @@ vf_status vf_flood_begin_point(vf_flood_study *study)
         p->force = study->scales.speed * (finds_k(study) ? SINGLE_VISCOSITY / study->scales.k_guess
                                                          : study->settings.viscosities[0] / p->k);
     if (options->protocol != VF_PROTOCOL_CAPILLARY)
-        VF_TRY(vf_flood_drain_to(
-            study, finds_k(study) ? 1 : options->saturations[is_steady ? study->point_count : 0]));
+        VF_TRY(vf_flood_drain_to(study,
+                                 finds_k(study) ? 1 : options->saturations[study->point_count]));
     VF_TRY(vf_fluids_start(&study->fluids, vf_flood_settings(study)));
     VF_TRY(vf_fluids_read(&study->fluids, &reading));
     memcpy(p->masses, reading.masses, sizeof p->masses);
     p->first_sw = p->window_sw = reading.wetting_saturation;
-    return VF_OK;
+    p->window_mass = reading.masses[0];
+    return finds_k(study) || options->protocol == VF_PROTOCOL_CAPILLARY ? VF_OK
+                                                                        : check_start(study);
 }
 
 static vf_flood_point *add_point(vf_flood_study *study, const vf_fluid_reading *reading,
@@ -77,13 +100,15 @@ static vf_flood_point *add_point(vf_flood_study *study, const vf_fluid_reading *
 /* ---- Capillary ---- */
 
 /* At a twentieth of the tolerance in a window, what still drives the fluids is about that
- * tolerance times the entry pressure. */
+ * tolerance times the entry pressure. The reservoir must be at rest too. */
 static bool end_capillary_window(vf_flood_study *study, const vf_fluid_reading *reading,
                                  bool is_whole)
 {
     vf_flood_progress *p = &study->progress;
-    const bool is_calm = is_whole && fabs(reading->wetting_saturation - p->window_sw) <=
-                                         study->options.tolerance / 20;
+    const double moved =
+        fmax(fabs(reading->wetting_saturation - p->window_sw),
+             fabs(reading->masses[0] - p->window_mass) / study->fluids.sample_cells);
+    const bool is_calm = is_whole && moved <= study->options.tolerance / 20;
     p->calm_windows = is_calm ? p->calm_windows + 1 : 0;
     if (p->calm_windows < CALM_WINDOWS && p->steps < study->options.max_steps)
         return false;
@@ -256,5 +281,6 @@ bool vf_flood_take_reading(vf_flood_study *study, const vf_fluid_reading *readin
         has_ended = end_capillary_window(study, reading, is_whole);
     p->window = (vf_flood_window){0};
     p->window_sw = reading->wetting_saturation;
+    p->window_mass = reading->masses[0];
     return has_ended;
 }

@@ -34,17 +34,20 @@ static int64_t whole_readings(double steps, double least, double most)
            (int64_t)ceil(fmin(fmax(steps, least), most) / VF_FLOOD_READING_STEPS);
 }
 
+/* Over 90° the non-wetting fluid soaks in by itself, and negative pressures then drive it out. */
 static void choose_pressures(vf_flood_study *study)
 {
-    static const double factors[] = {0.4, 0.6, 0.75, 0.9, 1.05, 1.25, 1.5, 2};
+    static const double rising[] = {0.4, 0.6, 0.75, 0.9, 1.05, 1.25, 1.5, 2},
+                        falling[] = {0.1, -0.4, -0.6, -0.75, -0.9, -1.1, -1.5, -2};
     vf_flood_options *options = &study->options;
-    const double cosine = cos(options->angle * M_PI / 180);
+    const double *factors = options->angle > 90 ? falling : rising;
+    const double cosine = fabs(cos(options->angle * M_PI / 180));
     const double entry = curved_axes(study) * options->tension * fmax(cosine, 0.25) /
                          (study->scales.throat * cell_of(study));
-    for (size_t i = 0; i < VF_COUNT(factors); i++)
-        study->lists[0][i] = vf_decimal_round(factors[i] * entry, 3);
+    for (size_t i = 0; i < VF_COUNT(rising); i++)
+        study->lists[0][i] = copysign(vf_decimal_round(fabs(factors[i]) * entry, 3), factors[i]);
     options->pressures = study->lists[0];
-    options->pressure_count = VF_COUNT(factors);
+    options->pressure_count = VF_COUNT(rising);
 }
 
 /* A window is a twentieth of the time in which the entry pressure would drive a pore volume
@@ -53,12 +56,14 @@ static void scale_capillary(vf_flood_study *study, double length)
 {
     vf_flood_options *options = &study->options;
     vf_flood_scales *scales = &study->scales;
-    double curvature = 0;
+    double curvature = 0, lowest = 0;
     if (options->pressure_count == 0)
         choose_pressures(study);
-    for (size_t i = 0; i < options->pressure_count; i++)
+    for (size_t i = 0; i < options->pressure_count; i++) {
         curvature =
             fmax(curvature, fabs(options->pressures[i]) * cell_of(study) / options->tension);
+        lowest = fmin(lowest, options->pressures[i]);
+    }
     const double tension = fmin(MOST_TENSION, MOST_PRESSURE / curvature);
     study->settings =
         (vf_fluid_settings){tension, {LEAST_VISCOSITY, LEAST_VISCOSITY}, .feed = VF_FEED_PLATES};
@@ -66,6 +71,11 @@ static void scale_capillary(vf_flood_study *study, double length)
                             (scales->k_guess * 2 * tension / scales->throat);
     scales->window_steps = whole_readings(emptying / 20, 500, 1e9);
     scales->expected_steps = 20.0 * (double)options->pressure_count * (double)scales->window_steps;
+    if (lowest < 0)
+        vf_warnings_add(
+            &study->space.warnings,
+            "at a negative pressure, wetting fluid that breaks through floods the inlet's "
+            "reservoir, and cuts the other off until the pressure is positive again");
     if (curvature * LEAST_MENISCUS > curved_axes(study))
         vf_warnings_add(
             &study->space.warnings,
@@ -101,7 +111,7 @@ static void scale_flow(vf_flood_study *study, double length)
         settings->feed =
             options->inject == VF_INJECT_WETTING ? VF_FEED_WETTING : VF_FEED_NON_WETTING;
         const double steps = options->pore_volumes * length / pore_speed / VF_FLOOD_DISPLACE_POINTS;
-        scales->window_steps = whole_readings(steps, 1, 1e15);
+        scales->window_steps = whole_readings(steps, 1, VF_FLOOD_MOST_STEPS);
         /* Time is slowed a little, so that the last point has exactly the pore volumes. */
         settings->tension *= steps / (double)scales->window_steps;
         scales->speed *= steps / (double)scales->window_steps;

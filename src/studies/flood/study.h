@@ -14,6 +14,8 @@ enum {
     VF_FLOOD_DISPLACE_POINTS = 50
 };
 
+#define VF_FLOOD_MOST_STEPS 1e12
+
 /* A window is a span of steps under one force. These are sums over its readings. */
 typedef struct {
     double readings, force, fluxes[2];
@@ -29,7 +31,8 @@ typedef struct {
     double k; /* It is in cells², and is 0 until the steady protocol has found it. */
     vf_flood_window window;
     double masses[2]; /* Each fluid should have this by now. */
-    double first_sw, window_sw;
+    double first_sw;
+    double window_sw, window_mass; /* These were at its start. The mass is the wetting fluid's. */
     int calm_windows;
     double breakthrough; /* It is 0 until then. */
 } vf_flood_progress;
