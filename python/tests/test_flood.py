@@ -40,6 +40,11 @@ def test_a_slit_empties_at_its_entry_pressure():
     assert 1 - np.nanmean(found.non_wetting) == pytest.approx(above["sw"], abs=1e-3)
     assert list(pd.read_csv("o/points.csv").sw) == pytest.approx([below["sw"], above["sw"]])
     assert Path("o/points/fluids_00002.vti").exists()
+    # The quasi-static curve starts at the entry pressure, so it is drawn between the two points.
+    report = Path("o/report.html").read_text()
+    high, low = sorted(map(int, re.findall(r"cy='(\d+)'[^>]*><title>", report)))
+    curve = re.search(r"<polyline [^>]*points='([^']*)'", report)[1]
+    assert high < max(map(int, re.findall(r",(\d+)", curve))) < low
 
 
 def test_a_slit_drains_again_after_a_negative_pressure():
@@ -220,7 +225,9 @@ def test_a_divergence_names_its_place_and_keeps_the_points():
         flood(image, protocol="displace", angle=90, ca=0.1, pore_volumes=5)
     place = re.search(r"\((\d+), (\d+), (\d+)\)", str(caught.value)).groups()
     assert math.dist(map(int, place), (6, 17, 5)) < 3
-    assert 0 < len(caught.value.result.points) < 50
+    points, warnings = caught.value.result.points, caught.value.result.warnings
+    assert 0 < len(points) < 50
+    assert f"the flood failed after {len(points)} of its 50 points" in warnings
 
 
 @pytest.mark.parametrize(

@@ -311,6 +311,11 @@ static vf_status collect(vf_flood_study *study, vf_status status)
         question_uptake(study);
     else if (study->options.protocol == VF_PROTOCOL_STEADY)
         question_curves(study);
+    const size_t planned = vf_flood_planned_points(&study->options);
+    if (study->point_count > 0 && study->point_count < planned)
+        vf_warnings_add(&study->space.warnings, "the flood %s after %zu of its %zu points",
+                        status == VF_CANCELLED ? "was interrupted" : "failed", study->point_count,
+                        planned);
     VF_TRY(vf_warnings_issue(study->context, &study->space.warnings, result, &result->warnings,
                              &result->warning_count));
     if (status != VF_OK || unsettled == 0)

@@ -79,8 +79,15 @@ static void write_table(const vf_sheet *sheet, const column *columns, size_t cou
           page);
 }
 
+/* The quasi-static pressures are those of spheres. A meniscus of a 2D image has half the curvature.
+ */
 static void write_capillary(const vf_sheet *sheet)
 {
+    int64_t size[3];
+    vf_sheet_grid(sheet, size);
+    const bool is_flat = size[0] == 1 || size[1] == 1 || size[2] == 1;
+    column static_pressure = pressure;
+    static_pressure.factor /= is_flat ? 2 : 1;
     vf_plot plot = {
         "Capillary pressure", {.label = saturation.heading}, .y = {.label = pressure.heading}};
     plot_points(&plot, points_of(sheet), saturation, pressure, "at rest", VF_CURVE_POINTS,
@@ -91,12 +98,17 @@ static void write_capillary(const vf_sheet *sheet)
     json_array_foreach(points_of(sheet), i, point) highest =
         fmax(highest, value_of(point, pressure));
     json_array_foreach(quasi_static_of(sheet), i,
-                       point) if (value_of(point, pressure) <= 1.5 * highest)
+                       point) if (value_of(point, static_pressure) <= 1.5 * highest)
         json_array_append(within, point);
-    plot_points(&plot, within, saturation, pressure, "quasi-static", VF_CURVE_GUIDE, PLAIN_COLOUR);
+    plot_points(&plot, within, saturation, static_pressure, "quasi-static", VF_CURVE_GUIDE,
+                PLAIN_COLOUR);
     json_decref(within);
     fputs("<h2>Capillary pressure</h2>\n", sheet->page);
     vf_plot_write(sheet->page, &plot);
+    if (is_flat && quasi_static_of(sheet))
+        fputs("<p>The image is 2D, so the quasi-static pressures are those of cylindrical menisci: "
+              "half those of spheres.</p>\n",
+              sheet->page);
     write_table(sheet, (column[]){pressure, saturation, mass}, 3, 1);
 }
 
