@@ -8,6 +8,8 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libtiff-dev libpng-dev zlib1
 # shellcheck disable=SC2034
 TEST_PACKAGES=(libcmocka-dev pocl-opencl-icd mesa-vulkan-drivers vulkan-validationlayers
     libopenmpi-dev openmpi-bin)
+# shellcheck disable=SC2034
+TIDY_PACKAGES=(clang clang-tidy libomp-dev)
 if [[ $(uname -m) == x86_64 ]]; then
     TEST_PACKAGES+=(gcc-offload-nvptx)
 fi
