@@ -102,13 +102,18 @@ static vf_status step_at_varied_settings(vf_solver *solver)
     return vf_solver_advance(solver, 4);
 }
 
+vf_status vf_reference_open(vf_context *context, vf_device *reference)
+{
+    vf_backend_listing listing;
+    VF_TRY(vf_registry_list(context, vf_registry_find("reference"), &listing));
+    return vf_device_open(context, &listing, 0, reference);
+}
+
 static vf_status start_trial(trial *t, vf_device *device, vf_precision precision, vf_box box,
                              int model)
 {
     vf_flow flow = {model, 0.05, {4e-4, -3e-4, 2e-4}, .noise = 0.2, .smagorinsky = 0.3};
-    vf_backend_listing listing;
-    VF_TRY(vf_registry_list(device->context, vf_registry_find("reference"), &listing));
-    VF_TRY(vf_device_open(device->context, &listing, 0, &t->reference));
+    VF_TRY(vf_reference_open(device->context, &t->reference));
     VF_TRY(make_sponge(device->context, model, &t->pores));
     const bool has_halo = box.loops_back;
     for (int i = 0; i < 2; i++, box.loops_back = false) {

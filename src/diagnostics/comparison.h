@@ -11,6 +11,9 @@ typedef vf_status vf_comparison(vf_device *device, vf_precision precision, doubl
 vf_comparison vf_compare_navier_stokes, vf_compare_stokes, vf_compare_halo, vf_compare_aggregates,
     vf_compare_regularised, vf_compare_boundaries;
 
+/* Opens the reference back end, whichever device the context has chosen. */
+vf_status vf_reference_open(vf_context *context, vf_device *reference);
+
 /* Returns the larger of two errors, where NaN is the largest. */
 static inline double vf_error_worse(double a, double b)
 {

@@ -137,10 +137,8 @@ static vf_status run_cycle(trial *t, int i, vf_device *device, vf_precision prec
 
 static vf_status run_multigrid(trial *t, vf_device *device, vf_precision precision, double *error)
 {
-    vf_backend_listing listing;
     double energy = 0;
-    VF_TRY(vf_registry_list(device->context, vf_registry_find("reference"), &listing));
-    VF_TRY(vf_device_open(device->context, &listing, 0, &t->reference));
+    VF_TRY(vf_reference_open(device->context, &t->reference));
     VF_TRY(make_network(device->context, t));
     VF_TRY(run_cycle(t, 0, device, precision, &energy));
     VF_TRY(run_cycle(t, 1, &t->reference, VF_PRECISION_F64, &energy));

@@ -28,6 +28,15 @@ static void the_selftest_passes_on_every_device(void **state)
         assert_contains(run.out, backends[i]);
 }
 
+/* The reference has one device, whichever is tested against it. */
+static void the_selftest_takes_a_second_device(void **state)
+{
+    if (!strstr(shell("voxflow devices").out, "AVX2"))
+        skip();
+    assert_true(
+        json_is_true(json_at(shell("voxflow selftest --json --backend cpu --device 1"), "passed")));
+}
+
 static void each_gives_the_same_k(void **state)
 {
     const char *sponge = file_of_sample(sample_random(14, 9, 8, 0.7, 2));
@@ -187,6 +196,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_selftest_passes_on_every_device),
+        cmocka_unit_test(the_selftest_takes_a_second_device),
         cmocka_unit_test(each_gives_the_same_k),
         cmocka_unit_test(peak_reports_every_test),
         cmocka_unit_test(all_means_every_tuned_back_end),
