@@ -123,27 +123,28 @@ _QUANTITIES: dict[Kind, tuple[Callable[..., int], str, str]] = {
 }
 
 
+def _parsed(context: Context, name: str, parse: Callable[..., int], text: str) -> float:
+    in_si = c.c_double()
+    if parse(context.handle, text.encode(), c.byref(in_si)):
+        raise InputError(f"{name}: {context.message()}")
+    return in_si.value
+
+
 def quantity(context: Context, name: str, kind: Kind, value: float | str | None) -> float:
     """Returns the value in SI units."""
     parse, unit, example = _QUANTITIES[kind]
     advice = f"give a number above 0 in {unit}, or a text such as '{example}'"
     if not isinstance(value, str):
         return positive(name, value, advice)
-    in_si = c.c_double()
-    if parse(context.handle, value.encode(), c.byref(in_si)):
-        raise InputError(f"{name}: {context.message()}")
-    return in_si.value
+    return _parsed(context, name, parse, value)
 
 
 def _list_item(context: Context, name: str, kind: Kind, item: Any) -> float:
     if kind == Kind.VISCOSITY_LIST and item is not None:
         return quantity(context, name, Kind.VISCOSITY, item)
-    if kind != Kind.PRESSURE_LIST or not isinstance(item, str):
-        return number(name, item)
-    pascals = c.c_double()
-    if library.vf_pressure_parse(context.handle, item.encode(), c.byref(pascals)):
-        raise InputError(f"{name}: {context.message()}")
-    return pascals.value
+    if kind == Kind.PRESSURE_LIST and isinstance(item, str):
+        return _parsed(context, name, library.vf_pressure_parse, item)
+    return number(name, item)
 
 
 def numbers_of(context: Context, name: str, kind: Kind, values: Any) -> c.Array[c.c_double]:

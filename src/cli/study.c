@@ -146,7 +146,9 @@ void cli_study_store_lists(const cli_call *call)
             store_list(bound, bound->list.ranges.ranges, bound->list.ranges.count);
         else if (bound->row->kind == VF_OPTION_COUNT_LIST)
             store_list(bound, bound->list.counts.values, bound->list.counts.count);
-        else if (bound->row->kind >= VF_OPTION_NUMBER_LIST)
+        else if (bound->row->kind == VF_OPTION_NUMBER_LIST ||
+                 bound->row->kind == VF_OPTION_PRESSURE_LIST ||
+                 bound->row->kind == VF_OPTION_VISCOSITY_LIST)
             store_list(bound, bound->list.numbers.values, bound->list.numbers.count);
         else if (bound->row->count_offset)
             store_list(bound, (const void *)bound->list.texts.texts, bound->list.texts.count);

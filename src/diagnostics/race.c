@@ -13,6 +13,14 @@ enum { CHECK_STEPS = 4, SLAB = 12 };
 static const vf_flow race_flow = {
     .model = VF_NAVIER_STOKES, .viscosity = 0.1, .force = {1e-9, 0, 0}, .noise = 1e-2};
 
+static bool is_left_out(vf_device *device, vf_precision precision)
+{
+    if (vf_device_check_precision(device, precision) == VF_OK)
+        return false;
+    vf_note(device->context, "left out: %s", device->context->message);
+    return true;
+}
+
 static vf_status start_racers(vf_device_list *device_list, const vf_part *pores, const vf_box *box,
                               vf_precision precision, vf_race *race)
 {
@@ -22,10 +30,8 @@ static vf_status start_racers(vf_device_list *device_list, const vf_part *pores,
     VF_TRY(vf_part_count(context, pores, &cells));
     for (int i = 0; i < device_list->count; i++) {
         vf_device *device = &device_list->devices[i];
-        if (vf_device_check_precision(device, precision) != VF_OK) {
-            vf_note(context, "left out: %s", context->message);
+        if (is_left_out(device, precision))
             continue;
-        }
         const vf_job job = {precision, .is_open = cells == vf_voxel_count(pores->whole)};
         VF_TRY(vf_capacity_check(device, pores->whole, cells, job));
         if (race->count == 0)
@@ -123,10 +129,8 @@ static vf_status start_two_fluids(vf_device_list *device_list, const vf_part *po
             rig->labels[voxel] = VF_RIG_NON_WETTING;
     for (int i = 0; i < device_list->count; i++) {
         vf_device *device = &device_list->devices[i];
-        if (vf_device_check_precision(device, precision) != VF_OK) {
-            vf_note(context, "left out: %s", context->message);
+        if (is_left_out(device, precision))
             continue;
-        }
         vf_racer *racer = &race->racers[race->count++];
         racer->solver = &racer->fluids.solver;
         VF_TRY(vf_fluids_create(device, rig, precision, &racer->fluids));

@@ -34,14 +34,18 @@ static uint8_t blend(uint8_t from, uint8_t to, double share)
     return (uint8_t)lround(from + share * (to - from));
 }
 
+vf_colour vf_colour_between(vf_colour from, vf_colour to, double share)
+{
+    share = fmin(fmax(share, 0), 1);
+    return (vf_colour){blend(from.red, to.red, share), blend(from.green, to.green, share),
+                       blend(from.blue, to.blue, share)};
+}
+
 vf_colour vf_ramp_colour(vf_ramp ramp, double share)
 {
     const double place = fmin(fmax(share, 0), 1) * (STOPS - 1);
     const int stop = VF_MIN((int)place, STOPS - 2);
-    const vf_colour from = ramps[ramp][stop], to = ramps[ramp][stop + 1];
-    return (vf_colour){blend(from.red, to.red, place - stop),
-                       blend(from.green, to.green, place - stop),
-                       blend(from.blue, to.blue, place - stop)};
+    return vf_colour_between(ramps[ramp][stop], ramps[ramp][stop + 1], place - stop);
 }
 
 /* A write error is left for the stream's owner to report. */

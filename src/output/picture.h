@@ -10,7 +10,8 @@ typedef struct {
 
 typedef enum { VF_RAMP_SPEED, VF_RAMP_PRESSURE, VF_RAMP_SIGNED } vf_ramp;
 
-/* Returns the colour at a fraction `share` of a ramp, clipped to the range from 0 to 1. */
+/* These return the colour at a fraction `share` of the way, clipped to the range from 0 to 1. */
+vf_colour vf_colour_between(vf_colour from, vf_colour to, double share);
 vf_colour vf_ramp_colour(vf_ramp ramp, double share);
 
 #define VF_COLOUR_SOLID ((vf_colour){222, 220, 214})

@@ -14,14 +14,13 @@ VF_FN real vf_through_plate(real wanted, real share)
 }
 
 /* The ends of the box are walls, and the cells beside them add or remove mass in place of a flow
- * through them. Returns the change of the colour. */
+ * through them. The outlet holds ρ at 1. Returns the change of the colour. */
 VF_FN real vf_reservoirs_serve(vf_args args, uint cell, vf_index role, real colour,
                                real excess_density, VF_INOUT real f[VF_Q])
 {
     const uint feed = VF_INTEGER(args, VF_TWO_FLUIDS_FEED);
     real entering = VF_ONE_IF(role == VF_ROLE_INLET);
-    real returning = VF_ONE_IF(role == VF_ROLE_OUTLET) *
-                     (VF_NUMBER(args, VF_TWO_FLUIDS_OUTLET) - excess_density);
+    real returning = VF_ONE_IF(role == VF_ROLE_OUTLET) * -excess_density;
     real coloured;
     if (feed == VF_FEED_PLATES) {
         entering *= vf_through_plate(VF_NUMBER(args, VF_TWO_FLUIDS_INLET) - excess_density, colour);

@@ -189,16 +189,16 @@ static vf_launch launch_of(const vf_fluids *fluids, int kind)
                         &(vf_normals_arguments){shared, mean, &work[COSINES]})
             : VF_LAUNCH(kind == ODD ? VF_KERNEL_TWO_FLUIDS_ODD : VF_KERNEL_TWO_FLUIDS_EVEN,
                         precision, cells,
-                        &(vf_two_fluids_arguments){
-                            shared,
-                            colour_before(fluids, kind != ODD),
-                            mean,
-                            &fluids->colours.buffers[VF_COLOURS_REMAINDER],
-                            {&work[GAINS], &work[GAINS + 1]},
-                            s->feed,
-                            {1 / s->viscosities[0], 1 / s->viscosities[1]},
-                            has_plates ? 3 * s->pressure : s->inflow / fmax(fluids->inlet_cells, 1),
-                            0});
+                        &(vf_two_fluids_arguments){shared,
+                                                   colour_before(fluids, kind != ODD),
+                                                   mean,
+                                                   &fluids->colours.buffers[VF_COLOURS_REMAINDER],
+                                                   {&work[GAINS], &work[GAINS + 1]},
+                                                   s->feed,
+                                                   {1 / s->viscosities[0], 1 / s->viscosities[1]},
+                                                   has_plates
+                                                       ? 3 * s->pressure
+                                                       : s->inflow / fmax(fluids->inlet_cells, 1)});
     launch.setting = fluids->launch_settings[kind];
     launch.backward = kind == EVEN;
     return launch;

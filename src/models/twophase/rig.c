@@ -30,7 +30,7 @@ static int64_t length_of(const vf_rig *rig)
     return vf_rig_sample_start(rig) + length + after[rig->ends];
 }
 
-void vf_rig_box_size(const vf_rig *rig, int64_t size[3])
+static void find_box_size(const vf_rig *rig, int64_t size[3])
 {
     for (int axis = 0; axis < 3; axis++)
         size[axis] = axis == rig->axis ? length_of(rig) : rig->size[axis];
@@ -68,7 +68,7 @@ static bool is_in_reservoir(const vf_rig *rig, const int64_t at[3])
 uint8_t vf_rig_label_at(const vf_rig *rig, const int64_t at[3])
 {
     int64_t box[3], in[3];
-    vf_rig_box_size(rig, box);
+    find_box_size(rig, box);
     for (int axis = 0; axis < 3; axis++) {
         in[axis] = at[axis];
         if (at[axis] >= 0 && at[axis] < box[axis])
@@ -173,7 +173,7 @@ vf_status vf_rig_label(vf_context *context, vf_rig *rig, const vf_part *pores,
 vf_status vf_rig_find_pores(vf_context *context, const vf_rig *rig, vf_part *pores)
 {
     int64_t size[3];
-    vf_rig_box_size(rig, size);
+    find_box_size(rig, size);
     VF_TRY(vf_part_create(context, size, NULL, pores));
     const vf_extent own = pores->own;
 #pragma omp parallel for collapse(2) num_threads(context->threads)

@@ -32,7 +32,6 @@ typedef struct {
 vf_status vf_rig_label(vf_context *context, vf_rig *rig, const vf_part *pores,
                        const uint8_t *solids);
 
-void vf_rig_box_size(const vf_rig *rig, int64_t size[3]);
 vf_box vf_rig_box(const vf_rig *rig);
 /* Returns the place along the axis, in the box, of the sample's first voxel. */
 int64_t vf_rig_sample_start(const vf_rig *rig);

@@ -64,10 +64,13 @@ static vf_status keep_text(vf_context *context, void *arena, const char **text)
 static vf_status keep_list(vf_context *context, void *arena, const vf_option *row, void *options)
 {
     const size_t count = count_of(row, options);
-    const size_t item = row->kind == VF_OPTION_VALUE_LIST    ? sizeof(vf_value_range)
-                        : row->kind == VF_OPTION_COUNT_LIST  ? sizeof(int64_t)
-                        : row->kind >= VF_OPTION_NUMBER_LIST ? sizeof(double)
-                                                             : sizeof(const char *);
+    const bool has_numbers = row->kind == VF_OPTION_NUMBER_LIST ||
+                             row->kind == VF_OPTION_PRESSURE_LIST ||
+                             row->kind == VF_OPTION_VISCOSITY_LIST;
+    const size_t item = row->kind == VF_OPTION_VALUE_LIST   ? sizeof(vf_value_range)
+                        : row->kind == VF_OPTION_COUNT_LIST ? sizeof(int64_t)
+                        : has_numbers                       ? sizeof(double)
+                                                            : sizeof(const char *);
     void **list = (void **)((char *)options + row->offset);
     *list = count ? vf_arena_copy(context, arena, *list, count * item) : NULL;
     if (count && !*list)

@@ -49,7 +49,12 @@ vf_status vf_out_folder_conclude(vf_context *context, const vf_out_folder *folde
         return status;
     char message[VF_MESSAGE_SIZE];
     memcpy(message, context->message, sizeof message);
-    VF_TRY(vf_context_agree(context, vf_context_rank(context) == 0 ? write_report(study) : VF_OK));
+    vf_status written = VF_OK;
+    if (vf_context_rank(context) == 0) {
+        vf_comm *comm = vf_comm_step_aside(context);
+        written = vf_comm_step_back(context, comm, write_report(study));
+    }
+    VF_TRY(vf_context_agree(context, written));
     return folder->failure[0] ? VF_FAIL(context, VF_DISK_FAILURE, "%s", folder->failure)
                               : VF_FAIL(context, status, "%s", message);
 }

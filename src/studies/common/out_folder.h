@@ -24,8 +24,8 @@ void vf_out_folder_release(vf_out_folder *folder);
  * collective error check. A disk that fails only gives a warning, so that the results are not lost
  * as well. */
 vf_status vf_out_folder_tolerate(vf_context *context, vf_out_folder *folder, vf_status written);
-/* Has the first rank write the report, if there is a folder. Returns the study's `status` with its
- * message, or else the disk's failure. */
+/* Has the first rank write the report, as if it were the only one, if there is a folder. Returns
+ * the study's `status` with its message, or else the disk's failure. */
 vf_status vf_out_folder_conclude(vf_context *context, const vf_out_folder *folder, vf_status status,
                                  vf_status (*write_report)(void *study), void *study);
 

@@ -83,8 +83,7 @@ vf_status vf_drain_output_write(void *user)
 {
     vf_drain_study *study = user;
     json_t *result = vf_results_object(vf_drain_result_rows, study->result);
-    vf_comm *comm = vf_comm_step_aside(study->context);
-    const vf_status status = vf_comm_step_back(study->context, comm, write_files(study, result));
+    const vf_status status = write_files(study, result);
     json_decref(result);
     return status;
 }

@@ -21,16 +21,10 @@ typedef struct {
     float *colours;
 } state;
 
-static uint8_t blend(uint8_t wetting, uint8_t other, double share)
-{
-    return (uint8_t)lround(wetting + fmin(fmax(share, 0), 1) * (other - wetting));
-}
-
 static vf_status write_picture(const state *s, const char *path)
 {
     const vf_flood_study *study = s->study;
     const vf_plane plane = vf_plane_along(study->rig.size, study->rig.axis);
-    const vf_colour a = VF_COLOUR_WETTING, b = VF_COLOUR_NON_WETTING;
     vf_picture picture = {plane.width, plane.height, NULL};
     VF_TRY(VF_ALLOCATE(study->context, picture.pixels, (uint64_t)(plane.width * plane.height),
                        "a picture"));
@@ -40,8 +34,7 @@ static vf_status write_picture(const state *s, const char *path)
         const double share = s->colours[vf_extent_index(&s->box, at)];
         picture.pixels[pixel] =
             isnan(share) ? VF_COLOUR_SOLID
-                         : (vf_colour){blend(a.red, b.red, share), blend(a.green, b.green, share),
-                                       blend(a.blue, b.blue, share)};
+                         : vf_colour_between(VF_COLOUR_WETTING, VF_COLOUR_NON_WETTING, share);
     }
     const vf_legend legend = {study->result->voxel_size * (double)plane.stride /
                                   study->space.sample.options.resample,
@@ -243,8 +236,7 @@ vf_status vf_flood_output_write(void *user)
 {
     vf_flood_study *study = user;
     json_t *result = vf_results_object(vf_flood_result_rows, study->result);
-    vf_comm *comm = vf_comm_step_aside(study->context);
-    const vf_status status = vf_comm_step_back(study->context, comm, write_files(study, result));
+    const vf_status status = write_files(study, result);
     json_decref(result);
     return status;
 }

@@ -45,8 +45,9 @@ static void choose_pressures(vf_flood_study *study)
     const double entry = curved_axes(study) * options->tension * fmax(cosine, 0.25) /
                          (study->scales.throat * cell_of(study));
     for (size_t i = 0; i < VF_COUNT(rising); i++)
-        study->lists[0][i] = copysign(vf_decimal_round(fabs(factors[i]) * entry, 3), factors[i]);
-    options->pressures = study->lists[0];
+        study->default_pressures[i] =
+            copysign(vf_decimal_round(fabs(factors[i]) * entry, 3), factors[i]);
+    options->pressures = study->default_pressures;
     options->pressure_count = VF_COUNT(rising);
 }
 

@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     vf_context *context;
     vf_flood_options options;
-    double lists[2][VF_FLOOD_MOST_POINTS]; /* The default pressures and saturations are here. */
+    double default_pressures[VF_FLOOD_MOST_POINTS];
     vf_pore_space space;
     vf_rig rig;
     /* The first rank alone has these, for the protocols that start from a drainage. */
