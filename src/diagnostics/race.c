@@ -123,6 +123,8 @@ static vf_status start_two_fluids(vf_device_list *device_list, const vf_part *po
     vf_rig *rig = &race->rig;
     *rig = (vf_rig){
         {size[0], size[1], size[2]}, .cosines[VF_RIG_SOLID] = 0.5, .has_periodic_sides = true};
+    double cells = 0;
+    VF_TRY(vf_part_count(context, pores, &cells));
     VF_TRY(vf_rig_label(context, rig, pores, NULL));
     for (int64_t voxel = 0; voxel < size[0] * size[1] * size[2]; voxel++)
         if (rig->labels[voxel] == VF_RIG_WETTING && voxel % size[0] / SLAB % 2)
@@ -133,6 +135,7 @@ static vf_status start_two_fluids(vf_device_list *device_list, const vf_part *po
             continue;
         vf_racer *racer = &race->racers[race->count++];
         racer->solver = &racer->fluids.solver;
+        VF_TRY(vf_capacity_check(device, size, cells, (vf_job){precision, .has_two_fluids = true}));
         VF_TRY(vf_fluids_create(device, rig, precision, &racer->fluids));
         VF_TRY(
             vf_fluids_start(&racer->fluids, (vf_fluid_settings){0.03, {0.1, 0.2}, .force = 1e-9}));

@@ -178,6 +178,10 @@ static void a_modest_opencl_device_works_within_its_limits(void **state)
                 k, 1e-5);
     check_refusal(MODEST "bench --backend opencl --device host --case open --size 56", 4,
                   "would fit");
+    char flood[400];
+    snprintf(flood, sizeof flood,
+             MODEST "flood %s --voxel 1um --resample 2 --backend opencl --device host", sponge);
+    check_refusal(flood, 4, "within its limit on a buffer");
     file_of_sample(sample_slit(4, 4));
     check_refusal(
         MODEST

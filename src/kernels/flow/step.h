@@ -81,6 +81,38 @@ VF_FN vf_cell_report vf_collide(vf_args args, uint cell, VF_INOUT real f[VF_Q], 
 #define VF_SAME_SLOT(args, slot) (slot)
 #endif
 
+VF_FN void vf_even_write(vf_args args, uint cell, const real f[VF_Q])
+{
+    args = VF_SAME_ARGUMENTS(args, cell);
+    cell = VF_SAME_SLOT(args, cell);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        VF_WRITE(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell), f[vf_opposite(q)]);
+    VF_WRITE(args, vf_buffer_of(0), cell, f[0]);
+}
+
+VF_FN void vf_odd_read(vf_args args, uint cell, vf_links links, VF_OUT vf_index slot[VF_Q],
+                       VF_OUT real f[VF_Q])
+{
+    vf_prefetch_walls(args, cell);
+    f[0] = VF_READ(args, vf_buffer_of(0), cell);
+    vf_links_unpack(args, links, cell, slot);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
+}
+
+/* `touched` is the result of vf_touch_walls. */
+VF_FN void vf_odd_write(vf_args args, uint cell, const vf_index slot[VF_Q], const real f[VF_Q],
+                        uint touched)
+{
+    args = VF_SAME_ARGUMENTS(args, cell);
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++)
+        VF_WRITE_EACH(args, vf_buffer_of(q), VF_SAME_SLOT(args, slot[q]), f[q]);
+    VF_WRITE(args, vf_buffer_of(0), VF_SAME_SLOT(args, cell) + touched, f[0]);
+}
+
 VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, real density)
 {
     vf_prefetch_own(args, cell);
@@ -89,12 +121,7 @@ VF_FN vf_cell_report vf_step_even_adding(vf_args args, uint cell, int model, rea
     for (int q = 0; q < VF_Q; q++)
         f[q] = VF_READ(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell)) + vf_weight(q) * density;
     const vf_cell_report report = vf_collide(args, cell, f, model);
-    args = VF_SAME_ARGUMENTS(args, cell);
-    cell = VF_SAME_SLOT(args, cell);
-    VF_UNROLL
-    for (int q = 1; q < VF_Q; q++)
-        VF_WRITE(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell), f[vf_opposite(q)]);
-    VF_WRITE(args, vf_buffer_of(0), cell, f[0]);
+    vf_even_write(args, cell, f);
     return report;
 }
 
@@ -151,20 +178,11 @@ VF_FN vf_cell_report vf_step_odd(vf_args args, uint cell, int model)
     vf_prefetch_linked(args, links, cell);
     if (vf_links_are_consecutive(links))
         return vf_step_consecutive(args, cell, links, model);
-    vf_prefetch_walls(args, cell);
     vf_index slot[VF_Q];
     real f[VF_Q];
-    f[0] = VF_READ(args, vf_buffer_of(0), cell);
-    vf_links_unpack(args, links, cell, slot);
-    VF_UNROLL
-    for (int q = 1; q < VF_Q; q++)
-        f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
+    vf_odd_read(args, cell, links, slot, f);
     const vf_cell_report report = vf_collide(args, cell, f, model);
-    args = VF_SAME_ARGUMENTS(args, cell);
-    VF_UNROLL
-    for (int q = 1; q < VF_Q; q++)
-        VF_WRITE_EACH(args, vf_buffer_of(q), VF_SAME_SLOT(args, slot[q]), f[q]);
-    VF_WRITE(args, vf_buffer_of(0), VF_SAME_SLOT(args, cell) + touched, f[0]);
+    vf_odd_write(args, cell, slot, f, touched);
     return report;
 }
 

@@ -4,32 +4,43 @@
 
 #include "kernels/flow/step.h"
 #include "kernels/twophase/layout.h"
+#include "kernels/twophase/scout.h"
 #include "physics/colour.h"
 
-VF_STRUCT(vf_link_end)
+VF_STRUCT(vf_link_ends)
 {
-    vf_index cell; /* At a wall it is the link's own cell. */
-    real is_open;  /* It is 1, or 0 at a wall. */
+    vf_index cell[VF_Q]; /* At a wall it is the link's own cell. */
+    vf_index open;       /* Bit q is clear at a wall. */
 };
 
-#define VF_ONE_IF(test) VF_REAL_OF_INDEX(VF_SELECT(test, 0U * VF_LANE + 1U, 0U * VF_LANE))
+#define VF_INDEX_IF(test, value) VF_SELECT(test, 0U * VF_LANE + (value), 0U * VF_LANE)
+#define VF_ONE_IF(test) VF_REAL_OF_INDEX(VF_INDEX_IF(test, 1U))
 
-/* A link's slot is in its direction's half of the buffer, but at a wall in the other half. */
-VF_FN vf_link_end vf_link_end_of(vf_args args, uint cell, int q, vf_index slot)
+/* A link's slot is in its direction's half of the buffer, but at a wall in the other half. The
+ * ghosts have one branch for all links, so that nothing stands between the gathers that follow. */
+VF_FN vf_link_ends vf_link_ends_of(vf_args args, uint cell, const vf_index slot[VF_Q])
 {
     const uint stride = VF_INTEGER(args, VF_POPULATIONS_STRIDE);
     const uint first = VF_INTEGER(args, VF_FLUIDS_FIRST_BOUNDARY);
-    vf_link_end end;
-    end.cell = VF_SELECT(slot >= stride, slot - stride, slot);
-    end.is_open = q % 2 == 0 ? VF_ONE_IF(slot >= stride) : VF_ONE_IF(slot < stride);
+    vf_link_ends ends;
+    ends.open = 0U * VF_LANE;
+    VF_UNROLL
+    for (int q = 1; q < VF_Q; q++) {
+        ends.cell[q] = VF_SELECT(slot[q] < slot[q] - stride, slot[q], slot[q] - stride);
+        ends.open |= q % 2 == 0 ? VF_INDEX_IF(slot[q] >= stride, 1U << q)
+                                : VF_INDEX_IF(slot[q] < stride, 1U << q);
+    }
     if (VF_RARELY(cell >= first)) {
         const uint count = VF_INTEGER(args, VF_STATE_CELLS) - first;
-        const vf_index ghost =
-            VF_LOAD_INDEX(args, VF_FLUIDS_GHOSTS, VF_CAST(uint, q - 1) * count + cell - first);
-        end.cell = VF_SELECT(ghost != 0U, ghost, end.cell);
-        end.is_open += VF_ONE_IF(ghost != 0U);
+        VF_UNROLL
+        for (int q = 1; q < VF_Q; q++) {
+            const vf_index ghost =
+                VF_LOAD_INDEX(args, VF_FLUIDS_GHOSTS, VF_CAST(uint, q - 1) * count + cell - first);
+            ends.cell[q] = VF_SELECT(ghost != 0U, ghost, ends.cell[q]);
+            ends.open |= VF_INDEX_IF(ghost != 0U, 1U << q);
+        }
     }
-    return end;
+    return ends;
 }
 
 /* Finds the normal of the interface from the mean colour of two steps. With the colour of one, a
@@ -38,7 +49,9 @@ VF_FN void vf_kernel_normals(vf_args args, uint cell)
 {
     vf_index slot[VF_Q];
     real gradient[3], wall[3], normal[3];
+    cell += vf_scout_normals(args, cell);
     vf_links_unpack(args, vf_links_load(args, cell), cell, slot);
+    const vf_link_ends ends = vf_link_ends_of(args, cell, slot);
     const vf_index place = VF_LOAD_INDEX(args, VF_FLUIDS_PLACES, cell);
     VF_UNROLL
     for (int axis = 0; axis < 3; axis++) {
@@ -49,11 +62,9 @@ VF_FN void vf_kernel_normals(vf_args args, uint cell)
     }
     VF_UNROLL
     for (int q = 1; q < VF_Q; q += 2) {
-        const vf_link_end ahead = vf_link_end_of(args, cell, q, slot[q]);
-        const vf_link_end behind = vf_link_end_of(args, cell, q + 1, slot[q + 1]);
         const real rise = 3 * vf_weight(q) *
-                          (VF_GATHER(args, VF_NORMALS_MEAN, ahead.cell) -
-                           VF_GATHER(args, VF_NORMALS_MEAN, behind.cell));
+                          (VF_GATHER(args, VF_NORMALS_MEAN, ends.cell[q]) -
+                           VF_GATHER(args, VF_NORMALS_MEAN, ends.cell[q + 1]));
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++)
             gradient[axis] = vf_add_signed(gradient[axis], vf_velocity(q, axis), rise);
@@ -82,6 +93,7 @@ VF_STRUCT(vf_arrivals)
 VF_FN vf_arrivals vf_arrivals_at(vf_args args, uint cell, const vf_index slot[VF_Q],
                                  const real f[VF_Q])
 {
+    const vf_link_ends ends = vf_link_ends_of(args, cell, slot);
     vf_arrivals a;
     a.colour = VF_LOAD(args, VF_FLUIDS_COLOUR, cell);
     a.change = VF_EMPTY_SUM;
@@ -94,25 +106,23 @@ VF_FN vf_arrivals vf_arrivals_at(vf_args args, uint cell, const vf_index slot[VF
     const real segregation = vf_segregation(a.colour);
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++) {
-        const vf_link_end end = vf_link_end_of(args, cell, q, slot[q]);
-        const real colour = VF_GATHER(args, VF_FLUIDS_COLOUR, end.cell);
+        const real is_open = VF_ONE_IF((ends.open & 1U << q) != 0U);
+        const real colour = VF_GATHER(args, VF_FLUIDS_COLOUR, ends.cell[q]);
         const real arriving = f[vf_opposite(q)], excess = colour - a.colour;
         real normal[3];
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++)
-            normal[axis] = VF_GATHER(args, VF_FLUIDS_NORMAL + axis, end.cell);
+            normal[axis] = VF_GATHER(args, VF_FLUIDS_NORMAL + axis, ends.cell[q]);
         const real leaving = vf_unit_weight(q) * (vf_segregation(colour) * vf_along(q, normal) +
                                                   segregation * vf_along(q, own));
-        const real net = vf_weight(q) * excess - end.is_open * leaving;
+        const real net = vf_weight(q) * excess - is_open * leaving;
         a.change += net + excess * arriving;
         curvature += vf_curvature_along(q, own, normal);
         VF_UNROLL
         for (int axis = 0; axis < 3; axis++) {
-            a.flux[axis] =
-                vf_add_signed(a.flux[axis], -vf_velocity(q, axis), end.is_open * arriving);
-            a.colour_flux[axis] =
-                vf_add_signed(a.colour_flux[axis], -vf_velocity(q, axis),
-                              end.is_open * colour * arriving + vf_ratio(1, 2) * net);
+            a.flux[axis] = vf_add_signed(a.flux[axis], -vf_velocity(q, axis), is_open * arriving);
+            a.colour_flux[axis] = vf_add_signed(a.colour_flux[axis], -vf_velocity(q, axis),
+                                                is_open * colour * arriving + vf_ratio(1, 2) * net);
         }
     }
     const real pull =

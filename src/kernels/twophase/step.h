@@ -70,34 +70,24 @@ VF_FN void vf_kernel_two_fluids_even(vf_args args, uint cell)
 {
     vf_index slot[VF_Q];
     real f[VF_Q];
-    cell += vf_scout_even(args, cell);
+    cell += vf_scout_two_fluids_even(args, cell);
     vf_prefetch_own(args, cell);
-    vf_links_unpack(args, vf_links_load(args, cell), cell, slot);
     vf_own_read(args, cell, f);
+    vf_links_unpack(args, vf_links_load(args, cell), cell, slot);
     vf_two_fluids_collide(args, cell, slot, f);
-    VF_UNROLL
-    for (int q = 0; q < VF_Q; q++)
-        VF_WRITE(args, vf_buffer_of(q), VF_OWN_SLOT(args, q, cell), f[vf_opposite(q)]);
+    vf_even_write(args, cell, f);
 }
 
 VF_FN void vf_kernel_two_fluids_odd(vf_args args, uint cell)
 {
     vf_index slot[VF_Q];
     real f[VF_Q];
-    cell += vf_scout_odd(args, cell);
+    cell += vf_scout_two_fluids_odd(args, cell);
     const vf_links links = vf_links_load(args, cell);
     vf_prefetch_linked(args, links, cell);
-    vf_prefetch_walls(args, cell);
-    vf_links_unpack(args, links, cell, slot);
-    f[0] = VF_READ(args, vf_buffer_of(0), cell);
-    VF_UNROLL
-    for (int q = 1; q < VF_Q; q++)
-        f[vf_opposite(q)] = VF_READ_EACH(args, vf_buffer_of(q), slot[q]);
+    vf_odd_read(args, cell, links, slot, f);
     vf_two_fluids_collide(args, cell, slot, f);
-    VF_UNROLL
-    for (int q = 1; q < VF_Q; q++)
-        VF_WRITE_EACH(args, vf_buffer_of(q), slot[q], f[q]);
-    VF_WRITE(args, vf_buffer_of(0), cell, f[0]);
+    vf_odd_write(args, cell, slot, f, 0U);
 }
 
 /* Adds one cell to the sums, after an even number of steps, and empties its gains. */

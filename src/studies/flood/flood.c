@@ -3,8 +3,8 @@
 #include "base/arena.h"
 #include "base/memory.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "base/units.h"
+#include "studies/common/capacity.h"
 #include "studies/common/faces.h"
 #include "studies/common/relay.h"
 #include "studies/common/sample_shape.h"
@@ -211,18 +211,8 @@ static vf_status check_memory(vf_flood_study *study)
     const vf_sample_masks *masks = &study->space.masks;
     const double cells =
         masks->porosity * masks->cells * (study->rig.ends == VF_RIG_MIRRORED ? 2 : 1);
-    const double needed =
-        vf_fluids_bytes(cells, study->options.precision) / vf_context_ranks(study->context);
-    uint64_t available = 0;
-    VF_TRY(vf_device_available(study->device, &available));
-    if (needed <= (double)available)
-        return VF_OK;
-    return VF_FAIL(
-        study->context, VF_NO_MEMORY,
-        "the flood needs about %s on %s, which has %s free; --crop it to about %.0f%% of "
-        "each side, or use more GPUs",
-        vf_text_bytes(needed).text, study->device->info.name, vf_text_bytes((double)available).text,
-        floor(95 * cbrt((double)available / needed)));
+    return vf_capacity_check(study->device, study->rig.size, cells,
+                             (vf_job){study->options.precision, .has_two_fluids = true});
 }
 
 static vf_status prepare(vf_flood_study *study, vf_image *image, const vf_flood_options *given)
