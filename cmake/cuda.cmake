@@ -11,9 +11,10 @@ if(NOT CUDAToolkit_FOUND)
 endif()
 
 # Machine code for each generation from Turing that this nvcc knows, and PTX for later ones.
+set(VOXFLOW_CUDA_ARCHITECTURES "75;80;86;90;100;120" CACHE STRING "GPUs to make machine code for")
 execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known_gpus)
 set(nvcc_flags --fatbin -std=c++17 --prec-div=false ${kernel_includes})
-foreach(arch 75 80 86 90 100 120)
+foreach(arch ${VOXFLOW_CUDA_ARCHITECTURES})
   if(known_gpus MATCHES "sm_${arch}\n")
     list(APPEND nvcc_flags -gencode=arch=compute_${arch},code=sm_${arch})
   endif()
