@@ -155,4 +155,4 @@ function(read_kernel_lists)
   set(wide_kernels ${wide_kernels} PARENT_SCOPE)
 endfunction()
 
-read_kernel_lists(lattice flow brinkman twophase scalar linear probe)
+read_kernel_lists(lattice flow forced brinkman twophase transport scalar linear probe)

@@ -19,6 +19,7 @@
 #include "voxflow/context.h"
 #include "voxflow/core.h"
 #include "voxflow/devices.h"
+#include "voxflow/disperse.h"
 #include "voxflow/drain.h"
 #include "voxflow/flood.h"
 #include "voxflow/image.h"
@@ -29,6 +30,7 @@
 #include "voxflow/reader.h"
 #include "voxflow/run.h"
 #include "voxflow/sample.h"
+#include "voxflow/sweep.h"
 #include "voxflow/tunnel.h"
 #include "voxflow/units.h"
 

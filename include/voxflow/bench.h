@@ -34,6 +34,8 @@ typedef struct {
     /* This times the step of vf_flood(). Its entries have no operation counts and no even step. */
     bool two_fluids;
     size_t : 0;
+    bool heat; /* This times a step that carries heat and feels its buoyancy, likewise. */
+    size_t : 0;
 } vf_bench_options;
 #define VF_BENCH_OPTIONS ((vf_bench_options){.struct_size = sizeof(vf_bench_options)})
 
@@ -79,7 +81,7 @@ typedef struct {
     int ranks;
     int ranks_per_gpu;         /* It is more than 1 if some ranks are known to share a GPU. */
     const vf_bench_halo *halo; /* It is NULL without a halo. */
-    bool two_fluids;
+    bool two_fluids, heat;
 } vf_bench_entry;
 
 /* An entry of the launch sweep is the speed with one launch setting. */

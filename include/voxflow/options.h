@@ -64,8 +64,9 @@ typedef struct {
 } vf_option;
 
 /* A study's options in the order of its help, from index 0. `study` is "perm", "batch", "rev",
- * "conduct", "conduct_batch", "conduct_rev", "pores", "drain", "core", "info", "run" or "tunnel",
- * or "bench" for those of its sample. Returns NULL past the last option, and for any other name. */
+ * "conduct", "conduct_batch", "conduct_rev", "pores", "drain", "flood", "disperse", "core", "info",
+ * "run" or "tunnel", or "bench" for those of its sample. Returns NULL past the last option, and for
+ * any other name. */
 VF_API const vf_option *vf_option_at(const char *study, size_t index);
 
 #ifdef __cplusplus

@@ -74,7 +74,12 @@ typedef struct {
     const char *const *micro;
     size_t micro_count;
     double depth; /* A 2D image is this deep, in metres. By default it is infinitely deep. */
-    size_t : 0;   /* Later fields start beyond the padding, which a caller may leave unset. */
+    /* At each of these, the flow is solved with its inertia too, for Forchheimer's β. Each is the
+     * pores' mean speed times the width of a slit of the same k and porosity, over ν. */
+    const double *reynolds;
+    size_t reynolds_count;
+    double density; /* That fluid's is in kg/m³. The default is 1000. */
+    size_t : 0;     /* Later fields start beyond the padding, which a caller may leave unset. */
 } vf_perm_options;
 #define VF_PERM_OPTIONS ((vf_perm_options){.struct_size = sizeof(vf_perm_options)})
 
@@ -100,6 +105,28 @@ typedef struct {
     double porosity; /* It is NaN if none was given, and then counts as 0. */
     double share;    /* It fills this share of the sample. */
 } vf_micro_phase;
+
+/* This is a flow with inertia. Its values in SI units are NaN without a voxel size. */
+typedef struct {
+    double reynolds;                /* This is within 2% of the one that was asked for. */
+    double velocity, flow_rate;     /* The first is Darcy's. A 2D sample lacks the second. */
+    double gradient, pressure_drop; /* The second is over the sample's length. */
+    double k_apparent_voxel2;
+    double beta_per_voxel,
+        beta_per_m; /* They are of this point alone, or NaN if inertia is too weak. */
+    double lattice_viscosity;
+    int64_t steps;
+    bool converged;
+    bool is_steady; /* Otherwise the values are means in time. */
+} vf_forchheimer_point;
+
+/* Forchheimer's law is gradient = μu/k + βρu². β is fitted by least squares, at Darcy's k. */
+typedef struct {
+    double beta_per_voxel, beta_per_m;
+    double length_voxels, length_m; /* The Reynolds numbers refer to this. */
+    const vf_forchheimer_point *const *points;
+    size_t count;
+} vf_forchheimer;
 
 /* This is the result along one axis. A quantity that does not exist, such as k_m2 without a voxel
  * size, is NaN. */
@@ -135,6 +162,7 @@ typedef struct {
     const vf_uncertainty *uncertainty; /* It is NULL unless it was asked for, and was found. */
     /* This share of the flow is in micro-porous voxels, as a mean over the sections. */
     double micro_flow_share;
+    const vf_forchheimer *forchheimer; /* It is NULL without `reynolds`. */
 } vf_perm_axis;
 
 /* This is the result of vf_perm(). */

@@ -36,7 +36,7 @@ typedef struct {
     /* This is half of the mean's 95% interval, or the range if steady. It may be NaN. */
     double uncertainty;
     double frequency; /* It is in Hz, and NaN unless the series oscillates regularly. */
-    bool is_void;     /* A void series is zero in a flat case, as a force along z is. */
+    bool is_void;     /* A void series is zero, as a force along z is in a flat case. */
 } vf_run_series;
 
 /* A body is a solid of the case. */
@@ -54,6 +54,28 @@ typedef struct {
     /* These are the velocity's components and the pressure, or NaN in a solid. */
     const double (*values)[4];
 } vf_run_profile;
+
+/* A port is an open face, or a patch or a plane that the case names. */
+typedef struct {
+    const char *name;
+    double area; /* The fluid has this much of it, which is a length in a flat case. */
+    double hydraulic_diameter; /* It is NaN where no wall bounds the section. */
+} vf_run_port;
+
+/* These sum up a run over the rows from `average_from` on. What does not apply is NaN. In a flat
+ * case, flows, torques and powers are for a metre of depth. */
+typedef struct {
+    double flow_rate;     /* This enters through the faces, in the mean. */
+    double pressure_drop; /* This is from the faces that it enters by to those that it leaves by. */
+    double mass_balance;  /* This share of it does not leave. */
+    /* These are of the face by which most enters. */
+    double hydraulic_diameter, duct_speed, duct_reynolds;
+    double spin;          /* The frame turns at so many radians a second. */
+    double torque, power; /* These drive the bodies that turn with it. */
+    double heat_flow;     /* So many watts pass through the domain. */
+    /* These shares of that are being stored, and are unaccounted for. */
+    double heat_stored, heat_balance;
+} vf_run_totals;
 
 /* This is what vf_tunnel() adds to a run's result. Areas and volumes are in the mesh's own units.
  * The coefficients are NaN in a preview. */
@@ -111,6 +133,10 @@ typedef struct {
     /* These are set with `keep_fields`, and indexed as `[z][y][x][component]` and `[z][y][x]`. */
     const float *velocity, *pressure;
     const vf_tunnel_summary *tunnel; /* It is NULL unless vf_tunnel() made this result. */
+    const vf_run_port *const *ports;
+    size_t port_count;
+    const vf_run_totals *totals;
+    const float *temperature; /* With heat it is kept as the pressure is, in conductors too. */
 } vf_run_result;
 
 /* Runs a case. `*result` is set on VF_OK, and holds what there is so far on a failure once solving
@@ -125,6 +151,9 @@ VF_API const double *vf_run_result_history(const vf_run_result *result);
 
 /* Returns `velocity` or else `pressure`, for languages that do not read the structs. */
 VF_API const float *vf_run_result_field(const vf_run_result *result, bool velocity);
+
+/* Returns `temperature`, likewise. */
+VF_API const float *vf_run_result_temperature(const vf_run_result *result);
 
 /* Returns the text that `--json` prints, or NULL if memory runs out. Free it with
  * vf_json_free(). */

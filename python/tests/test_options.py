@@ -31,6 +31,7 @@ FUNCTIONS = {
 }
 # These flags are in no study's table. Those without a keyword concern only a command.
 OTHER_FLAGS = {
+    "--vary": None,
     "--backend": "backend",
     "--device": "device",
     "--no-tune": "tune",

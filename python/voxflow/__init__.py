@@ -13,6 +13,7 @@ from voxflow import _library
 from voxflow._conduction import conduct, conduct_batch, conduct_rev
 from voxflow._core import core, drain, pores
 from voxflow._core_results import CoreAnalysis, Drainage, Pores
+from voxflow._disperse import Dispersion, disperse
 from voxflow._errors import (
     DeviceError,
     DiskError,
@@ -27,6 +28,7 @@ from voxflow._flood import Flood, flood
 from voxflow._flows import run, tunnel
 from voxflow._results import Axis, Batch, Conduction, ConductionAxis, Flow, Permeability, Sample
 from voxflow._studies import batch, info, permeability, rev
+from voxflow._sweep import Sweep, sweep, tunnel_sweep
 
 __version__: str = _library.library.vf_version().decode()
 
@@ -38,6 +40,7 @@ __all__ = [
     "CoreAnalysis",
     "DeviceError",
     "DiskError",
+    "Dispersion",
     "DivergedError",
     "Drainage",
     "Flood",
@@ -48,6 +51,7 @@ __all__ = [
     "Permeability",
     "Pores",
     "Sample",
+    "Sweep",
     "VoxflowError",
     "VoxflowWarning",
     "batch",
@@ -55,6 +59,7 @@ __all__ = [
     "conduct_batch",
     "conduct_rev",
     "core",
+    "disperse",
     "drain",
     "flood",
     "info",
@@ -62,5 +67,7 @@ __all__ = [
     "pores",
     "rev",
     "run",
+    "sweep",
     "tunnel",
+    "tunnel_sweep",
 ]

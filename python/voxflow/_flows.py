@@ -1,15 +1,33 @@
 """General flows: case files and the wind tunnel."""
 
+import ctypes
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from voxflow import _arguments as given
-from voxflow._call import calling
+from voxflow._call import Call, calling
 from voxflow._context import Progress
 from voxflow._library import RunInput, TunnelInput, library
 from voxflow._results import Flow, take_flow
 
 Precision = Literal["f32", "f64", "f16"] | None
+
+
+def name_case(call: Call, case: given.FilePath | Mapping[str, Any]) -> object:
+    """Returns the options of a run, with its case."""
+    source = RunInput.from_buffer(call.options["vf_run_options"])
+    if isinstance(case, Mapping):
+        source.case_text = given.as_yaml(case)
+    else:
+        source.case_path = given.path_of(case)
+    return ctypes.byref(source)
+
+
+def name_mesh(call: Call, mesh: given.FilePath) -> object:
+    """Returns the options of a tunnel, with its mesh."""
+    source = TunnelInput.from_buffer(call.options["vf_tunnel_options"])
+    source.mesh_path = given.path_of(mesh)
+    return ctypes.byref(source)
 
 
 def run(
@@ -36,7 +54,7 @@ def run(
         settings: Changes to it, as in {"domain.cells": 256}. None removes a key.
         out: A folder for the report, the history, the pictures and the case's fields.
         preview: Whether to voxelise, draw and report without solving.
-        fields: Whether to return the last velocity and pressure, which take 16 bytes a cell.
+        fields: Whether to return the last velocity, pressure and temperature, at 4 bytes a value.
         precision: By default the case's, or "f32". "f16" is faster and less exact.
 
     The arguments from `checkpoint` on are as for `permeability`.
@@ -45,13 +63,7 @@ def run(
         VoxflowError: As one of its subclasses. A DivergedError carries the history so far.
     """
     with calling("run", locals()) as call:
-        options = call.options["vf_run_options"]
-        source = RunInput.from_buffer(options)
-        if isinstance(case, Mapping):
-            source.case_text = given.as_yaml(case)
-        else:
-            source.case_path = given.path_of(case)
-        return call.solve(take_flow, library.vf_run, options)
+        return call.solve(take_flow, library.vf_run, name_case(call, case))
 
 
 def tunnel(
@@ -110,7 +122,5 @@ def tunnel(
     The arguments from `settings` on are as for `run`.
     """
     with calling("tunnel", locals()) as call:
-        options = call.options["vf_tunnel_options"]
-        source = TunnelInput.from_buffer(options)
-        source.mesh_path = given.path_of(mesh)
+        options = name_mesh(call, mesh)
         return call.solve(take_flow, library.vf_tunnel, options, call.options["vf_run_options"])

@@ -182,11 +182,15 @@ def _load() -> c.CDLL:
         "vf_tunnel": (status, pointer, pointer, pointer, pointer),
         "vf_run_result_history": (pointer, pointer),
         "vf_run_result_field": (pointer, pointer, c.c_bool),
+        "vf_run_result_temperature": (pointer, pointer),
+        "vf_sweep": (status, pointer, text, pointer, pointer, pointer),
+        "vf_sweep_result_json": (pointer, pointer),
+        "vf_sweep_result_free": (None, pointer),
         "vf_run_result_json": (pointer, pointer),
         "vf_run_result_free": (None, pointer),
         "vf_json_free": (None, pointer),
     }
-    for study in ("perm", "conduct", "pores", "drain", "flood", "core", "info"):
+    for study in ("perm", "conduct", "pores", "drain", "flood", "disperse", "core", "info"):
         signatures[f"vf_{study}"] = (status, pointer, pointer, pointer, pointer)
         signatures[f"vf_{study}_result_json"] = (pointer, pointer)
         signatures[f"vf_{study}_result_free"] = (None, pointer)

@@ -64,6 +64,7 @@ class Axis(JsonAttributes):
     k_high_mD: float | None = None
     uncertainty: dict[str, float | None] | None = None
     micro_flow_share: float | None = None
+    forchheimer: dict[str, Any] | None = None
 
     def __repr__(self) -> str:
         def permeability(voxel2: float | None, millidarcy: float | None) -> str:
@@ -245,7 +246,8 @@ class Flow(JsonAttributes):
 
     `history` has an array for each series, such as "time" or "wing.fx", and `series` their
     statistics. The last `velocity` and `pressure` are indexed as an Axis's are, with one slice in a
-    flat case. `cd` and `cl` come from a tunnel, and `caveat` says why if they are unvalidated.
+    flat case, and so is the `temperature` of a case with heat. `cd` and `cl` come from a tunnel,
+    and `caveat` says why if they are unvalidated. Totals such as `pressure_drop` are attributes.
     """
 
     outcome: str
@@ -263,6 +265,7 @@ class Flow(JsonAttributes):
     pressure: NDArray[np.float32] | None = field(repr=False)
     json: dict[str, Any] = field(repr=False)
     caveat: str | None = None
+    temperature: NDArray[np.float32] | None = field(default=None, repr=False)
 
     def table(self) -> dict[str, NDArray[np.float64]]:
         """Returns the history's columns, which `pandas.DataFrame` takes."""
@@ -317,6 +320,7 @@ def take_flow(handle: Handle, spell: Spell) -> Flow:
         },
         velocity=owner.view(library.vf_run_result_field(handle, True), (*shape, 3)),
         pressure=owner.view(library.vf_run_result_field(handle, False), shape),
+        temperature=owner.view(library.vf_run_result_temperature(handle), shape),
         json=document,
     )
 

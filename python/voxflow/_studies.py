@@ -32,6 +32,8 @@ def permeability(
     resample: float | None = None,
     uncertainty: bool = False,
     tensor: bool = False,
+    reynolds: Sequence[float] | None = None,
+    density: float | None = None,
     micro: given.Micro | None = None,
     depth: given.Length | None = None,
     ends: Literal["mirror", "periodic"] = "mirror",
@@ -80,6 +82,8 @@ def permeability(
         resample: Makes the grid so many times finer, or coarser if below 1, for the same surface.
         uncertainty: Whether to give a low and a high k too, with their causes.
         tensor: Whether to give the whole tensor too, with its principal values and axes.
+        reynolds: At each of these, the flow is solved with inertia too, for `forchheimer`.
+        density: That fluid's, in kg/m³; by default 1000.
         micro: A permeability by stored value, for phases of unresolved pores, such as
             {1: "10mD"}, or {"60:119": "0.01voxel2,0.3"} with a porosity.
         depth: That of a 2D micromodel, in metres or as a text. By default it is infinite.
@@ -136,6 +140,8 @@ def batch(
     resample: float | None = None,
     uncertainty: bool = False,
     tensor: bool = False,
+    reynolds: Sequence[float] | None = None,
+    density: float | None = None,
     micro: given.Micro | None = None,
     depth: given.Length | None = None,
     ends: Literal["mirror", "periodic"] = "mirror",

@@ -4,6 +4,8 @@
 #include "backends/staging.h"
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 static uint64_t element_bytes(vf_element element)
 {
     if (element == VF_ELEMENT_INDEX || element == VF_ELEMENT_QUAD)
@@ -58,4 +60,18 @@ vf_status vf_buffer_write_values(const vf_buffer *buffer, double *values)
 {
     vf_values_narrow((vf_precision)buffer->element, buffer->count, values);
     return vf_buffer_write(buffer, 0, buffer->count, values);
+}
+
+vf_status vf_buffer_write_range(const vf_buffer *buffer, uint64_t first, uint64_t count,
+                                const double *values)
+{
+    const vf_precision precision = (vf_precision)buffer->element;
+    char *stored = NULL;
+    VF_TRY(VF_ALLOCATE(buffer->device->context, stored, count * vf_precision_bytes(precision),
+                       "a copy to the device"));
+    for (uint64_t i = 0; i < count; i++)
+        vf_value_set(precision, stored, i, values[i]);
+    const vf_status status = vf_buffer_write(buffer, first, count, stored);
+    free(stored);
+    return status;
 }

@@ -48,5 +48,8 @@ vf_status vf_buffer_write(const vf_buffer *buffer, uint64_t first, uint64_t coun
 vf_status vf_buffer_read_values(const vf_buffer *buffer, uint64_t first, uint64_t count,
                                 double *values);
 vf_status vf_buffer_write_values(const vf_buffer *buffer, double *values);
+/* This writes some of them, and leaves `values` as they are. */
+vf_status vf_buffer_write_range(const vf_buffer *buffer, uint64_t first, uint64_t count,
+                                const double *values);
 
 #endif

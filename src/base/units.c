@@ -72,6 +72,33 @@ static const unit angles[] = {{"rad", 1}, {"deg", 180 / M_PI}, {"\u00b0", 180 / 
 static const unit diffusivities[] = {
     {"m2/s", 1}, {"cm2/s", 1e4}, {"mm2/s", 1e6}, {"cSt", 1e6}, {0}};
 
+static const unit flow_rates[] = {{"m3/s", 1},
+                                  {"m3/h", 3600},
+                                  {"cm3/s", 1e6},
+                                  {"mm3/s", 1e9},
+                                  {"L/s", 1e3},
+                                  {"l/s", 1e3},
+                                  {"L/min", 6e4},
+                                  {"l/min", 6e4},
+                                  {"L/h", 3.6e6},
+                                  {"l/h", 3.6e6},
+                                  {"mL/s", 1e6},
+                                  {"ml/s", 1e6},
+                                  {"mL/min", 6e7},
+                                  {"ml/min", 6e7},
+                                  {"uL/min", 6e10},
+                                  {"ul/min", 6e10},
+                                  {0}};
+static const unit spins[] = {{"rad/s", 1}, {"rpm", 30 / M_PI}, {"deg/s", 180 / M_PI}, {0}};
+static const unit temperatures[] = {{"K", 1}, {"C", 1}, {"degC", 1}, {"\u00b0C", 1}, {0}};
+static const unit conductivities[] = {{"W/m/K", 1}, {"W/(m K)", 1}, {"W/(m.K)", 1}, {"W/(m*K)", 1},
+                                      {"W/m.K", 1}, {"W/m*K", 1},   {"W/mK", 1},    {0}};
+static const unit specific_heats[] = {
+    {"J/kg/K", 1}, {"J/(kg K)", 1}, {"J/(kg.K)", 1},   {"J/(kg*K)", 1},     {"J/kg.K", 1},
+    {"J/kg*K", 1}, {"J/kgK", 1},    {"kJ/kg/K", 1e-3}, {"kJ/(kg K)", 1e-3}, {0}};
+static const unit heat_fluxes[] = {{"W/m2", 1}, {"kW/m2", 1e-3}, {"W/cm2", 1e-4}, {0}};
+static const unit powers[] = {{"W", 1}, {"kW", 1e-3}, {"mW", 1e3}, {0}};
+
 static const struct {
     const char *name, *usual_units;
     const unit *units;
@@ -87,7 +114,24 @@ static const struct {
     [VF_ANGLE] = {"an angle", "deg or rad", angles},
     [VF_KINEMATIC_VISCOSITY] = {"a kinematic viscosity", "m2/s, cm2/s, mm2/s or cSt",
                                 diffusivities},
-    [VF_DYNAMIC_VISCOSITY] = {"a dynamic viscosity", "Pa.s, mPa.s or cP", viscosities}};
+    [VF_DYNAMIC_VISCOSITY] = {"a dynamic viscosity", "Pa.s, mPa.s or cP", viscosities},
+    [VF_FLOW_RATE] = {"a flow rate", "m3/s, m3/h, L/s, L/min, L/h, mL/s, mL/min or uL/min",
+                      flow_rates},
+    [VF_FLAT_FLOW_RATE] = {"a flow rate for each metre of depth", "m2/s, cm2/s or mm2/s",
+                           diffusivities},
+    [VF_SPIN] = {"an angular speed", "rad/s, rpm or deg/s", spins},
+    [VF_TEMPERATURE] = {"a temperature", "K or C", temperatures},
+    [VF_CONDUCTIVITY] = {"a thermal conductivity", "W/m/K", conductivities},
+    [VF_SPECIFIC_HEAT] = {"a specific heat capacity", "J/kg/K or kJ/kg/K", specific_heats},
+    [VF_EXPANSION] = {"a thermal expansion", "1/K", (const unit[]){{"1/K", 1}, {0}}},
+    [VF_HEAT_FLUX] = {"a heat flux", "W/m2, kW/m2 or W/cm2", heat_fluxes},
+    [VF_HEAT_POWER] = {"a power", "W, kW or mW", powers},
+    [VF_FLAT_POWER] = {"a power for each metre of depth", "W/m", (const unit[]){{"W/m", 1}, {0}}}};
+
+double vf_unit_zero(vf_quantity kind, const char *name)
+{
+    return kind == VF_TEMPERATURE && strchr(name, 'C') ? 273.15 : 0;
+}
 
 const char *vf_quantity_name(vf_quantity kind)
 {

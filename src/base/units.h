@@ -28,6 +28,16 @@ typedef enum {
     VF_ANGLE,
     VF_KINEMATIC_VISCOSITY,
     VF_DYNAMIC_VISCOSITY,
+    VF_FLOW_RATE,
+    VF_FLAT_FLOW_RATE, /* A flat quantity is for each metre of depth. */
+    VF_SPIN,
+    VF_TEMPERATURE,
+    VF_CONDUCTIVITY,
+    VF_SPECIFIC_HEAT,
+    VF_EXPANSION,
+    VF_HEAT_FLUX,
+    VF_HEAT_POWER,
+    VF_FLAT_POWER,
     VF_QUANTITIES
 } vf_quantity;
 
@@ -36,6 +46,9 @@ const char *vf_quantity_units(vf_quantity kind); /* Returns a list such as "m, m
 /* Returns how many of a unit make the SI unit, or 0 if it is no unit of that kind. Lengths include
  * km, in and ft here. */
 double vf_units_per_si(vf_quantity kind, const char *name);
+
+/* Returns the SI value at which a unit's scale starts, which is 0 but for degrees Celsius. */
+double vf_unit_zero(vf_quantity kind, const char *name);
 
 /* Copies `text`, replacing typeset spaces, signs and powers with ASCII and trimming its ends.
  * Returns false if the result does not fit. */

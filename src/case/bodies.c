@@ -215,7 +215,9 @@ static vf_status read_body(vf_reader *reader, vf_node *node, vf_case_body *body)
             body->kind = (vf_body_kind)kind;
         }
     }
-    const char *image = body->kind == VF_BODY_IMAGE ? "an image" : NULL;
+    const char *image = body->kind == VF_BODY_IMAGE ? "an image" : NULL,
+               *cold = vf_unless_heated(reader);
+    double density = 0;
     const vf_key keys[] = {
         {"sphere", read_round, .to = body},
         {"cylinder", read_round, .to = body},
@@ -227,10 +229,23 @@ static vf_status read_body(vf_reader *reader, vf_node *node, vf_case_body *body)
         {"walls", vf_read_switch, &body->is_staircase, .words = "interpolated|staircase",
          .barred = image},
         {"forces", vf_read_switch, &body->omits_forces, .words = "true,yes|false,no"},
-        {"velocity", vf_read_velocity, .to = body->velocity},
+        {VF_VELOCITY_KEY(body->velocity)},
         {"pivot", vf_read_vector, body->pivot, .kind = VF_LENGTH},
+        {"temperature", vf_read_heating, &body->heating, VF_TEMPERATURE, .barred = cold},
+        {"heat_flux", vf_read_heating, &body->heating, VF_HEAT_FLUX, .barred = cold},
+        {"conductivity", vf_read_number, &body->conductivity, VF_CONDUCTIVITY, VF_POSITIVE,
+         .barred = cold},
+        {"capacity", vf_read_number, &body->capacity, VF_SPECIFIC_HEAT, VF_POSITIVE,
+         .barred = cold},
+        {"density", vf_read_number, &density, VF_DENSITY, VF_POSITIVE, .barred = cold},
+        {"power", vf_read_number, &body->power,
+         reader->problem->domain.is_flat ? VF_FLAT_POWER : VF_HEAT_POWER, .barred = cold},
         {0}};
     VF_TRY(vf_keys_read(reader, node, keys));
+    VF_TRY(vf_conductor_check(reader, node, body, density));
+    if (!cold && body->name && vf_case_names_face(body->name))
+        return VF_REJECT(reader->tree, node, "a body has the name of a face, '%s'; rename it",
+                         body->name);
     body->has_pivot = vf_node_find(node, "pivot");
     if (!shape)
         return VF_REJECT(reader->tree, node,

@@ -5,6 +5,8 @@
 
 #include "case/formula.h"
 
+#include <string.h>
+
 typedef enum {
     VF_BOUNDARY_WALL,
     VF_BOUNDARY_SLIP,
@@ -14,15 +16,31 @@ typedef enum {
 } vf_boundary_kind;
 
 typedef struct {
+    enum { VF_HEATING_NONE, VF_HEATING_TEMPERATURE, VF_HEATING_FLUX } kind;
+    vf_formula value;
+} vf_case_heating;
+
+typedef enum { VF_PROFILE_UNIFORM, VF_PROFILE_PARABOLIC, VF_PROFILE_DEVELOPED } vf_profile;
+
+typedef struct {
     vf_boundary_kind kind;
-    /* A wall or an inlet has this velocity, which is the mean if the profile is parabolic. */
+    /* A wall or an inlet has this velocity, which is the mean of its profile. */
     vf_formula velocity[3];
-    bool parabolic;
-    double ramp;      /* The velocity or the pressure rises from zero over this time. */
-    double pressure;  /* This is a gauge pressure. */
+    bool has_flow_rate; /* An inlet then has no velocity. */
+    vf_formula flow_rate;
+    vf_profile profile;
+    double ramp;         /* The velocity or the pressure rises from zero over this time. */
+    vf_formula pressure; /* This is a gauge pressure. */
     double absorbing; /* This is the absorbing layer's thickness, or NaN if the file gives none. */
+    vf_case_heating heating;
+    bool turns; /* Set if it turns with the frame. */
     int line;
 } vf_case_face;
+
+static inline bool vf_case_face_is_open(const vf_case_face *face)
+{
+    return face->kind == VF_BOUNDARY_INLET || face->kind == VF_BOUNDARY_PRESSURE;
+}
 
 typedef enum {
     VF_BODY_SPHERE,
@@ -42,6 +60,12 @@ typedef struct {
     vf_formula velocity[3]; /* The body's surface moves with this velocity. */
     bool has_pivot;
     double pivot[3]; /* The moment is taken about this point. */
+    bool turns;      /* Set if it turns with the frame. */
+
+    vf_case_heating heating;
+    /* A body that conducts has these. The capacity is that of a unit of volume, or 0 for the
+     * fluid's. The power is released evenly within it. */
+    double conductivity, capacity, power;
 
     double centre[3], diameter; /* These describe a sphere or an endless cylinder. */
     int axis;                   /* A cylinder lies along this axis, z by default. */
@@ -66,6 +90,14 @@ typedef struct {
     int line;
 } vf_case_probe;
 
+/* A port is a rectangle on a face, or on a plane across an axis. Its corners may be infinite. */
+typedef struct {
+    const char *name;
+    int axis, face; /* A plane's face is −1. */
+    double position, low[3], high[3];
+    int line;
+} vf_case_port;
+
 typedef enum {
     VF_COLLISION_AUTO,
     VF_COLLISION_BGK,
@@ -79,8 +111,9 @@ typedef struct {
     const char *text;
     const char *name; /* The default is the file's name without its folder and suffix. */
 
-    /* A case with an image may leave out the size, and the cell too. If the size has two numbers,
-     * or comes from a 2D image, the case is flat: every vector has two, and z is periodic. */
+    /* A case with a mesh may leave out the size, and one with an image the cell too. If the size
+     * has two numbers, or comes from a 2D image, the case is flat: every vector has two, and z is
+     * periodic. */
     struct {
         double size[3], origin[3];
         double cell;
@@ -91,10 +124,21 @@ typedef struct {
     struct {
         double viscosity; /* This is the kinematic viscosity. */
         double density;   /* The default is 1. */
-        double acceleration[3];
+        vf_formula acceleration[3];
     } fluid;
+    struct {
+        bool is_on;
+        double conductivity;
+        double capacity; /* This is that of a unit of volume. */
+        double initial, expansion, gravity[3];
+    } heat;
+    struct {
+        double spin, centre[3]; /* A spin of 0 means that the frame is at rest. */
+        int axis, line;
+    } frame;
+    bool varies_in_time;      /* Set if any formula has t. */
     vf_case_face faces[3][2]; /* Each axis has a low and a high face. */
-    const vf_case_body *bodies;
+    vf_case_body *bodies;
     size_t body_count;
     struct {
         vf_formula velocity[3], pressure;
@@ -117,6 +161,8 @@ typedef struct {
     } time;
     const vf_case_probe *probes, *profiles;
     size_t probe_count, profile_count;
+    const vf_case_port *ports;
+    size_t port_count;
     struct {
         /* These are the times between two outputs. INFINITY stands for `end`, which writes only the
          * last. */
@@ -137,6 +183,25 @@ static inline const vf_case_face *vf_case_face_at(const vf_case *problem, int fa
 static inline const char *vf_case_face_name(int face)
 {
     return (const char *[]){"x-", "x+", "y-", "y+", "z-", "z+"}[face];
+}
+
+static inline bool vf_case_names_face(const char *name)
+{
+    return strlen(name) == 2 && strchr("xyz", name[0]) && strchr("-+", name[1]);
+}
+
+static inline bool vf_case_has_buoyancy(const vf_case *problem)
+{
+    const double *gravity = problem->heat.gravity;
+    return problem->heat.expansion != 0 && (gravity[0] || gravity[1] || gravity[2]);
+}
+
+static inline bool vf_case_has_conductors(const vf_case *problem)
+{
+    for (size_t i = 0; i < problem->body_count; i++)
+        if (problem->bodies[i].conductivity > 0)
+            return true;
+    return false;
 }
 
 /* Finds whether an image body's file is 2D. */

@@ -16,6 +16,7 @@
 /* Each level of nesting leaves at most one value waiting, so this bounds the stack too. */
 enum { MAX_DEPTH = 32 };
 enum { SUM = 1, PRODUCT, POWER };
+enum { TIME_SAMPLES = 2000 };
 
 /* A step without a function pushes a coordinate or else a number. */
 struct vf_formula_step {
@@ -25,7 +26,7 @@ struct vf_formula_step {
     double number;
 };
 
-static const char coordinates[] = "xyz";
+static const char coordinates[] = "xyzt";
 
 static double negate(double a)
 {
@@ -65,6 +66,7 @@ static const struct {
 } names[] = {{"x", {.coordinate = coordinates}},
              {"y", {.coordinate = coordinates + 1}},
              {"z", {.coordinate = coordinates + 2}},
+             {"t", {.coordinate = coordinates + 3}},
              {"pi", {.number = M_PI}},
              {"sin", {.unary = sin}},
              {"cos", {.unary = cos}},
@@ -147,7 +149,7 @@ static vf_status parse_atom(parser *p, vf_formula_step *step)
         }
     return VF_FAIL(
         p->context, VF_BAD_INPUT,
-        "'%.80s' is no number, and a formula does not know '%.*s'; it knows x, y, z, pi, "
+        "'%.80s' is no number, and a formula does not know '%.*s'; it knows x, y, z, t, pi, "
         "sin, cos, tan, exp, log, sqrt, abs, tanh, min, max and atan2",
         p->text, (int)VF_MIN(length, 40), p->at);
 }
@@ -219,6 +221,9 @@ vf_status vf_formula_take(vf_context *context, void *root, const char *text, vf_
         formula->constant = p.steps[0].number;
         return VF_OK;
     }
+    for (int i = 0; i < p.count; i++)
+        if (p.steps[i].coordinate)
+            formula->varies |= *p.steps[i].coordinate == 't' ? VF_IN_TIME : VF_IN_SPACE;
     formula->steps = vf_arena_copy(context, root, p.steps, (size_t)p.count * sizeof *p.steps);
     formula->step_count = formula->steps ? p.count : 0;
     return formula->steps ? VF_OK : VF_NO_MEMORY;
@@ -234,8 +239,9 @@ vf_status vf_formula_parse(vf_context *context, void *root, const char *text, vf
     return VF_OK;
 }
 
-double vf_formula_at(const vf_formula *formula, const double point[3])
+double vf_formula_when(const vf_formula *formula, const double point[3], double time)
 {
+    const double event[] = {point[0], point[1], point[2], time};
     double top = formula->constant, waiting[MAX_DEPTH + 1];
     int height = 0;
     for (int i = 0; i < formula->step_count; i++) {
@@ -246,17 +252,49 @@ double vf_formula_at(const vf_formula *formula, const double point[3])
             top = step->binary(waiting[--height], top);
         } else {
             waiting[height++] = top;
-            top = step->coordinate ? point[step->coordinate - coordinates] : step->number;
+            top = step->coordinate ? event[step->coordinate - coordinates] : step->number;
         }
     }
     return top;
 }
 
-double vf_velocity_at(const vf_formula formulas[3], const double point[3], double velocity[3])
+/* Each time is a golden section after the last. */
+double vf_time_sample(int number, double end)
 {
-    for (int axis = 0; axis < 3; axis++)
-        velocity[axis] = vf_formula_at(&formulas[axis], point);
-    return sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
+    return end * fmod(number * (sqrt(5) - 1) / 2, 1);
+}
+
+void vf_formula_span(const vf_formula *formula, const double point[3], double end, double range[2])
+{
+    for (int i = 0; i < (formula->varies & VF_IN_TIME ? TIME_SAMPLES : 1); i++) {
+        const double value = vf_formula_when(formula, point, vf_time_sample(i, end));
+        range[0] = isfinite(value) ? fmin(range[0], value) : range[0];
+        range[1] = isfinite(value) ? fmax(range[1], value) : range[1];
+    }
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Its square is the median size of the second derivative, over the root mean square. */
+double vf_formula_frequency(const vf_formula *formula, const double point[3], double end)
+{
+    const double step = end * 1e-6;
+    double bends[TIME_SAMPLES], squares = 0;
+    if (!(formula->varies & VF_IN_TIME))
+        return 0;
+    for (int i = 0; i < TIME_SAMPLES; i++) {
+        const double time = vf_time_sample(i + 1, end),
+                     value = vf_formula_when(formula, point, time);
+        const double bend = vf_formula_when(formula, point, time - step) - 2 * value +
+                            vf_formula_when(formula, point, time + step);
+        bends[i] = isfinite(bend) ? fabs(bend) / (step * step) : 0;
+        squares += isfinite(bend) ? value * value / TIME_SAMPLES : 0;
+    }
+    qsort(bends, TIME_SAMPLES, sizeof *bends, compare);
+    return squares > 0 ? vf_decimal_round(sqrt(bends[TIME_SAMPLES / 2] / sqrt(squares)), 2) : 0;
 }
 
 /* A step is hashed by its spelling in a case, so the checksum is the same in every release. */

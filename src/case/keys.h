@@ -6,7 +6,9 @@
 #include "case/case.h"
 #include "case/tree.h"
 
-enum { VF_CASE_MAX_ITEMS = 256 }; /* The limit applies separately to bodies, probes and profiles. */
+enum {
+    VF_CASE_MAX_ITEMS = 256
+}; /* The limit applies separately to bodies, probes, profiles and ports. */
 
 typedef struct {
     vf_tree *tree;
@@ -32,6 +34,7 @@ struct vf_key {
     const char *words;
     const char *needed; /* A required key has an example value here. */
     const char *barred; /* A forbidden key names here what it does not apply to. */
+    unsigned varies;    /* A formula may vary in these ways. */
 };
 
 /* Refuses keys that are not in the table, and reads the others in the table's order. */
@@ -49,6 +52,15 @@ vf_status vf_name_keep(vf_reader *reader, const vf_node *node, const char *text,
 /* Asks the reader's finder about a body's `image` node, before any vector is read. */
 vf_status vf_scan_is_flat(vf_reader *reader, vf_node *scan, bool *is_flat);
 
+/* Returns what bars a key of heat, or NULL. */
+const char *vf_unless_heated(const vf_reader *reader);
+/* Checks the keys of a body that conducts, and turns its capacity into that of a unit of volume. */
+vf_status vf_conductor_check(vf_reader *reader, const vf_node *node, vf_case_body *body,
+                             double density);
+
+#define VF_VELOCITY_KEY(velocity)                                                                  \
+    "velocity", vf_read_formulas, velocity, VF_SPEED, .varies = VF_IN_SPACE | VF_IN_TIME
+
 /* Each reader's comment gives the type that `to` points at. A vector has as many components as the
  * case has dimensions. */
 vf_value_reader vf_read_text;        /* const char * */
@@ -59,7 +71,11 @@ vf_value_reader vf_read_number;      /* double */
 vf_value_reader vf_read_viscosity;   /* double; the density must be read first */
 vf_value_reader vf_read_vector;      /* double[3] */
 vf_value_reader vf_read_formula;     /* vf_formula */
-vf_value_reader vf_read_velocity;    /* vf_formula[3] */
+vf_value_reader vf_read_formulas;    /* vf_formula[3] */
+vf_value_reader vf_read_heating;     /* vf_case_heating */
+vf_value_reader vf_read_heat;        /* vf_case; the fluid must be read first */
+vf_value_reader vf_read_frame;       /* vf_case; the heat and the bodies must be read first */
+vf_value_reader vf_read_ports;       /* vf_case; the faces and the bodies must be read first */
 vf_value_reader vf_read_bodies;      /* nothing; the domain must be read first */
 vf_value_reader vf_read_pore;        /* vf_sample_options */
 vf_value_reader vf_read_outside;     /* vf_sample_options */

@@ -1,4 +1,4 @@
-/* Reads a case's file, and each of its sections but the bodies. */
+/* Reads a case's file, and each of its sections that has no file of its own. */
 #include "case/read.h"
 
 #include "base/arena.h"
@@ -17,12 +17,12 @@ static const char *if_flat(const vf_reader *reader)
     return reader->problem->domain.is_flat ? "a flat case, which lies in x and y" : NULL;
 }
 
-static vf_node *first_image(const vf_node *top)
+static vf_node *first_of_shape(const vf_node *top, const char *shape)
 {
     const vf_node *bodies = vf_node_find(top, "bodies"), *body = bodies ? bodies->first : NULL;
-    while (body && !vf_node_find(body, "image"))
+    while (body && !vf_node_find(body, shape))
         body = body->next;
-    return body ? vf_node_find(body, "image") : NULL;
+    return body ? vf_node_find(body, shape) : NULL;
 }
 
 /* Flatness is found first, since it sets how many components a vector has. */
@@ -31,7 +31,7 @@ static vf_status find_flatness(vf_reader *reader)
     vf_case *c = reader->problem;
     const vf_node *domain = vf_node_find(reader->tree->top, "domain"),
                   *size = domain ? vf_node_find(domain, "size") : NULL;
-    vf_node *scan = first_image(reader->tree->top);
+    vf_node *scan = first_of_shape(reader->tree->top, "image");
     if (size)
         c->domain.is_flat = size->count == 2;
     else if (scan && reader->finder)
@@ -54,10 +54,13 @@ static vf_status read_size(vf_reader *reader, vf_node *node, const vf_key *key)
 static vf_status read_domain(vf_reader *reader, vf_node *node, const vf_key *key)
 {
     vf_case *c = key->to;
+    const bool has_mesh = first_of_shape(reader->tree->top, "mesh");
+    const bool fits_mesh = key->needed && has_mesh && !vf_node_find(node, "size");
     const vf_key keys[] = {
         {"size", read_size, c->domain.size, VF_LENGTH, VF_POSITIVE,
-         .needed = key->needed ? "[2 m, 1 m, 1 m]" : NULL},
-        {"origin", vf_read_vector, c->domain.origin, .kind = VF_LENGTH},
+         .needed = key->needed && !has_mesh ? "[2 m, 1 m, 1 m]" : NULL},
+        {"origin", vf_read_vector, c->domain.origin, VF_LENGTH,
+         .barred = fits_mesh ? "a domain without a size, which is fitted to the first mesh" : NULL},
         {"cell", vf_read_number, &c->domain.cell, VF_LENGTH, .sign = VF_POSITIVE},
         {"cells", vf_read_count, .to = &c->domain.cells},
         {0}};
@@ -72,7 +75,8 @@ static vf_status read_fluid(vf_reader *reader, vf_node *node, const vf_key *key)
     const vf_key keys[] = {
         {"density", vf_read_number, &c->fluid.density, VF_DENSITY, .sign = VF_POSITIVE},
         {"viscosity", vf_read_viscosity, &c->fluid.viscosity, .needed = "1e-6 m2/s"},
-        {"acceleration", vf_read_vector, c->fluid.acceleration, .kind = VF_ACCELERATION},
+        {"acceleration", vf_read_formulas, c->fluid.acceleration, VF_ACCELERATION,
+         .varies = VF_IN_TIME},
         {0}};
     return vf_keys_read(reader, node, keys);
 }
@@ -81,7 +85,10 @@ static vf_status read_boundary(vf_reader *reader, vf_node *node, vf_case_face *f
 {
     static const char *const names[] = {"a wall", "a slip face", "a periodic face", "an inlet",
                                         "a pressure face"};
-    const vf_key type = {"type", vf_read_choice, &face->kind, .needed = "inlet",
+    /* A face that only says how it is heated stays a wall. */
+    const bool is_heated = vf_node_find(node, "temperature") || vf_node_find(node, "heat_flux");
+    const vf_key type = {"type", vf_read_choice, &face->kind,
+                         .needed = is_heated && node->count == 1 ? NULL : "inlet",
                          .words = "wall,no-slip|slip|periodic|inlet|pressure,outlet"};
     vf_node *word = node->kind == VF_NODE_MAP ? vf_node_find(node, "type") : node;
     if (word)
@@ -92,22 +99,35 @@ static vf_status read_boundary(vf_reader *reader, vf_node *node, vf_case_face *f
     const char *name = word ? names[face->kind] : NULL,
                *speed = if_flat(reader) ? "[1 m/s, 0]" : "[1 m/s, 0, 0]";
     if (word == node && is_inlet)
-        return VF_REJECT(reader->tree, node,
-                         "an inlet needs its velocity, as in {type: inlet, velocity: %s}", speed);
+        return VF_REJECT(
+            reader->tree, node,
+            "an inlet needs its velocity, as in {type: inlet, velocity: %s}, or its flow_rate",
+            speed);
+    face->has_flow_rate = vf_node_find(node, "flow_rate");
+    face->profile = face->has_flow_rate ? VF_PROFILE_DEVELOPED : VF_PROFILE_UNIFORM;
+    const char *cold = face->kind == VF_BOUNDARY_PERIODIC ? name : vf_unless_heated(reader);
     const vf_key keys[] = {
         type,
-        {"velocity", vf_read_velocity, face->velocity, .needed = is_inlet ? speed : NULL,
+        {VF_VELOCITY_KEY(face->velocity), .needed = is_inlet && !face->has_flow_rate ? speed : NULL,
          .barred = moves ? NULL : name},
-        {"profile", vf_read_switch, &face->parabolic, .words = "uniform|parabolic",
+        {"flow_rate", vf_read_formula, &face->flow_rate,
+         if_flat(reader) ? VF_FLAT_FLOW_RATE : VF_FLOW_RATE, .barred = is_inlet ? NULL : name,
+         .varies = VF_IN_TIME},
+        {"profile", vf_read_choice, &face->profile, .words = "uniform|parabolic|developed",
          .barred = is_inlet ? NULL : name},
-        {"pressure", vf_read_number, &face->pressure, VF_PRESSURE, .barred = is_open ? NULL : name},
+        {"pressure", vf_read_formula, &face->pressure, VF_PRESSURE, .barred = is_open ? NULL : name,
+         .varies = VF_IN_TIME},
         {"absorbing", vf_read_number, &face->absorbing, VF_LENGTH, VF_NOT_NEGATIVE,
          .barred = is_open ? NULL : name},
         {"ramp", vf_read_number, &face->ramp, VF_TIME, VF_NOT_NEGATIVE,
          .barred = moves || is_open ? NULL : name},
+        {"temperature", vf_read_heating, &face->heating, VF_TEMPERATURE, .barred = cold},
+        {"heat_flux", vf_read_heating, &face->heating, VF_HEAT_FLUX,
+         .barred = is_inlet || is_open ? name : cold},
         {0}};
     face->line = node->line;
-    return word == node ? VF_OK : vf_keys_read(reader, node, keys);
+    VF_TRY(word == node ? VF_OK : vf_keys_read(reader, node, keys));
+    return vf_keys_either(reader, node, "velocity", "flow_rate", false);
 }
 
 static vf_status read_face(vf_reader *reader, vf_node *node, const vf_key *key)
@@ -146,9 +166,10 @@ static vf_status read_faces(vf_reader *reader, vf_node *node, const vf_key *key)
 static vf_status read_initial(vf_reader *reader, vf_node *node, const vf_key *key)
 {
     vf_case *c = key->to;
-    const vf_key keys[] = {{"velocity", vf_read_velocity, .to = c->initial.velocity},
-                           {"pressure", vf_read_formula, &c->initial.pressure, .kind = VF_PRESSURE},
-                           {0}};
+    const vf_key keys[] = {
+        {"velocity", vf_read_formulas, c->initial.velocity, VF_SPEED, .varies = VF_IN_SPACE},
+        {"pressure", vf_read_formula, &c->initial.pressure, VF_PRESSURE, .varies = VF_IN_SPACE},
+        {0}};
     c->initial.has_pressure = vf_node_find(node, "pressure");
     return vf_keys_read(reader, node, keys);
 }
@@ -306,26 +327,32 @@ static vf_status read_output(vf_reader *reader, vf_node *node, const vf_key *key
 static vf_status read_sections(vf_reader *reader)
 {
     vf_case *c = reader->problem;
+    const vf_node *top = reader->tree->top;
     c->fluid.density = 1;
     c->solver.smagorinsky = c->time.average_from = c->output.position = NAN;
     c->output.normal = 2;
     for (int axis = 0; axis < 3; axis++)
         c->faces[axis][0].absorbing = c->faces[axis][1].absorbing = NAN;
-    const vf_key keys[] = {
-        {"name", vf_read_text, .to = &c->name},
-        {"domain", read_domain, c,
-         .needed = first_image(reader->tree->top) ? NULL : "{size: [2 m, 1 m], cells: 200}"},
-        {"fluid", read_fluid, c, .needed = "{viscosity: 1e-6 m2/s}"},
-        {"faces", read_faces, .to = c},
-        {"bodies", .read = vf_read_bodies},
-        {"initial", read_initial, .to = c},
-        {"reference", read_reference, .to = c},
-        {"solver", read_solver, .to = c},
-        {"time", read_time, c, .needed = "{end: 10 s}"},
-        {"probes", read_places, .to = &c->probes},
-        {"profiles", read_places, .to = &c->profiles},
-        {"output", read_output, .to = c},
-        {0}};
+    const vf_key keys[] = {{"name", vf_read_text, .to = &c->name},
+                           {"domain", read_domain, c,
+                            .needed = first_of_shape(top, "image") ? NULL
+                                      : first_of_shape(top, "mesh")
+                                          ? "{cells: 200}"
+                                          : "{size: [2 m, 1 m], cells: 200}"},
+                           {"fluid", read_fluid, c, .needed = "{viscosity: 1e-6 m2/s}"},
+                           {"heat", vf_read_heat, .to = c},
+                           {"faces", read_faces, .to = c},
+                           {"bodies", .read = vf_read_bodies},
+                           {"frame", vf_read_frame, .to = c},
+                           {"initial", read_initial, .to = c},
+                           {"reference", read_reference, .to = c},
+                           {"solver", read_solver, .to = c},
+                           {"time", read_time, c, .needed = "{end: 10 s}"},
+                           {"probes", read_places, .to = &c->probes},
+                           {"profiles", read_places, .to = &c->profiles},
+                           {"ports", vf_read_ports, .to = c},
+                           {"output", read_output, .to = c},
+                           {0}};
     VF_TRY(find_flatness(reader));
     return vf_keys_read(reader, reader->tree->top, keys);
 }

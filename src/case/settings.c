@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each pair of keys says one thing in two ways, so setting either removes the other. */
+/* Each pair of keys says one thing in two ways, so setting either removes the other. Without
+ * a map, a pair belongs to any face or body. */
 static const struct {
     const char *map, *keys[2];
-} exclusive_keys[] = {{"domain", {"cell", "cells"}},
-                      {"sphere", {"diameter", "radius"}},
-                      {"sphere", {"centre", "center"}},
-                      {"cylinder", {"diameter", "radius"}},
-                      {"cylinder", {"centre", "center"}}};
+} exclusive_keys[] = {{"domain", {"cell", "cells"}},      {"sphere", {"diameter", "radius"}},
+                      {"sphere", {"centre", "center"}},   {"cylinder", {"diameter", "radius"}},
+                      {"cylinder", {"centre", "center"}}, {"frame", {"centre", "center"}},
+                      {NULL, {"velocity", "flow_rate"}},  {NULL, {"temperature", "heat_flux"}}};
 
 static bool is_called(const vf_node *node, const char *key)
 {
@@ -39,7 +39,11 @@ static void replace_node(vf_node *node, vf_node value)
     for (size_t i = 0; i < VF_COUNT(exclusive_keys); i++)
         for (int side = 0; side < 2; side++) {
             vf_node *rival = vf_node_child(node->parent, exclusive_keys[i].keys[!side]);
-            if (rival && is_called(node->parent, exclusive_keys[i].map) &&
+            const char *map = exclusive_keys[i].map;
+            const vf_node *list = node->parent->parent;
+            if (rival &&
+                (map ? is_called(node->parent, map)
+                     : is_called(list, "faces") || is_called(list, "bodies")) &&
                 is_called(node, exclusive_keys[i].keys[side]))
                 remove_node(rival);
         }

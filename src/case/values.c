@@ -90,7 +90,7 @@ static vf_status refuse_unit(vf_reader *reader, const vf_node *node, vf_quantity
             return VF_REJECT(reader->tree, node, "'%.60s' is %s, but %s is %s; use %s%s",
                              node->text, vf_quantity_name(other), vf_node_path(node).text,
                              vf_quantity_name(kind), vf_quantity_units(kind), also);
-    if (strchr("xyz(", *unit) || strchr(unit, '(') || strncmp(unit, "pi", 2) == 0)
+    if (strchr("xyzt(", *unit) || strchr(unit, '(') || strncmp(unit, "pi", 2) == 0)
         return VF_REJECT(reader->tree, node,
                          "in %s, '%.60s' lacks an operator before '%.20s'; write * for a product",
                          vf_node_path(node).text, node->text, unit);
@@ -108,13 +108,14 @@ static vf_status convert(vf_reader *reader, const vf_node *node, vf_quantity kin
     const double per_si_unit = *unit ? vf_units_per_si(kind, unit) : 1;
     if (per_si_unit == 0)
         return refuse_unit(reader, node, kind, unit);
-    if (per_si_unit == 1)
+    const double zero = vf_unit_zero(kind, unit);
+    if (per_si_unit == 1 && zero == 0)
         return VF_OK;
     if (m->formula.steps)
-        return VF_REJECT(reader->tree, node,
-                         "in %s, a formula of x, y or z gives SI values; remove '%s'",
-                         vf_node_path(node).text, unit);
-    const double value = m->formula.constant / per_si_unit;
+        return VF_REJECT(reader->tree, node, "in %s, a formula of %s gives SI values; remove '%s'",
+                         vf_node_path(node).text,
+                         m->formula.varies & VF_IN_SPACE ? "x, y or z" : "t", unit);
+    const double value = zero + m->formula.constant / per_si_unit;
     m->formula.constant = kind == VF_ANGLE ? value : vf_decimal_round(value, 15);
     if (!isfinite(m->formula.constant))
         return VF_REJECT(reader->tree, node, "in %s, '%.60s' is not finite",
@@ -127,6 +128,15 @@ vf_status vf_read_formula(vf_reader *reader, vf_node *node, const vf_key *key)
     measure m;
     VF_TRY(take_measure(reader, node, key->kind, &m));
     VF_TRY(convert(reader, node, key->kind, &m));
+    const unsigned unwanted = m.formula.varies & ~key->varies;
+    if (unwanted)
+        return VF_REJECT(reader->tree, node, "%s is '%.60s', but must be %s, without %s",
+                         vf_node_path(node).text, node->text,
+                         key->varies == VF_IN_TIME ? "uniform"
+                         : key->varies             ? "fixed in time"
+                                                   : "a constant",
+                         unwanted & VF_IN_SPACE ? "x, y or z" : "t");
+    reader->problem->varies_in_time |= m.formula.varies & VF_IN_TIME;
     *(vf_formula *)key->to = m.formula;
     return VF_OK;
 }
@@ -137,9 +147,7 @@ vf_status vf_read_number(vf_reader *reader, vf_node *node, const vf_key *key)
     VF_TRY(vf_read_formula(reader, node, &(vf_key){.to = &formula, .kind = key->kind}));
     const double value = *(double *)key->to = formula.constant;
     char fault[80] = "";
-    if (formula.steps)
-        vf_text_append(fault, sizeof fault, "a constant, without x, y or z");
-    else if (key->least && value < key->least)
+    if (key->least && value < key->least)
         vf_text_append(fault, sizeof fault, "at least %s", vf_text_number(key->least, 9).text);
     else if (key->most && value > key->most)
         vf_text_append(fault, sizeof fault, "at most %s", vf_text_number(key->most, 9).text);
@@ -213,9 +221,9 @@ vf_status vf_read_vector(vf_reader *reader, vf_node *node, const vf_key *key)
     return read_parts(reader, node, part, sizeof(double));
 }
 
-vf_status vf_read_velocity(vf_reader *reader, vf_node *node, const vf_key *key)
+vf_status vf_read_formulas(vf_reader *reader, vf_node *node, const vf_key *key)
 {
-    return read_parts(reader, node,
-                      (vf_key){.read = vf_read_formula, .to = key->to, .kind = VF_SPEED},
-                      sizeof(vf_formula));
+    vf_key part = *key;
+    part.read = vf_read_formula;
+    return read_parts(reader, node, part, sizeof(vf_formula));
 }

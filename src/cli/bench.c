@@ -16,7 +16,10 @@ static void print_entries(const vf_bench_result *result)
                    "back end     MFLUPS  spread  ceiling GB/s  share of limit  to CUDA  device\n",
                    i ? "\n" : "", entry->case_name, entry->size[0], entry->size[1], entry->size[2],
                    vf_precision_name(entry->precision), entry->cells,
-                   entry->two_fluids ? "two-fluid" : "fluid", entry->bytes_per_cell);
+                   entry->two_fluids ? "two-fluid"
+                   : entry->heat     ? "heated"
+                                     : "fluid",
+                   entry->bytes_per_cell);
         printf("%-9s %9.1f %6.1f%% %13.1f %15.3f", entry->backend, entry->mflups,
                100 * (entry->mflups_high - entry->mflups_low) / entry->mflups, entry->ceiling_gbs,
                entry->share_of_limit);
@@ -135,6 +138,7 @@ int cli_bench(cli_call *call)
         {"--sweep", "none|launch|size|all", "also vary launch settings, or sizes from 32",
          cli_choice, &sweep},
         {"--two-fluids", NULL, "time the step of `voxflow flood`", cli_switch, &options.two_fluids},
+        {"--heat", NULL, "time the step with heat and buoyancy", cli_switch, &options.heat},
         {"--halo", NULL, "send periodic faces through the halo path", cli_switch, &options.halo},
         {"--out", "DIR", "write bench.json and bench.html there", cli_text, &options.out_folder},
         {"--seconds", "S", "time to spend on each figure (default 1)", cli_positive,

@@ -140,6 +140,16 @@ void cli_guess_consider(cli_guess *guess, const char *known);
 int cli_flow_finish(const cli_call *call, const vf_run_options *options, vf_status status,
                     vf_run_result *result, void (*print)(const vf_run_result *result));
 
+/* ---- sweep.c ---- */
+
+#define CLI_VARY_FLAG(text)                                                                        \
+    {                                                                                              \
+        "--vary", "KEY=A,B,C", "run each value of a setting, for one table", cli_text, &(text)     \
+    }
+/* Runs and prints a sweep, and returns the exit status. `tunnel` may be NULL. */
+int cli_sweep(const cli_call *call, const char *vary, const vf_tunnel_options *tunnel,
+              const vf_run_options *run);
+
 /* ---- batch.c ---- */
 
 typedef struct {
@@ -211,6 +221,7 @@ int cli_conduct(cli_call *call);
 int cli_pores(cli_call *call);
 int cli_drain(cli_call *call);
 int cli_flood(cli_call *call);
+int cli_disperse(cli_call *call);
 int cli_core(cli_call *call);
 int cli_run(cli_call *call);
 int cli_tunnel(cli_call *call);

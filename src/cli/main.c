@@ -19,6 +19,7 @@ static const struct {
     {"pores", cli_pores, "porosity, surface, connectivity and pore sizes", false},
     {"drain", cli_drain, "capillary pressure and relative permeability", true},
     {"flood", cli_flood, "two fluids in motion: Pc, kr or a displacement", true},
+    {"disperse", cli_disperse, "a solute's breakthrough and dispersion", true},
     {"run", cli_run, "any flow that a case file describes", true},
     {"tunnel", cli_tunnel, "drag and lift of a mesh in a wind tunnel", true},
     {"info", cli_info, "what an image or a mesh holds", false},

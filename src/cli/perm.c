@@ -133,6 +133,36 @@ static void print_ranges(const vf_perm_result *result)
     }
 }
 
+static void print_inertia(const vf_perm_result *result, int axis)
+{
+    const vf_forchheimer *curve = result->axis[axis]->forchheimer;
+    const bool scaled = isfinite(result->voxel_size);
+    printf("\n%c, with inertia\n        Re  flow (m³/s)    u (m/s)   drop (Pa)   k/k Darcy %s      "
+           "steps\n",
+           'x' + axis, scaled ? "    β (1/m)" : "β (1/voxel)");
+    for (size_t i = 0; i < curve->count; i++) {
+        const vf_forchheimer_point *point = curve->points[i];
+        printf("%10.4g", point->reynolds);
+        cli_print_number(13, "%.4g", point->flow_rate);
+        cli_print_number(11, "%.4g", point->velocity);
+        cli_print_number(12, "%.4g", point->pressure_drop);
+        printf("%12.4f", point->k_apparent_voxel2 / result->axis[axis]->k_voxel2);
+        cli_print_number(12, "%.4g", scaled ? point->beta_per_m : point->beta_per_voxel);
+        printf("%11" PRId64 "%s\n", point->steps,
+               !point->converged  ? "  not settled"
+               : point->is_steady ? ""
+                                  : "  unsteady");
+    }
+    printf("Forchheimer's β, fitted:");
+    cli_print_number(11, "%.4g", scaled ? curve->beta_per_m : curve->beta_per_voxel);
+    printf(" %s\nRe is the pores' mean speed times %s, over ν", scaled ? "1/m" : "1/voxel",
+           cli_text_of_radius(curve->length_voxels, result->voxel_size).text);
+    if (scaled)
+        printf("; the fluid has %g mPa·s and %g kg/m³", 1e3 * result->fluid_viscosity,
+               result->options->density);
+    putchar('\n');
+}
+
 static void print_result(const vf_perm_result *result)
 {
     const double *sides = result->sample->options->voxel_sides;
@@ -161,6 +191,10 @@ static void print_result(const vf_perm_result *result)
     print_ranges(result);
     if (result->has_tensor)
         print_tensor(result);
+    for (int axis = 0; axis < 3; axis++)
+        if (result->axis[axis] && result->axis[axis]->forchheimer &&
+            result->axis[axis]->forchheimer->count > 0)
+            print_inertia(result, axis);
     cli_print_device(result->total_seconds, result->precision, result->backend, result->device,
                      result->ranks);
     if (!isfinite(result->voxel_size))

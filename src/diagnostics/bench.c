@@ -19,6 +19,9 @@ enum { LARGE_SIDE = 448, SMALL_SIDE = 200, PACK_RADIUS = 14, SMALLEST_SIDE = 32 
 #define PACK_POROSITY 0.2
 /* This is the Navier-Stokes collision's count, taken from the CUDA kernel's machine code. */
 #define FLOPS_PER_CELL 216
+/* With heat, a step also reads the temperature. Every second one reads the 18 moving populations
+ * again and three values of the temperature, and writes two. */
+#define HEAT_VALUES (1 + (18 + 3 + 2) / 2.0)
 
 typedef struct {
     vf_context *context;
@@ -47,10 +50,14 @@ static vf_status check_options(benchmark *bench)
     if (options->image && options->sweep_size)
         return VF_FAIL(bench->context, VF_BAD_INPUT,
                        "an image has one size; sweep sizes with --case pack or open");
-    if (options->two_fluids &&
+    if (options->two_fluids && options->heat)
+        return VF_FAIL(bench->context, VF_BAD_INPUT,
+                       "two fluids carry no heat; give --two-fluids or --heat");
+    if ((options->two_fluids || options->heat) &&
         (options->halo || options->sweep_launch || options->precision == VF_PRECISION_F16))
         return VF_FAIL(bench->context, VF_BAD_INPUT,
-                       "--two-fluids goes with none of --halo, a sweep of launch settings and f16");
+                       "%s goes with none of --halo, a sweep of launch settings and f16",
+                       options->heat ? "--heat" : "--two-fluids");
     if (options->seconds == 0)
         options->seconds = 1;
     if (options->precision == VF_PRECISION_DEFAULT || options->both_precisions)
@@ -64,7 +71,8 @@ static vf_job largest_job(const vf_bench_options *options)
 {
     return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision,
                     .is_open = options->geometry == VF_BENCH_OPEN,
-                    .has_two_fluids = options->two_fluids};
+                    .has_two_fluids = options->two_fluids,
+                    .scalars = options->heat};
 }
 
 /* Two fluids take the ranks' slabs, and share the work out themselves. */
@@ -165,7 +173,7 @@ static vf_status make_entry(const benchmark *bench, const vf_racer *racer, const
     const char *generated = bench->options.geometry == VF_BENCH_PACK ? "pack" : "open";
     const char *name = bench->options.image ? bench->options.image->name : generated;
     const double cells = solver->domain->all_cells, millions = 1e-6 * cells;
-    const double flops = bench->options.two_fluids ? NAN : FLOPS_PER_CELL;
+    const double flops = bench->options.two_fluids || bench->options.heat ? NAN : FLOPS_PER_CELL;
     double bytes = (double)solver->device_bytes, sharers = solver->device->sharers;
     VF_TRY(vf_comm_sum(bench->context, &bytes, 1));
     VF_TRY(vf_comm_max(bench->context, &sharers, 1));
@@ -188,9 +196,12 @@ static vf_status make_entry(const benchmark *bench, const vf_racer *racer, const
         .odd_launch = public_launch(solver->settings[1]),
         .share_of_best_launch = NAN,
         .flops_per_byte = flops / population_bytes(solver),
-        .two_fluids = bench->options.two_fluids};
+        .two_fluids = bench->options.two_fluids,
+        .heat = bench->options.heat};
     set_ceilings(bench, solver->device, entry);
-    entry->share_of_limit = 1e-3 * entry->mflups * population_bytes(solver) / entry->ceiling_gbs;
+    const double moved = population_bytes(solver) +
+                         entry->heat * HEAT_VALUES * (double)vf_precision_bytes(solver->precision);
+    entry->share_of_limit = 1e-3 * entry->mflups * moved / entry->ceiling_gbs;
     entry->gflops = 1e-3 * entry->mflups * flops;
     const vf_racer *first = &bench->race.racers[0];
     if (strcmp(first->solver->device->backend_name, "cuda") == 0)
@@ -236,13 +247,15 @@ static vf_status race(benchmark *bench, const vf_part *pores, vf_precision preci
     if (bench->options.two_fluids)
         return vf_race_run_two_fluids(&bench->device_list, pores, precision, seconds, &bench->race);
     if (bench->options.halo && vf_context_ranks(bench->context) == 1) {
-        VF_TRY(vf_race_run(&bench->device_list, pores, &box, precision, seconds, &bench->race));
+        VF_TRY(vf_race_run(&bench->device_list, pores, &box, precision, bench->options.heat,
+                           seconds, &bench->race));
         for (int i = 0; i < bench->race.count; i++)
             bench->plain_mflups[i] = mflups_of(&bench->race.racers[i]);
         vf_race_free(&bench->race);
     }
     box.loops_back = bench->options.halo;
-    return vf_race_run(&bench->device_list, pores, &box, precision, seconds, &bench->race);
+    return vf_race_run(&bench->device_list, pores, &box, precision, bench->options.heat, seconds,
+                       &bench->race);
 }
 
 static vf_status race_and_record(benchmark *bench, const vf_part *pores, vf_precision precision)
@@ -256,7 +269,7 @@ static vf_status race_and_record(benchmark *bench, const vf_part *pores, vf_prec
         VF_TRY(make_entry(bench, &bench->race.racers[i], pores->whole, &entry));
         if (is_main && options->sweep_launch)
             VF_TRY(sweep_launch(bench, &bench->race.racers[i], &entry));
-        if (options->halo || (entry.ranks > 1 && !options->two_fluids))
+        if (options->halo || (entry.ranks > 1 && !options->two_fluids && !options->heat))
             VF_TRY(break_down(bench, i, seconds, &entry));
         if (is_main)
             VF_TRY(VF_RESULT_ADD(bench->context, bench->result, entry));

@@ -159,16 +159,18 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     vf_html_begin(page, "voxflow benchmark");
     fputs("<p>Case <b>", page);
     vf_html_text(page, first->case_name);
-    fprintf(
-        page,
-        "</b>, %s voxels, %s fluid cells. Every back end runs the same D3Q19 %s "
-        "kernels on the same cells, and their results were checked against each other. The "
-        "limit is the rate at which the hardware could read and write the populations alone.</p>\n",
-        vf_text_size(first->size).text, vf_text_count((uint64_t)first->cells).text,
-        first->two_fluids ? "two-fluid" : "Navier-Stokes");
+    fprintf(page,
+            "</b>, %s voxels, %s fluid cells. Every back end runs the same D3Q19 %s "
+            "kernels on the same cells, and their results were checked against each other. The "
+            "limit is the rate at which the hardware could read and write the populations%s.</p>\n",
+            vf_text_size(first->size).text, vf_text_count((uint64_t)first->cells).text,
+            first->two_fluids ? "two-fluid"
+            : first->heat     ? "buoyant Navier-Stokes"
+                              : "Navier-Stokes",
+            first->heat ? " and what the heat needs" : " alone");
     write_table(page, result);
     write_section(page, result, &speed);
-    if (!first->two_fluids)
+    if (!first->two_fluids && !first->heat)
         write_section(page, result, &roofline);
     if (result->launch_sweep_count)
         write_section(page, result, &launches);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "diagnostics/comparison.h"
 #include "diagnostics/conduction_check.h"
+#include "diagnostics/heat_check.h"
 #include "diagnostics/linear_check.h"
 #include "diagnostics/stencil_check.h"
 #include "diagnostics/two_fluids_check.h"
@@ -198,6 +199,7 @@ const vf_conformance_check vf_conformance_checks[] = {
     {"coarse correction against the reference", vf_compare_aggregates, 3e-5, 1e-13, NAN},
     /* The colours are compared as floats. */
     {"two fluids against the reference", vf_check_two_fluids, 2e-5, 2e-7, NAN},
+    {"heat against the reference", vf_check_heat, 1e-4, 1e-11, NAN},
     {"analytic slit", check_slit, 2e-5, 1e-10, NAN},
     {"analytic duct", check_duct, 2.5e-3, 2.5e-3, NAN},
     {0},

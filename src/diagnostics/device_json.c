@@ -119,6 +119,7 @@ static const vf_result_row bench_rows[] = {
     {"device", BENCH(device)},
     {"case", BENCH(case_name)},
     {"two_fluids", BENCH(two_fluids)},
+    {"heat", BENCH(heat)},
     {"precision", VF_RESULT_FIELD_AS(vf_result_precision, vf_bench_entry, precision)},
     {"size", BENCH(size)},
     {"cells", BENCH(cells)},

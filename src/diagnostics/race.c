@@ -21,8 +21,18 @@ static bool is_left_out(vf_device *device, vf_precision precision)
     return true;
 }
 
+/* The slope gives the temperature a noise like the flow's. */
+static vf_status queue_heated_steps(vf_device *device, void *user)
+{
+    vf_racer *racer = user;
+    (void)device;
+    racer->solver->warmth = vf_scalar_latest(&racer->heat);
+    VF_TRY(vf_solver_advance(racer->solver, 2));
+    return vf_scalar_step(&racer->heat, &(vf_carrying){2, 1, .slope = 0.01});
+}
+
 static vf_status start_racers(vf_device_list *device_list, const vf_part *pores, const vf_box *box,
-                              vf_precision precision, vf_race *race)
+                              vf_precision precision, bool is_heated, vf_race *race)
 {
     vf_context *context = device_list->devices[0].context;
     vf_domain *domain = &race->domain;
@@ -32,7 +42,8 @@ static vf_status start_racers(vf_device_list *device_list, const vf_part *pores,
         vf_device *device = &device_list->devices[i];
         if (is_left_out(device, precision))
             continue;
-        const vf_job job = {precision, .is_open = cells == vf_voxel_count(pores->whole)};
+        const vf_job job = {precision, .scalars = is_heated,
+                            .is_open = cells == vf_voxel_count(pores->whole)};
         VF_TRY(vf_capacity_check(device, pores->whole, cells, job));
         if (race->count == 0)
             VF_TRY(vf_domain_build(context, pores, box, domain));
@@ -41,7 +52,13 @@ static vf_status start_racers(vf_device_list *device_list, const vf_part *pores,
         VF_TRY(vf_solver_create(device, domain, precision, solver));
         if (i + 1 == device_list->count)
             vf_domain_free_tables(domain);
-        VF_TRY(vf_solver_start(solver, &race_flow));
+        vf_flow flow = race_flow;
+        flow.buoyancy[2] = is_heated ? 1e-6 : 0;
+        VF_TRY(vf_solver_start(solver, &flow));
+        if (is_heated)
+            VF_TRY(vf_scalar_create(
+                solver, &(vf_scalar_plan){box, 0.1, .owners = (vf_owner[VF_FACES]){{0}}},
+                &racer->heat));
     }
     return VF_OK;
 }
@@ -56,8 +73,11 @@ static vf_status check_agreement(vf_race *race)
         vf_tally tally;
         VF_TRY(race->rig.labels ? vf_fluids_advance(&racer->fluids, CHECK_STEPS)
                                 : vf_solver_advance(solver, CHECK_STEPS));
+        vf_stock heat = {0};
+        VF_TRY(racer->heat.solver ? queue_heated_steps(solver->device, racer) : VF_OK);
+        VF_TRY(racer->heat.solver ? vf_scalar_take_stock(&racer->heat, &heat) : VF_OK);
         VF_TRY(vf_solver_tally(solver, &tally));
-        const double energy = tally.sum;
+        const double energy = tally.sum * (racer->heat.solver ? heat.most - heat.least : 1);
         if (i == 0)
             first = energy;
         /* The direction of a gradient near zero is sensitive to rounding. */
@@ -105,13 +125,25 @@ static vf_status time_racers(vf_race *race, double seconds)
     return VF_OK;
 }
 
+/* Times whole steps alone, of racers that have more than one kernel to a step. */
+static vf_status time_steps(vf_race *race, vf_status (*queue)(vf_device *, void *), double seconds)
+{
+    vf_timing timings[VF_MAX_LISTED_DEVICES];
+    for (int i = 0; i < race->count; i++)
+        timings[i] = (vf_timing){race->racers[i].solver->device, queue, .what = &race->racers[i]};
+    VF_TRY(vf_timing_run(timings, race->count, seconds));
+    for (int i = 0; i < race->count; i++)
+        race->racers[i].two_steps = timings[i];
+    return VF_OK;
+}
+
 vf_status vf_race_run(vf_device_list *device_list, const vf_part *pores, const vf_box *box,
-                      vf_precision precision, double seconds, vf_race *race)
+                      vf_precision precision, bool is_heated, double seconds, vf_race *race)
 {
     *race = (vf_race){0};
-    VF_TRY(start_racers(device_list, pores, box, precision, race));
+    VF_TRY(start_racers(device_list, pores, box, precision, is_heated, race));
     VF_TRY(check_agreement(race));
-    return time_racers(race, seconds);
+    return is_heated ? time_steps(race, queue_heated_steps, seconds) : time_racers(race, seconds);
 }
 
 /* The fluids lie in slabs, so that there are interfaces throughout. */
@@ -143,31 +175,25 @@ static vf_status start_two_fluids(vf_device_list *device_list, const vf_part *po
     return VF_OK;
 }
 
-static vf_status queue_two_fluid_steps(vf_device *device, void *fluids)
+static vf_status queue_two_fluid_steps(vf_device *device, void *racer)
 {
     (void)device;
-    return vf_fluids_advance(fluids, 2);
+    return vf_fluids_advance(&((vf_racer *)racer)->fluids, 2);
 }
 
 vf_status vf_race_run_two_fluids(vf_device_list *device_list, const vf_part *pores,
                                  vf_precision precision, double seconds, vf_race *race)
 {
-    vf_timing timings[VF_MAX_LISTED_DEVICES];
     *race = (vf_race){0};
     VF_TRY(start_two_fluids(device_list, pores, precision, race));
     VF_TRY(check_agreement(race));
-    for (int i = 0; i < race->count; i++)
-        timings[i] = (vf_timing){race->racers[i].solver->device, queue_two_fluid_steps,
-                                 .what = &race->racers[i].fluids};
-    VF_TRY(vf_timing_run(timings, race->count, seconds));
-    for (int i = 0; i < race->count; i++)
-        race->racers[i].two_steps = timings[i];
-    return VF_OK;
+    return time_steps(race, queue_two_fluid_steps, seconds);
 }
 
 void vf_race_free(vf_race *race)
 {
     for (int i = 0; i < race->count; i++) {
+        vf_scalar_free(&race->racers[i].heat);
         vf_solver_free(&race->racers[i].single);
         vf_fluids_free(&race->racers[i].fluids);
     }

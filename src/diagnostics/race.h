@@ -5,13 +5,15 @@
 
 #include "backends/timing.h"
 #include "diagnostics/device_list.h"
+#include "models/scalar/transport.h"
 #include "models/twophase/fluids.h"
 
 typedef struct {
     vf_solver *solver; /* It is the single fluid's, or that of the two. */
     vf_solver single;
     vf_fluids fluids;
-    vf_timing two_steps, even_step; /* Two fluids have no timing of the even step. */
+    vf_scalar heat;                 /* It is zeroed unless the race is heated. */
+    vf_timing two_steps, even_step; /* Two fluids and heat have no timing of the even step. */
 } vf_racer;
 
 typedef struct {
@@ -24,7 +26,7 @@ typedef struct {
 /* Starts a solver on each device that has the precision, checks that they agree, and times them in
  * turn. Every rank calls it. The caller frees the race, after a failure too. */
 vf_status vf_race_run(vf_device_list *device_list, const vf_part *pores, const vf_box *box,
-                      vf_precision precision, double seconds, vf_race *race);
+                      vf_precision precision, bool is_heated, double seconds, vf_race *race);
 /* Does the same for two fluids in a periodic box, from each rank's slab of the pores. */
 vf_status vf_race_run_two_fluids(vf_device_list *device_list, const vf_part *pores,
                                  vf_precision precision, double seconds, vf_race *race);

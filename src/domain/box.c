@@ -61,6 +61,19 @@ vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[
     return hop;
 }
 
+uint64_t vf_box_rim(const vf_box *box, const vf_mask *mask, int64_t y, int64_t z, int64_t word)
+{
+    const uint64_t *own = vf_mask_row(mask, y, z);
+    if (y == 0 || z == 0 || y == mask->size[1] - 1 || z == mask->size[2] - 1)
+        return own[word];
+    uint64_t plain = vf_mask_shifted(mask, own, word, 1) & vf_mask_shifted(mask, own, word, -1);
+    for (int side = -1; side <= 1; side += 2)
+        plain &= vf_mask_row(mask, y + side, z)[word] & vf_mask_row(mask, y, z + side)[word];
+    if (box->barriers && box->barriers->count)
+        plain &= ~vf_mask_row(&box->barriers->touched, y, z)[word];
+    return own[word] & ~plain;
+}
+
 bool vf_box_next_on_faces(const vf_mask *mask, const bool axes[3], int64_t at[3])
 {
     const int64_t *size = mask->size;

@@ -61,6 +61,10 @@ typedef struct {
 vf_hop vf_box_step(const vf_box *box, const int64_t size[3], const int64_t from[3], int q);
 vf_hop vf_box_follow(const vf_box *box, const vf_mask *mask, const int64_t from[3], int q);
 
+/* Returns the pores in a word of a row that may have a link along an axis that is not plain: those
+ * on the mask's faces, beside a solid, or at a barrier. */
+uint64_t vf_box_rim(const vf_box *box, const vf_mask *mask, int64_t y, int64_t z, int64_t word);
+
 /* Walks the pore voxels that touch a face of the chosen axes, in x-fastest order. `at` must start
  * as VF_BEFORE_FIRST_VOXEL. Returns false after the last voxel. */
 bool vf_box_next_on_faces(const vf_mask *mask, const bool axes[3], int64_t at[3]);

@@ -156,3 +156,16 @@ vf_status vf_walls_sort(vf_context *context, int owners, vf_walls *walls)
     *walls = sorted;
     return VF_OK;
 }
+
+uint64_t vf_walls_first_of(const vf_walls *walls, int owner)
+{
+    uint64_t low = 0, high = walls->count;
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (walls->list[middle].owner < owner)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -37,5 +37,7 @@ vf_status vf_walls_find(vf_context *context, const vf_domain *domain, const vf_b
                         vf_walls *walls);
 /* Sorts the links by owner and then direction, and drops those whose owner is negative. */
 vf_status vf_walls_sort(vf_context *context, int owners, vf_walls *walls);
+/* Returns the first link of an owner, or of a later one, among sorted links. */
+uint64_t vf_walls_first_of(const vf_walls *walls, int owner);
 
 #endif

@@ -100,3 +100,47 @@ vf_status vf_part_fingerprint(vf_context *context, const vf_part *part, uint64_t
     }
     return vf_decomposition_sum_hashes(context, sum, fingerprint);
 }
+
+/* `image` gets the part's own voxels, reflected into the second half of `whole`. */
+static vf_status reflect(vf_context *context, const vf_part *part, int axis, const int64_t whole[3],
+                         vf_part *image)
+{
+    const int64_t *size = part->own.size;
+    VF_TRY(vf_part_create(context, whole, part->extents, image));
+    for (vf_extent *extent = image->extents; extent < image->extents + vf_context_ranks(context);
+         extent++)
+        extent->begin[axis] = whole[axis] - extent->begin[axis] - extent->size[axis];
+    image->own = image->extents[vf_context_rank(context)];
+#pragma omp parallel for num_threads(context->threads)
+    for (int64_t row = 0; row < size[1] * size[2]; row++)
+        for (int64_t x = 0; x < size[0]; x++) {
+            int64_t from[3] = {x, row % size[1], row / size[1]};
+            from[axis] = size[axis] - 1 - from[axis];
+            vf_mask_row(&image->mask, row, 0)[x / 64] |= (uint64_t)vf_mask_get(&part->mask, from)
+                                                         << x % 64;
+        }
+    return VF_OK;
+}
+
+static vf_status join_mirror(vf_context *context, const vf_part *part, int axis, vf_part halves[2],
+                             vf_part *doubled)
+{
+    int64_t whole[3] = {part->whole[0], part->whole[1], part->whole[2]};
+    whole[axis] *= 2;
+    VF_TRY(vf_part_create(context, whole, NULL, doubled));
+    VF_TRY(vf_part_redistribute(context, part, doubled));
+    VF_TRY(reflect(context, part, axis, whole, &halves[0]));
+    VF_TRY(vf_part_create(context, whole, NULL, &halves[1]));
+    VF_TRY(vf_part_redistribute(context, &halves[0], &halves[1]));
+    vf_mask_add(context, &halves[1].mask, doubled->own.begin, &doubled->mask, doubled->own.begin);
+    return VF_OK;
+}
+
+vf_status vf_part_mirror(vf_context *context, const vf_part *part, int axis, vf_part *doubled)
+{
+    vf_part halves[2] = {0};
+    const vf_status status = join_mirror(context, part, axis, halves, doubled);
+    vf_part_free(&halves[0]);
+    vf_part_free(&halves[1]);
+    return status;
+}

@@ -27,6 +27,8 @@ void vf_part_free(vf_part *part);
 vf_status vf_part_redistribute(vf_context *context, const vf_part *from, vf_part *to);
 /* Makes a part, cut into slabs, of a box of another. */
 vf_status vf_part_cut(vf_context *context, const vf_part *from, vf_extent box, vf_part *to);
+/* Makes a part, cut into slabs, of another followed by its mirror image along an axis. */
+vf_status vf_part_mirror(vf_context *context, const vf_part *part, int axis, vf_part *doubled);
 vf_status vf_part_count(vf_context *context, const vf_part *part, double *pores);
 /* Finds whether two parts are cut alike and hold the same pores, on every rank. */
 vf_status vf_part_compare(vf_context *context, const vf_part *a, const vf_part *b, bool *same);

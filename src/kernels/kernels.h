@@ -10,8 +10,10 @@
 #include "kernels/brinkman/brinkman.h"
 #include "kernels/flow/aggregate.h"
 #include "kernels/flow/survey.h"
+#include "kernels/forced/forced.h"
 #include "kernels/probe/arithmetic.h"
 #include "kernels/probe/bandwidth.h"
+#include "kernels/transport/carry.h"
 #include "kernels/twophase/step.h"
 #endif
 
@@ -28,6 +30,7 @@
 #include "kernels/linear/network.h"
 #include "kernels/linear/vector.h"
 #include "kernels/scalar/conduction.h"
+#include "kernels/transport/rows.h"
 #endif
 
 #endif

@@ -2,6 +2,9 @@
 #include "output/csv.h"
 
 #include "base/file.h"
+#include "base/printable.h"
+
+#include <string.h>
 
 static void write_item(FILE *stream, const json_t *item)
 {
@@ -42,4 +45,23 @@ vf_status vf_csv_save(vf_context *context, const char *path, const json_t *rows)
 {
     return rows ? vf_file_write(context, path, write_table, (void *)rows)
                 : VF_FAIL(context, VF_NO_MEMORY, "not enough memory to write %s", path);
+}
+
+/* Writes all the texts into one cell. A spreadsheet would run a cell that starts like a formula, so
+ * it gets an apostrophe first. */
+void vf_csv_write_texts(FILE *table, const char *const *texts, size_t count)
+{
+    if (count == 0)
+        return;
+    const char first = texts[0][strspn(texts[0], " ")];
+    fputs(first && strchr("=+-@", first) ? "\"'" : "\"", table);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? " | " : "", table);
+        for (const char *text = texts[i]; *text;) {
+            if (*text == '"')
+                fputc('"', table);
+            fputs(vf_printable_next(&text).text, table);
+        }
+    }
+    fputc('"', table);
 }

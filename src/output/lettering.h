@@ -10,8 +10,8 @@ typedef struct {
     double anchor;      /* So much of the label lies to the left of x: 0, 0.5 or 1. */
 } vf_label_place;
 
-/* It has small letters, digits, P, µ and .,-+/()%<>. Anything else leaves a gap. The ink is dark,
- * and what would fall outside the picture is left out. */
+/* It has small letters, digits, K, P, µ and .,-+/()%<>. Anything else leaves a gap. The ink is
+ * dark, and what would fall outside the picture is left out. */
 void vf_label_draw(const vf_picture *picture, vf_label_place place, const char *text);
 double vf_label_width(double height, const char *text);
 

@@ -169,6 +169,34 @@ void vf_scene_draw_tube(const vf_scene *scene, const double from[3], const doubl
     }
 }
 
+void vf_scene_draw_facet(const vf_scene *scene, const double corners[4][3], vf_colour colour)
+{
+    double seen[4][3], normal[3], span = 0;
+    for (int k = 0; k < 3; k++) {
+        const int a = (k + 1) % 3, b = (k + 2) % 3;
+        normal[k] = (corners[2][a] - corners[0][a]) * (corners[3][b] - corners[1][b]) -
+                    (corners[2][b] - corners[0][b]) * (corners[3][a] - corners[1][a]);
+    }
+    if (!(dot(normal, camera[2]) < 0))
+        return;
+    const double light =
+        0.6 + 0.45 * fmax(dot(normal, towards_light) / sqrt(dot(normal, normal)), 0);
+    for (int i = 0; i < 4; i++) {
+        project(scene, corners[i], seen[i]);
+        span = fmax(span, hypot(seen[i][0] - seen[0][0], seen[i][1] - seen[0][1]));
+    }
+    const int steps = (int)(2 * span) + 1;
+    for (int i = 0; i <= steps; i++)
+        for (int j = 0; j <= steps; j++) {
+            const double u = (double)i / steps, v = (double)j / steps;
+            double at[3];
+            for (int k = 0; k < 3; k++)
+                at[k] = (1 - v) * ((1 - u) * seen[0][k] + u * seen[1][k]) +
+                        v * ((1 - u) * seen[3][k] + u * seen[2][k]);
+            paint(scene, (int64_t)floor(at[0]), (int64_t)floor(at[1]), at[2], colour, light);
+        }
+}
+
 void vf_scene_draw_frame(const vf_scene *scene)
 {
     const double *size = scene->size;

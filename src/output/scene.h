@@ -28,6 +28,8 @@ void vf_scene_draw_body(const vf_context *context, const vf_scene *scene, vf_fil
 /* Draws a shaded tube, whose radius is in pixels. */
 void vf_scene_draw_tube(const vf_scene *scene, const double from[3], const double to[3],
                         double radius, vf_colour colour);
+/* Draws a shaded quadrilateral, if its corners go anticlockwise as the viewer sees them. */
+void vf_scene_draw_facet(const vf_scene *scene, const double corners[4][3], vf_colour colour);
 /* Draws the box's edges, and names its axes. */
 void vf_scene_draw_frame(const vf_scene *scene);
 

@@ -78,10 +78,11 @@ static void check_channel_faces_and_bodies(const vf_case *c)
 {
     const double point[3] = {1, 3, 0};
     const vf_case_face *in = &c->faces[0][0], *out = &c->faces[0][1];
-    assert_true(in->kind == VF_BOUNDARY_INLET && in->parabolic && in->ramp == 1);
+    assert_true(in->kind == VF_BOUNDARY_INLET && in->profile == VF_PROFILE_PARABOLIC &&
+                in->ramp == 1);
     assert_true(in->velocity[0].constant == 0.2 && !in->velocity[0].steps && isnan(in->absorbing));
     assert_true(vf_formula_at(&in->velocity[1], point) == 1.5);
-    assert_true(out->kind == VF_BOUNDARY_PRESSURE && out->pressure == -2000);
+    assert_true(out->kind == VF_BOUNDARY_PRESSURE && out->pressure.constant == -2000);
     assert_true(out->absorbing == 0 && out->ramp == 3);
     assert_true(c->faces[1][0].kind == VF_BOUNDARY_SLIP && c->faces[1][1].kind == VF_BOUNDARY_WALL);
     assert_true(c->faces[1][1].velocity[0].constant == 1);
@@ -113,7 +114,8 @@ static void check_channel(const vf_case *c)
     assert_vector(c->domain.origin, -1, 2, 0);
     assert_same(c->fluid.viscosity, 4e-6);
     assert_true(c->fluid.density == 500);
-    assert_vector(c->fluid.acceleration, 0.1, 3, 0);
+    const vf_formula *pull = c->fluid.acceleration;
+    assert_true(pull[0].constant == 0.1 && pull[1].constant == 3 && pull[2].constant == 0);
     check_channel_faces_and_bodies(c);
     assert_same(vf_formula_at(&c->initial.velocity[0], point), sin(1) * cos(3));
     assert_same(vf_formula_at(&c->initial.pressure, point), (cos(2) + cos(6)) / 4);
@@ -297,7 +299,7 @@ static void every_unit_has_its_size(void **state)
         for (vf_quantity kind = 0; kind < VF_QUANTITIES; kind++)
             if (kind == units[i].kind)
                 assert_same(1 / vf_units_per_si(kind, units[i].name), units[i].size);
-            else
+            else if (kind != VF_FLAT_FLOW_RATE || units[i].kind != VF_KINEMATIC_VISCOSITY)
                 assert_true(vf_units_per_si(kind, units[i].name) == 0);
     assert_true(vf_units_per_metre("in", 2) == 0 && vf_units_per_si(VF_PRESSURE, "mPa") == 0);
 
@@ -343,7 +345,7 @@ static void formulas_follow_the_usual_rules(void **state)
                                          {"sin x", "where '('"},
                                          {"min(x)", "a second argument"},
                                          {"sin(x, y)", "where ')'"},
-                                         {"t", "does not know 't'"},
+                                         {"w", "does not know 'w'"},
                                          {"nan", "does not know 'nan'"},
                                          {"0x10", "where a number"},
                                          {"x + 1/0", "is not finite"},
@@ -496,7 +498,8 @@ static void settings_change_add_and_remove(void **state)
                              "solver.precision=f64", "name='null'"));
     for (int pass = 0; pass < 2; pass++, c = case_of(c->text, NULL)) {
         assert_true(c->domain.cells == 64 && c->domain.cell == 0);
-        assert_true(c->faces[0][0].velocity[0].constant == 1 && c->faces[0][0].parabolic);
+        assert_true(c->faces[0][0].velocity[0].constant == 1 &&
+                    c->faces[0][0].profile == VF_PROFILE_PARABOLIC);
         assert_true(c->faces[1][0].kind == VF_BOUNDARY_WALL && c->faces[1][0].ramp == 2);
         assert_true(c->bodies[0].diameter == 0.02 && c->body_count == 2);
         assert_true(c->bodies[1].kind == VF_BODY_MESH && (c->bodies[1].line == 0) == (pass == 0));

@@ -12,16 +12,17 @@
 /* The reflection at the face has put the population that left into the slot already.
  *
  * The lattice conserves a momentum that changes sign from cell to cell and from step to step, and
- * any jolt leaves some. To drain it, what enters moves only half-way from its last value. That
- * amplifies no frequency, and needs nothing that a checkpoint lacks. */
+ * any jolt leaves some. To drain it, what enters moves only part of the way from its last value.
+ * That amplifies no frequency, and needs nothing that a checkpoint lacks. */
 VF_FN void vf_open_link_serve(vf_args args, uint item, vf_quad link, scalar weight,
                               scalar excess_density)
 {
     const scalar leaving = vf_slot_load(args, link.z, link.x);
     const scalar entering =
         vf_open_face_return(leaving, weight, vf_open_face_speed(leaving, weight, excess_density));
+    const scalar memory = VF_NUMBER(args, VF_WALLS_MEMORY);
     vf_slot_store(args, link.z, link.x,
-                  vf_ratio(1, 2) * (entering + VF_LOAD(args, VF_WALLS_MOMENTA, item)));
+                  (1 - memory) * entering + memory * VF_LOAD(args, VF_WALLS_MOMENTA, item));
     VF_STORE(args, VF_WALLS_MOMENTA, item, vf_slot_load(args, link.z, link.x));
 }
 
@@ -29,7 +30,9 @@ VF_FN void vf_open_link_serve(vf_args args, uint item, vf_quad link, scalar weig
 VF_FN void vf_kernel_recall_open_links(vf_args args, uint item)
 {
     const vf_quad link = VF_LOAD_QUAD(args, VF_WALLS_LINKS, item);
-    VF_STORE(args, VF_WALLS_MOMENTA, item, vf_slot_load(args, link.z, link.x));
+    const uint first = VF_INTEGER(args, VF_WALLS_FIRST_MEMORY);
+    const uint place = link.w == VF_LINK_IS_OPEN ? item : first + item;
+    VF_STORE(args, VF_WALLS_MOMENTA, place, vf_slot_load(args, link.z, link.x));
 }
 
 /* Interpolated bounce-back adds to the population that met the wall a share of the difference of
@@ -55,6 +58,13 @@ VF_FN void vf_kernel_walls(vf_args args, uint item)
         const bool own_arrives =
             link.w == VF_BEHIND_HALO || VF_INTEGER(args, VF_WALLS_IS_AFTER_EVEN) == 0U;
         back += weight * (own_arrives ? own - other : other - own);
+    }
+    /* The walls of a frame feed the momentum that open faces drain, so they drain it likewise. */
+    const uint first = VF_INTEGER(args, VF_WALLS_FIRST_MEMORY);
+    if (first != 0U) {
+        const uint place = first + item;
+        back += VF_NUMBER(args, VF_WALLS_MEMORY) * (VF_LOAD(args, VF_WALLS_MOMENTA, place) - back);
+        VF_STORE(args, VF_WALLS_MOMENTA, place, back);
     }
     vf_slot_store(args, link.z, link.x, back);
     const scalar before = VF_INTEGER(args, VF_WALLS_BEGINS_SUMS) != 0U

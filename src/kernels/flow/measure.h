@@ -68,12 +68,14 @@ VF_FN vf_stretch vf_stretch_of(vf_args args, uint item, uint items)
     return stretch;
 }
 
-/* Finds the sum and the largest of the squared speeds, and the sum of ρ − 1. */
 VF_FN void vf_kernel_tally(vf_args args, uint item)
 {
     const uint items = VF_INTEGER(args, VF_TALLY_ITEMS);
     const vf_stretch stretch = vf_stretch_of(args, item, items);
-    real sum = VF_EMPTY_SUM, largest = VF_EMPTY_SUM, mass = VF_EMPTY_SUM;
+    real sum = VF_EMPTY_SUM, largest = VF_EMPTY_SUM, states[VF_STATE_VALUES];
+    VF_UNROLL
+    for (int i = 0; i < VF_STATE_VALUES; i++)
+        states[i] = VF_EMPTY_SUM;
     for (uint cell = stretch.first; cell < stretch.end; cell += stretch.step) {
         real state[VF_STATE_VALUES];
         vf_prefetch_own(args, cell);
@@ -81,11 +83,15 @@ VF_FN void vf_kernel_tally(vf_args args, uint item)
         const real squared = state[0] * state[0] + state[1] * state[1] + state[2] * state[2];
         sum += squared;
         largest = VF_LARGER(largest, squared);
-        mass += state[VF_STATE_DENSITY];
+        VF_UNROLL
+        for (int i = 0; i < VF_STATE_VALUES; i++)
+            states[i] += state[i];
     }
     VF_STORE(args, VF_TALLY_TOTALS, item, sum);
     VF_STORE(args, VF_TALLY_TOTALS, items + item, largest);
-    VF_STORE(args, VF_TALLY_TOTALS, 2U * items + item, mass);
+    VF_UNROLL
+    for (int i = 0; i < VF_STATE_VALUES; i++)
+        VF_STORE(args, VF_TALLY_TOTALS, (2U + VF_CAST(uint, i)) * items + item, states[i]);
 }
 
 #ifndef VF_VECTOR_BYTES
@@ -97,6 +103,29 @@ VF_FN void vf_kernel_probe(vf_args args, uint item)
     for (int i = 0; i < VF_STATE_VALUES; i++)
         VF_STORE(args, VF_PROBE_STATES, item * VF_CAST(uint, VF_STATE_VALUES) + VF_CAST(uint, i),
                  state[i]);
+}
+
+VF_FN void vf_kernel_gauge(vf_args args, uint item)
+{
+    const uint normal = VF_LOAD_INDEX(args, VF_GAUGE_NORMALS, item);
+    scalar flow = VF_EMPTY_SUM, density = VF_EMPTY_SUM, carried = VF_EMPTY_SUM;
+    VF_ROLLED
+    for (uint i = item * VF_GAUGE_CELLS; i < (item + 1U) * VF_GAUGE_CELLS; i++) {
+        const uint cell = VF_LOAD_INDEX(args, VF_GAUGE_MEMBERS, i);
+        scalar state[VF_STATE_VALUES];
+        vf_state_read(args, cell, state);
+        const scalar through =
+            VF_LOAD(args, VF_GAUGE_WEIGHTS, 2U * i) * (normal == 0U   ? state[0]
+                                                       : normal == 1U ? state[1]
+                                                                      : state[2]);
+        flow += through;
+        density += VF_LOAD(args, VF_GAUGE_WEIGHTS, 2U * i + 1U) * state[VF_STATE_DENSITY];
+        if (VF_INTEGER(args, VF_GAUGE_HAS_WARMTH) != 0U)
+            carried += through * VF_LOAD(args, VF_GAUGE_WARMTH, cell);
+    }
+    VF_STORE(args, VF_GAUGE_SUMS, VF_GAUGE_VALUES * item, flow);
+    VF_STORE(args, VF_GAUGE_SUMS, VF_GAUGE_VALUES * item + 1U, density);
+    VF_STORE(args, VF_GAUGE_SUMS, VF_GAUGE_VALUES * item + 2U, carried);
 }
 #endif
 

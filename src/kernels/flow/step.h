@@ -9,6 +9,7 @@
 #ifndef VF_KERNELS_FLOW_STEP_H
 #define VF_KERNELS_FLOW_STEP_H
 
+#include "kernels/flow/forces.h"
 #include "kernels/lattice/links.h"
 #include "kernels/lattice/prefetch.h"
 #include "kernels/lattice/scout.h"
@@ -57,12 +58,15 @@ VF_FN vf_cell_report vf_collide(vf_args args, uint cell, VF_INOUT real f[VF_Q], 
         before[q] = f[q];
     vf_cell_report report;
     real rounded[3]; /* Under a strong drag, the collision's own velocity loses its digits. */
-    if (model == VF_REGULARISED)
-        vf_collide_regularised(f, vf_fluid_of(args), report.velocity);
+    vf_fluid fluid = vf_fluid_of(args);
+    if (model >= VF_FORCED)
+        vf_forces_add(args, cell, f, fluid.force);
+    if (model % VF_FORCED == VF_REGULARISED)
+        vf_collide_regularised(f, fluid, report.velocity);
     else if (model == VF_BRINKMAN)
         vf_collide_trt(f, vf_dragged_fluid_of(args, cell, f, report.velocity), false, rounded);
     else
-        vf_collide_trt(f, vf_fluid_of(args), model == VF_NAVIER_STOKES, report.velocity);
+        vf_collide_trt(f, fluid, model % VF_FORCED == VF_NAVIER_STOKES, report.velocity);
     report.pairing = vf_pairing(before, f);
     return report;
 }

@@ -107,6 +107,16 @@ VF_FN uint vf_hidden_zero(vf_args args)
 #define VF_TOTAL_COUNT 10
 #define VF_TIGHT_RESISTANCE 10000
 
+/* ---- Gauges ----
+ * The sums are of the flow, of ρ − 1, and of the flow times the warmth. */
+#define VF_GAUGE_CELLS 32U
+#define VF_GAUGE_VALUES 3U
+
+/* ---- Tallies ----
+ * They are laid out as totals are: the sum and the largest of the squared speeds, and then the sum
+ * of the states. */
+#define VF_TALLY_VALUES 6U
+
 /* ---- Models ----
  * The first two have two relaxation times, and Stokes flow has no inertia. Brinkman's is Stokes
  * flow with a drag. */
@@ -115,5 +125,6 @@ VF_FN uint vf_hidden_zero(vf_args args)
 #define VF_REGULARISED 2
 #define VF_BRINKMAN 3
 #define VF_MODELS 4
+#define VF_FORCED 4 /* A step adds this to its model if each cell has its own force. */
 
 #endif

@@ -76,6 +76,15 @@ VF_FN void vf_links_unpack(vf_args args, vf_links links, uint cell, VF_OUT vf_in
     }
 }
 
+#define VF_INDEX_IF(test, value) VF_SELECT(test, 0U * VF_LANE + (value), 0U * VF_LANE)
+#define VF_ONE_IF(test) VF_REAL_OF_INDEX(VF_INDEX_IF(test, 1U))
+
+/* Returns the cell that has a slot. */
+VF_FN vf_index vf_link_end(vf_index slot, uint stride)
+{
+    return VF_SELECT(slot < slot - stride, slot, slot - stride);
+}
+
 /* Tells whether, in every direction, several lanes link to consecutive slots. Codes that count up
  * could include a wall's only after an escape's or before a 0, and no code is 0. */
 VF_FN bool vf_links_are_consecutive(vf_links links)

@@ -48,6 +48,15 @@ VF_FN uint vf_scouted_cell(uint cell)
     return cell + cell % VF_GROUP * (VF_SPAN_CELLS - 1U);
 }
 
+/* Returns the cell that this thread scouts in a launch that goes forward, or 0 if it has none. */
+VF_FN uint vf_scouted_ahead(vf_args args, uint cell)
+{
+    const uint later = vf_scouted_cell(cell) + VF_SCOUT_LEAD(args);
+    return vf_is_scout(args, cell) && later + VF_SCOUT_LEAD(args) < VF_INTEGER(args, VF_STATE_CELLS)
+               ? later
+               : 0U;
+}
+
 VF_FN uint vf_touch_bases(vf_args args, uint cell)
 {
     const uint word = cell / VF_GROUP * VF_BASE_WORDS;

@@ -13,9 +13,6 @@ VF_STRUCT(vf_link_ends)
     vf_index open;       /* Bit q is clear at a wall. */
 };
 
-#define VF_INDEX_IF(test, value) VF_SELECT(test, 0U * VF_LANE + (value), 0U * VF_LANE)
-#define VF_ONE_IF(test) VF_REAL_OF_INDEX(VF_INDEX_IF(test, 1U))
-
 /* A link's slot is in its direction's half of the buffer, but at a wall in the other half. The
  * ghosts have one branch for all links, so that nothing stands between the gathers that follow. */
 VF_FN vf_link_ends vf_link_ends_of(vf_args args, uint cell, const vf_index slot[VF_Q])
@@ -26,7 +23,7 @@ VF_FN vf_link_ends vf_link_ends_of(vf_args args, uint cell, const vf_index slot[
     ends.open = 0U * VF_LANE;
     VF_UNROLL
     for (int q = 1; q < VF_Q; q++) {
-        ends.cell[q] = VF_SELECT(slot[q] < slot[q] - stride, slot[q], slot[q] - stride);
+        ends.cell[q] = vf_link_end(slot[q], stride);
         ends.open |= q % 2 == 0 ? VF_INDEX_IF(slot[q] >= stride, 1U << q)
                                 : VF_INDEX_IF(slot[q] < stride, 1U << q);
     }

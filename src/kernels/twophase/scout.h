@@ -18,15 +18,6 @@ VF_FN uint vf_touch_fluids(vf_args args, uint cell)
     return bits;
 }
 
-/* Returns the cell that this thread scouts in a launch that goes forward, or 0 if it has none. */
-VF_FN uint vf_scouted_ahead(vf_args args, uint cell)
-{
-    const uint later = vf_scouted_cell(cell) + VF_SCOUT_LEAD(args);
-    return vf_is_scout(args, cell) && later + VF_SCOUT_LEAD(args) < VF_INTEGER(args, VF_STATE_CELLS)
-               ? later
-               : 0U;
-}
-
 VF_FN uint vf_scout_normals(vf_args args, uint cell)
 {
     const uint later = vf_scouted_ahead(args, cell);

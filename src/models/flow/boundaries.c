@@ -52,7 +52,8 @@ static vf_status write_walls(vf_boundaries *b, const vf_walls *walls, vf_quad *q
     VF_TRY(vf_buffer_create(device, VF_ELEMENT_QUAD, walls->count, quads, &b->links));
     VF_TRY(add_scalars(b->populations, values, walls->count, &b->weights));
     VF_TRY(add_scalars(b->populations, pushes, walls->count, &b->pushes));
-    return add_scalars(b->populations, NULL, walls->count, &b->momenta);
+    return add_scalars(b->populations, NULL, (b->walls_remember ? 2 : 1) * walls->count,
+                       &b->momenta);
 }
 
 vf_status vf_boundaries_add_walls(vf_boundaries *boundaries, const vf_cell_field *populations,
@@ -77,6 +78,18 @@ vf_status vf_boundaries_add_walls(vf_boundaries *boundaries, const vf_cell_field
         status = write_walls(boundaries, walls, quads, values);
     free(quads);
     free(values);
+    return status;
+}
+
+vf_status vf_boundaries_renew(const vf_boundaries *boundaries, const vf_walls *walls,
+                              uint64_t first, uint64_t end)
+{
+    double *pushes = NULL, weight = 0;
+    VF_TRY(VF_ALLOCATE(boundaries->pushes.device->context, pushes, end - first, "the walls"));
+    for (uint64_t i = first; i < end; i++)
+        encode_link(boundaries, &walls->list[i], &weight, &pushes[i - first]);
+    const vf_status status = vf_buffer_write_range(&boundaries->pushes, first, end - first, pushes);
+    free(pushes);
     return status;
 }
 
@@ -139,39 +152,57 @@ void vf_boundaries_restart_sums(vf_boundaries *boundaries)
     boundaries->summed_steps = 0;
 }
 
+/* An open link with a memory m lags as if its face had m / (2 − 2m) cells more of fluid to
+ * accelerate. That is nothing to a steady flow, but it weakens one that pulsates. */
+#define USUAL_MEMORY 0.5
+#define SHORT_MEMORY 0.0625
+
 static vf_status launch_on_links(const vf_boundaries *b, vf_kernel kernel, uint32_t first,
                                  uint32_t end, bool is_after_even, double ramp)
 {
     if (first == end)
         return VF_OK;
     const vf_cell_field *populations = b->populations;
-    const vf_walls_arguments arguments = {vf_populations_of(populations),
-                                          .links = &b->links,
-                                          .weights = &b->weights,
-                                          .pushes = &b->pushes,
-                                          .momenta = &b->momenta,
-                                          .halo_values = &populations->halo.outgoing,
-                                          .is_after_even = is_after_even,
-                                          .begins_sums = b->summed_steps == 0,
-                                          .ramp = ramp};
+    const vf_walls_arguments arguments = {
+        vf_populations_of(populations),
+        .links = &b->links,
+        .weights = &b->weights,
+        .pushes = &b->pushes,
+        .momenta = &b->momenta,
+        .halo_values = &populations->halo.outgoing,
+        .is_after_even = is_after_even,
+        .begins_sums = b->summed_steps == 0,
+        .first_memory = b->walls_remember ? (uint32_t)b->links.count : 0,
+        .ramp = ramp,
+        .memory = b->follows_time && !b->walls_remember ? SHORT_MEMORY : USUAL_MEMORY};
     vf_launch launch = VF_LAUNCH(kernel, populations->precision, end, &arguments);
     launch.first = first;
     return vf_device_launch(populations->device, &launch);
 }
 
+static vf_status recall_open_links(const vf_boundaries *b)
+{
+    const uint32_t end = b->walls_remember ? (uint32_t)b->links.count : b->face_ends[VF_FACES - 1];
+    return launch_on_links(b, VF_KERNEL_RECALL_OPEN_LINKS, 0, end, false, 1);
+}
+
 vf_status vf_boundaries_prepare(vf_boundaries *boundaries)
 {
-    const uint32_t end = boundaries->has_stepped ? 0 : boundaries->face_ends[VF_FACES - 1];
+    const bool had_stepped = boundaries->has_stepped;
     boundaries->has_stepped = true;
-    return launch_on_links(boundaries, VF_KERNEL_RECALL_OPEN_LINKS, 0, end, false, 1);
+    return had_stepped ? VF_OK : recall_open_links(boundaries);
 }
 
 /* A ramp starts and ends without a jolt. */
+double vf_ramp_share(double ramp, double time)
+{
+    return time < ramp ? 0.5 - 0.5 * cos(M_PI * time / ramp) : 1;
+}
+
 static double ramp_share(const vf_boundaries *b, int owner, int64_t steps)
 {
-    const double time = (double)steps - 0.5;
-    const double ramp = owner < VF_FACE_OWNERS ? b->faces[owner % VF_FACES].ramp : 0;
-    return time < ramp ? 0.5 - 0.5 * cos(M_PI * time / ramp) : 1;
+    return vf_ramp_share(owner < VF_FACE_OWNERS ? b->faces[owner % VF_FACES].ramp : 0,
+                         (double)steps - 0.5);
 }
 
 /* The walls take one launch, unless a face's speed or pressure is still rising. */
@@ -189,7 +220,9 @@ vf_status vf_boundaries_apply(vf_boundaries *boundaries, int64_t steps)
     }
     boundaries->summed_steps++;
     const vf_absorber *absorber = &boundaries->absorber;
-    return steps % VF_ABSORBING_PERIOD
-               ? VF_OK
-               : vf_device_launch(absorber->layer.device, &absorber->launch);
+    if (steps % VF_ABSORBING_PERIOD || absorber->layer.count == 0)
+        return VF_OK;
+    VF_TRY(vf_device_launch(absorber->layer.device, &absorber->launch));
+    /* The open links must remember what a checkpoint would hold. */
+    return recall_open_links(boundaries);
 }

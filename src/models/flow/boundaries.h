@@ -15,6 +15,9 @@ typedef struct {
     double density; /* This is its ρ − 1, if it is open. */
 } vf_face_rule;
 
+/* Returns the share that a ramp of this duration has reached at a time. */
+double vf_ramp_share(double ramp, double time);
+
 typedef struct {
     vf_buffer layer, strengths;
     vf_cell_field means;
@@ -29,12 +32,18 @@ typedef struct {
     vf_face_rule faces[VF_FACES];
     int64_t summed_steps;
     bool has_stepped;
+    /* The caller sets these before it adds the walls: if what drives the flow changes in time, and
+     * if walls are to damp as open faces do. */
+    bool follows_time, walls_remember;
     vf_absorber absorber;
 } vf_boundaries;
 
 /* The walls must be sorted. */
 vf_status vf_boundaries_add_walls(vf_boundaries *boundaries, const vf_cell_field *populations,
                                   const vf_walls *walls, const vf_face_rule faces[VF_FACES]);
+/* Takes up new speeds for the links from `first` to `end`, and the densities in `faces`. */
+vf_status vf_boundaries_renew(const vf_boundaries *boundaries, const vf_walls *walls,
+                              uint64_t first, uint64_t end);
 /* The `cells` ascend. `rates` are those of the damping in a step, and are overwritten. `memory` is
  * the time of the running mean, which starts from the flow as it stands. */
 vf_status vf_boundaries_add_absorber(vf_boundaries *boundaries, const vf_cell_field *populations,

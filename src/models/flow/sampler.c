@@ -23,12 +23,8 @@ static vf_status list_cells(vf_sampler *sampler, const int64_t (*voxels)[3], uin
     const uint64_t values = (uint64_t)VF_STATE_VALUES * own;
     VF_TRY(VF_ALLOCATE(solver->device->context, sampler->states, values, "the probes"));
     VF_TRY(vf_solver_allocate(solver, VF_ELEMENT_INDEX, own, cells, &sampler->cells));
-    VF_TRY(vf_solver_allocate(solver, vf_element_scalar(solver->precision), values, NULL,
-                              &sampler->device_states));
-    sampler->launch = VF_LAUNCH(
-        VF_KERNEL_PROBE, solver->precision, own,
-        &(vf_probe_arguments){vf_solver_state(solver), &sampler->cells, &sampler->device_states});
-    return VF_OK;
+    return vf_solver_allocate(solver, vf_element_scalar(solver->precision), values, NULL,
+                              &sampler->device_states);
 }
 
 vf_status vf_sampler_create(vf_solver *solver, const int64_t (*voxels)[3], uint64_t count,
@@ -54,13 +50,16 @@ void vf_sampler_free(vf_sampler *sampler)
 
 vf_status vf_sampler_read(const vf_sampler *sampler, vf_reading *samples)
 {
-    const vf_launch *launch = &sampler->launch;
-    vf_device *device = sampler->solver->device;
-    VF_TRY(vf_device_launch(device, launch));
+    const vf_solver *solver = sampler->solver;
+    vf_device *device = solver->device;
+    const vf_launch launch = VF_LAUNCH(
+        VF_KERNEL_PROBE, solver->precision, (uint32_t)sampler->cells.count,
+        &(vf_probe_arguments){vf_solver_state(solver), &sampler->cells, &sampler->device_states});
+    VF_TRY(vf_device_launch(device, &launch));
     VF_TRY(vf_buffer_read_values(&sampler->device_states, 0, sampler->device_states.count,
                                  sampler->states));
     memset(samples, 0, sampler->count * sizeof *samples);
-    for (uint64_t i = 0; i < launch->end; i++) {
+    for (uint64_t i = 0; i < launch.end; i++) {
         vf_reading *sample = &samples[sampler->places[i]];
         memcpy(sample->state, sampler->states + VF_STATE_VALUES * i, sizeof sample->state);
         sample->is_fluid = 1;

@@ -14,7 +14,6 @@ typedef struct {
     vf_solver *solver;
     uint64_t count;
     vf_buffer cells, device_states;
-    vf_launch launch;
     uint64_t *places; /* This rank's cells have these places in the list of voxels. */
     double *states;
 } vf_sampler;

@@ -102,7 +102,7 @@ void vf_solver_free(vf_solver *solver)
     vf_link_tables *links = &solver->links;
     vf_buffer *buffers[] = {&links->bases,          &links->escapes,        &links->swaps,
                             &solver->totals,        &solver->velocities[0], &solver->velocities[1],
-                            &solver->velocities[2], &solver->resistances};
+                            &solver->velocities[2], &solver->resistances,   &solver->force_factors};
     for (size_t i = 0; i < VF_COUNT(buffers); i++)
         vf_buffer_free(buffers[i]);
     for (int i = 0; i < VF_CODE_WORDS; i++)
@@ -170,6 +170,14 @@ static vf_step_arguments step_arguments(const vf_solver *solver)
         .viscosity = flow->viscosity};
 }
 
+static vf_forced_arguments forced_arguments(const vf_solver *solver, bool kicks_forward)
+{
+    const vf_buffer *factors = &solver->force_factors;
+    return (vf_forced_arguments){step_arguments(solver), factors,
+                                 solver->warmth ? solver->warmth : factors, solver->warmth != NULL,
+                                 kicks_forward};
+}
+
 /* Tells the back end that a launch's few items share all the cells between them. */
 static vf_launch as_sums(const vf_solver *solver, vf_launch launch)
 {
@@ -219,9 +227,25 @@ void vf_solver_change_collision(vf_solver *solver, const vf_flow *flow)
     }
 }
 
+static vf_status set_force_factors(vf_solver *solver)
+{
+    static const vf_kernel kernels[] = {VF_KERNELS_OF_FORCED};
+    const double *b = solver->flow.buoyancy, *s = solver->flow.spin;
+    double factors[] = {b[0], b[1], b[2], s[0], s[1], s[2]};
+    vf_buffer_free(&solver->force_factors);
+    if (!(b[0] || b[1] || b[2] || s[0] || s[1] || s[2]))
+        return VF_OK;
+    for (size_t i = 0; i < VF_COUNT(kernels); i++)
+        VF_TRY(vf_device_prepare(solver->device, kernels[i], solver->precision));
+    VF_TRY(vf_buffer_create(solver->device, vf_element_scalar(solver->precision), VF_COUNT(factors),
+                            NULL, &solver->force_factors));
+    return vf_buffer_write_values(&solver->force_factors, factors);
+}
+
 vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow)
 {
     solver->flow = *flow;
+    VF_TRY(set_force_factors(solver));
     solver->correction = (vf_correction){0};
     solver->steps = 0;
     VF_TRY(fill(solver));
@@ -250,9 +274,15 @@ vf_launch vf_solver_step_launch(const vf_solver *solver, bool odd, int range)
         {VF_KERNEL_NAVIER_STOKES_EVEN, VF_KERNEL_NAVIER_STOKES_ODD},
         {VF_KERNEL_REGULARISED_EVEN, VF_KERNEL_REGULARISED_ODD},
         {VF_KERNEL_BRINKMAN_EVEN, VF_KERNEL_BRINKMAN_ODD}};
-    const vf_step_arguments arguments = step_arguments(solver);
-    vf_launch launch =
-        VF_LAUNCH(kernels[solver->flow.model][odd], solver->precision, 0, &arguments);
+    static const vf_kernel forced_kernels[VF_MODELS][2] = {
+        [VF_NAVIER_STOKES] = {VF_KERNEL_FORCED_NAVIER_STOKES_EVEN,
+                              VF_KERNEL_FORCED_NAVIER_STOKES_ODD},
+        [VF_REGULARISED] = {VF_KERNEL_FORCED_REGULARISED_EVEN, VF_KERNEL_FORCED_REGULARISED_ODD}};
+    const int model = solver->flow.model;
+    const vf_forced_arguments arguments = forced_arguments(solver, false);
+    vf_launch launch = solver->force_factors.count
+                           ? VF_LAUNCH(forced_kernels[model][odd], solver->precision, 0, &arguments)
+                           : VF_LAUNCH(kernels[model][odd], solver->precision, 0, &arguments.step);
     launch.setting = range == VF_INTERIOR ? solver->settings[odd] : (vf_launch_setting){0};
     return over_range(solver, launch, odd, range);
 }
@@ -301,6 +331,18 @@ vf_status vf_solver_advance(vf_solver *solver, int64_t steps)
         status = take_step(solver, &step[VF_BOUNDARY], &step[VF_INTERIOR], status);
     }
     return status;
+}
+
+vf_status vf_solver_kick(vf_solver *solver, bool forward)
+{
+    if (solver->force_factors.count == 0)
+        return VF_OK;
+    /* A kick and its reverse leave rounding, which the links must recall as after a checkpoint. */
+    solver->boundaries.has_stepped = false;
+    const vf_forced_arguments arguments = forced_arguments(solver, forward);
+    const vf_launch kick =
+        VF_LAUNCH(VF_KERNEL_KICK, solver->precision, solver->domain->padded_cells, &arguments);
+    return vf_device_launch(solver->device, &kick);
 }
 
 vf_status vf_solver_step_uncounted(vf_solver *solver)
@@ -378,15 +420,16 @@ vf_status vf_solver_tally(vf_solver *solver, vf_tally *tally)
         solver, VF_LAUNCH(VF_KERNEL_TALLY, solver->precision, solver->summing_items, &arguments));
     const double *parts = solver->partial_sums;
     VF_TRY(vf_device_launch(solver->device, &launch));
-    VF_TRY(vf_buffer_read_values(&solver->totals, 0, 3 * items, solver->partial_sums));
-    double sums[2] = {0}, largest = 0;
+    VF_TRY(
+        vf_buffer_read_values(&solver->totals, 0, VF_TALLY_VALUES * items, solver->partial_sums));
+    double sums[VF_TALLY_VALUES] = {0}, largest = 0;
     for (uint64_t item = 0; item < items; item++) {
-        sums[0] += parts[item];
         largest = VF_MAX(parts[items + item], largest);
-        sums[1] += parts[2 * items + item];
+        for (uint64_t i = 0; i < VF_TALLY_VALUES; i++)
+            sums[i] += parts[i * items + item];
     }
-    VF_TRY(vf_comm_sum(solver->device->context, sums, 2));
-    *tally = (vf_tally){sums[0], largest, sums[1]};
+    VF_TRY(vf_comm_sum(solver->device->context, sums, VF_TALLY_VALUES));
+    *tally = (vf_tally){sums[0], largest, {sums[2], sums[3], sums[4]}, sums[5]};
     return vf_comm_max(solver->device->context, &tally->largest, 1);
 }
 

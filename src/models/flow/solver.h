@@ -17,6 +17,9 @@ typedef struct {
      * viscosity. */
     double magic;
     double smagorinsky;
+    /* A unit of warmth adds the first to the force. The second is the frame's angular velocity.
+     * Only flows with inertia may have them, in f32 or f64. */
+    double buoyancy[3], spin[3];
 } vf_flow;
 
 #define VF_USUAL_MAGIC (3.0 / 16)
@@ -52,6 +55,8 @@ typedef struct vf_solver {
     vf_boundaries boundaries;
     const vf_drag *drag; /* Only Brinkman's model has these two. */
     vf_buffer resistances;
+    vf_buffer force_factors; /* It is made only for a flow with buoyancy or spin. */
+    const vf_buffer *warmth; /* Unless it is NULL, it has a value for each cell. */
     /* Unless its density is 0, the next step adds this. That must be an even step and no survey. */
     vf_correction correction;
     uint64_t device_bytes;
@@ -98,6 +103,9 @@ vf_status vf_solver_start(vf_solver *solver, const vf_flow *flow);
 void vf_solver_change_collision(vf_solver *solver, const vf_flow *flow);
 /* Queues steps; it does not wait for them. */
 vf_status vf_solver_advance(vf_solver *solver, int64_t steps);
+/* A flow with buoyancy or spin must be kicked backward before a stretch of an even number of steps,
+ * and forward after it. For any other, this does nothing. */
+vf_status vf_solver_kick(vf_solver *solver, bool forward);
 /* Takes a single step after an even number, without counting it. The populations are then put back
  * in the order of an even number, so that they can be read. */
 vf_status vf_solver_step_uncounted(vf_solver *solver);
@@ -111,7 +119,7 @@ vf_totals vf_totals_of(const double sums[VF_TOTAL_COUNT], int surveys);
 typedef struct {
     /* These are over the cells' squared speeds. The sum is not finite if any speed is not. */
     double sum, largest;
-    double mass; /* This is the sum of ρ − 1. */
+    double velocity[3], mass; /* These are sums, the second of ρ − 1. */
 } vf_tally;
 
 /* Adds a little density to every cell. */

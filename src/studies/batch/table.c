@@ -1,7 +1,7 @@
 /* A study of many samples as CSV: a row for each sample and axis, or one for a sample
  * that failed. */
 #include "base/file.h"
-#include "base/printable.h"
+#include "output/csv.h"
 #include "studies/batch/entry.h"
 #include "studies/batch/report.h"
 
@@ -9,28 +9,9 @@
 #include <math.h>
 #include <string.h>
 
-/* Writes all the texts into one cell. A spreadsheet would run a cell that starts like a formula, so
- * it gets an apostrophe first. */
-static void write_texts(FILE *table, const char *const *texts, size_t count)
-{
-    if (count == 0)
-        return;
-    const char first = texts[0][strspn(texts[0], " ")];
-    fputs(first && strchr("=+-@", first) ? "\"'" : "\"", table);
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? " | " : "", table);
-        for (const char *text = texts[i]; *text;) {
-            if (*text == '"')
-                fputc('"', table);
-            fputs(vf_printable_next(&text).text, table);
-        }
-    }
-    fputc('"', table);
-}
-
 static void write_text(FILE *table, const char *text)
 {
-    write_texts(table, &text, text != NULL);
+    vf_csv_write_texts(table, &text, text != NULL);
 }
 
 static void write_number(FILE *table, double value)
@@ -58,7 +39,7 @@ static void write_outcome(FILE *table, const vf_batch_entry *entry, bool converg
     fprintf(table, ",%s,", converged ? "true" : "false");
     write_text(table, entry->problem);
     fputc(',', table);
-    write_texts(table, view.warnings, view.warning_count);
+    vf_csv_write_texts(table, view.warnings, view.warning_count);
 }
 
 static void write_conduction(FILE *table, const vf_batch_entry *entry, int axis)

@@ -248,7 +248,7 @@ static void remove_series(sweep *s, const char *name, const char *pattern, long 
 
 static void remove_previews(sweep *s, const json_t *result)
 {
-    remove_matches(s, "cells_" PLANE ".png");
+    remove_matches(s, "@(cells_" PLANE "|surface_3d).png");
     if (json_object_get(result, "outcome") && !has_mark(s, "info.json", "\"triangles\": "))
         remove_file(s, "views.png");
 }
@@ -273,13 +273,16 @@ static void remove_unedited_case(sweep *s, const json_t *result, const char *cas
 
 static void remove_solved_flow(sweep *s, const json_t *result, vf_kept_files kept)
 {
-    remove_series(s, "frames", "@(speed|vorticity)_" NUMBER ".png", kept.last_frame);
+    remove_series(s, "frames", "@(speed|vorticity|temperature)_" NUMBER ".png", kept.last_frame);
     remove_series(s, "fields", "flow_" NUMBER ".vti", kept.last_field);
     remove_marked(s, "flow.pvd", "file=\"fields/flow_");
     if (!kept.final_fields) {
         remove_marked(s, "flow.vti", VTK_MARK);
         remove_marked(s, "mean.vti", VTK_MARK);
     }
+    remove_marked(s, "surface.vtp", VTK_MARK);
+    if (json_object_get(json_object_get(result, "series"), "stored_heat"))
+        remove_file(s, "temperature.png");
     /* A preview replaces the result of the run before it, and leaves these. */
     if (json_object_get(result, "outcome") && has_mark(s, "history.csv", "time,"))
         remove_matches(s, "@(history.csv|@(speed|vorticity|pressure).png)");
@@ -300,6 +303,8 @@ static void remove_solved(sweep *s, const json_t *result, vf_kept_files kept)
     remove_batch(s);
     remove_morphology(s, result);
     remove_series(s, "points", "fluids_" NUMBER ".@(png|vti|json)", kept.last_point);
+    remove_marked(s, "dispersion.csv", "peclet,dispersion_ratio,error,");
+    remove_marked(s, "breakthrough.csv", "peclet,pore_volumes,time_s,");
     remove_marked(s, "points.csv", "sw,pc_Pa,krw,krn,krw_error,");
 }
 
@@ -309,6 +314,23 @@ static void remove_info(sweep *s)
     remove_marked(s, "histogram.svg", "share of the sample in each bin");
 }
 
+static void remove_inner_study(sweep *s, const char *name, const char *case_path)
+{
+    const vf_path path = vf_path_of(s->folder, "%s", name);
+    sweep inner = {s->context, path.text, .status = s->status};
+    json_t *result = load_result(&inner);
+    remove_solved(&inner, result, VF_KEEP_NOTHING);
+    remove_previews(&inner, result);
+    remove_unedited_case(&inner, result, case_path);
+    json_decref(result);
+    if (has_mark(&inner, "info.json", JSON_MARK))
+        remove_info(&inner);
+    remove_marked(&inner, "info.json", JSON_MARK);
+    remove_report(&inner);
+    remove_drafts(&inner);
+    join(s, &inner);
+}
+
 /* A core analysis has a folder for each of its parts. */
 static void remove_parts(sweep *s)
 {
@@ -316,20 +338,19 @@ static void remove_parts(sweep *s)
                                         "conduction", "rev",   "drainage"};
     if (!has_mark(s, "parts.json", JSON_MARK))
         return;
-    for (size_t i = 0; i < VF_COUNT(names); i++) {
-        const vf_path path = vf_path_of(s->folder, "%s", names[i]);
-        sweep inner = {s->context, path.text, .status = s->status};
-        json_t *result = load_result(&inner);
-        remove_solved(&inner, result, VF_KEEP_NOTHING);
-        json_decref(result);
-        if (has_mark(&inner, "info.json", JSON_MARK))
-            remove_info(&inner);
-        remove_marked(&inner, "info.json", JSON_MARK);
-        remove_report(&inner);
-        remove_drafts(&inner);
-        join(s, &inner);
-    }
+    for (size_t i = 0; i < VF_COUNT(names); i++)
+        remove_inner_study(s, names[i], NULL);
     remove_file(s, "parts.json");
+}
+
+/* A sweep's result tells how many folders of runs are its own. */
+static void remove_sweep(sweep *s, const json_t *result, const char *case_path)
+{
+    remove_marked(s, "sweep.csv", "value,outcome");
+    for (size_t run = 0;
+         run < json_array_size(json_object_get(result, "runs")) && json_object_get(result, "vary");
+         run++)
+        remove_inner_study(s, vf_path_with_suffix("run_", "%zu", run + 1).text, case_path);
 }
 
 vf_status vf_out_folder_clear(vf_context *context, vf_out_folder *folder, vf_kept_files kept)
@@ -341,6 +362,7 @@ vf_status vf_out_folder_clear(vf_context *context, vf_out_folder *folder, vf_kep
     remove_solved(&s, result, kept);
     if (!kept.parts)
         remove_parts(&s);
+    remove_sweep(&s, result, kept.case_path);
     remove_previews(&s, result);
     remove_unedited_case(&s, result, kept.case_path);
     json_decref(result);

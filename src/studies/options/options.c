@@ -2,6 +2,7 @@
 #include "studies/batch/schema.h"
 #include "studies/conduct/schema.h"
 #include "studies/core/schema.h"
+#include "studies/disperse/schema.h"
 #include "studies/drain/schema.h"
 #include "studies/flood/schema.h"
 #include "studies/info/schema.h"
@@ -23,6 +24,7 @@ static const struct {
                {"pores", vf_pores_option_table},
                {"drain", vf_drain_option_table},
                {"flood", vf_flood_option_table},
+               {"disperse", vf_disperse_option_table},
                {"core", vf_core_option_table},
                {"info", vf_info_option_table},
                {"run", vf_run_option_table},

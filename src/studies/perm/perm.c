@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "domain/partition.h"
 #include "studies/perm/flowing.h"
+#include "studies/perm/forchheimer.h"
 #include "studies/perm/resolution.h"
 #include "studies/perm/result.h"
 #include "studies/perm/sides.h"
@@ -233,6 +234,24 @@ static vf_status qualify(perm_study *study)
     return status;
 }
 
+/* An axis that falls short does not keep the others from their curves. */
+static vf_status add_inertia(perm_study *study)
+{
+    vf_status status = VF_OK;
+    for (int axis = 0; axis < 3 && study->plan.options.reynolds_count > 0; axis++) {
+        if (!study->result->axis[axis] || (status != VF_OK && status != VF_NOT_CONVERGED))
+            continue;
+        VF_TRY(vf_comm_check(study->context));
+        const double started = vf_seconds();
+        const vf_status own = vf_context_agree(
+            study->context, vf_forchheimer_find(study->runner.device, &study->plan,
+                                                &study->flowing[axis], axis, study->result));
+        status = own == VF_OK ? status : own;
+        study->result->trial_seconds += vf_seconds() - started;
+    }
+    return status;
+}
+
 /* Every axis is examined before any is solved, so that all refusals come before the long work. */
 static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_options *options)
 {
@@ -251,7 +270,8 @@ static vf_status run_study(perm_study *study, vf_image *image, const vf_perm_opt
                                 study->flowing, study->flowing_count));
     VF_TRY(check_before_linking(study));
     VF_TRY(solve_axes(study));
-    return qualify(study);
+    VF_TRY(qualify(study));
+    return add_inertia(study);
 }
 
 /* Gives the result if there is one worth having, and frees the rest. */

@@ -12,6 +12,8 @@
 #include <math.h>
 
 #define MAX_REFINE 1000
+#define MIN_REYNOLDS 1e-3
+#define MAX_REYNOLDS 1e4
 #define MIN_VISCOSITY 1e-4
 #define MAX_VISCOSITY 100.0
 
@@ -51,6 +53,18 @@ vf_status vf_perm_check_options(vf_context *context, const vf_perm_options *opti
                        "--uncertainty is for the scan of a smooth surface, and %s for an object "
                        "made of boxes; to give a scan a finer grid, use --resample 2",
                        options->extrapolate ? "--extrapolate" : "--refine");
+    if ((options->reynolds_count && !options->reynolds) ||
+        !(options->density >= 0 && isfinite(options->density)))
+        return VF_FAIL(context, VF_BAD_INPUT, "reynolds or density is not valid");
+    for (size_t i = 0; i < options->reynolds_count; i++)
+        if (!(options->reynolds[i] >= MIN_REYNOLDS && options->reynolds[i] <= MAX_REYNOLDS))
+            return VF_FAIL(context, VF_BAD_INPUT, "--reynolds has %g; give %g to %g",
+                           options->reynolds[i], MIN_REYNOLDS, MAX_REYNOLDS);
+    if (options->reynolds_count && (options->micro_count || options->depth > 0))
+        return VF_FAIL(
+            context, VF_BAD_INPUT,
+            "--reynolds is for resolved pores, and knows nothing of the inertia within %s",
+            options->micro_count ? "--micro" : "--depth");
     if (options->refine < 0 || options->refine > MAX_REFINE)
         return VF_FAIL(context, VF_BAD_INPUT, "--refine is %" PRId64 "; give 1 to %d",
                        options->refine, MAX_REFINE);

@@ -120,6 +120,7 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     vf_perm_micro_write(page, result);
     vf_perm_ranges_write(page, result);
     vf_perm_tensor_write(page, result);
+    vf_perm_inertia_write(page, result);
     for (int axis = 0; axis < 3; axis++) {
         if (!r->has_figures[axis])
             continue;

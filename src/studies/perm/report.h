@@ -16,6 +16,8 @@ vf_status vf_perm_report_write(vf_context *context, const vf_perm_result *result
 void vf_perm_micro_write(FILE *page, const vf_perm_result *result);
 void vf_perm_ranges_write(FILE *page, const vf_perm_result *result);
 void vf_perm_tensor_write(FILE *page, const vf_perm_result *result);
+/* This does so for the flows with inertia. */
+void vf_perm_inertia_write(FILE *page, const vf_perm_result *result);
 
 /* Writes a paragraph on how a result was found, for the user to adapt for a paper. */
 void vf_perm_methods_write(FILE *page, const vf_perm_result *result);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "output/html.h"
 #include "output/plot.h"
+#include "studies/common/sheet.h"
 #include "studies/perm/report.h"
 
 #include <math.h>
@@ -116,4 +117,63 @@ void vf_perm_tensor_write(FILE *page, const vf_perm_result *result)
         fprintf(page, "<td>%.3f<td>%.3f<td>%.3f\n", direction[0], direction[1], direction[2]);
     }
     fputs("</table>\n", page);
+}
+
+static void write_curve(FILE *page, const vf_perm_result *result, int axis)
+{
+    const vf_forchheimer *curve = result->axis[axis]->forchheimer;
+    const bool is_scaled = isfinite(result->voxel_size);
+    vf_plot plot = {"Apparent permeability",
+                    {"Reynolds number", .log_base = 10},
+                    .y = {.label = "over Darcy's k"}};
+    vf_curve *solved = vf_plot_add(&plot, "solved", VF_CURVE_POINTS, 0),
+             *law = vf_plot_add(&plot, "Forchheimer", VF_CURVE_GUIDE, 1);
+    const double k = result->axis[axis]->k_voxel2, slope = curve->beta_per_voxel * k *
+                                                           result->axis[axis]->connected_porosity /
+                                                           curve->length_voxels;
+    fprintf(page,
+            "<h2>Beyond Darcy's law, along %c</h2>\n<p>Forchheimer's β is %s. The Reynolds number "
+            "is the pores' mean speed "
+            "times %s, over the kinematic viscosity.",
+            'x' + axis,
+            vf_text_quantity(is_scaled ? curve->beta_per_m : curve->beta_per_voxel, 3,
+                             is_scaled ? "per metre" : "per voxel")
+                .text,
+            vf_text_quantity(is_scaled ? 1e6 * curve->length_m : curve->length_voxels, 3,
+                             is_scaled ? "µm" : "voxels")
+                .text);
+    if (is_scaled)
+        fprintf(page, " The fluid has %g mPa·s and %g kg/m³.", 1e3 * result->fluid_viscosity,
+                result->options->density);
+    fputs("</p>\n<table><tr><th>Reynolds number<th>Darcy velocity, m/s<th>flow rate, "
+          "m³/s<th>pressure drop, Pa<th>apparent k over Darcy's<th>\n",
+          page);
+    for (size_t i = 0; i < curve->count; i++) {
+        const vf_forchheimer_point *point = curve->points[i];
+        const double cells[] = {point->reynolds, point->velocity, point->flow_rate,
+                                point->pressure_drop, point->k_apparent_voxel2 / k};
+        fputs("<tr>", page);
+        for (size_t c = 0; c < VF_COUNT(cells); c++)
+            vf_html_cell(page, 3, cells[c]);
+        fprintf(page, "<td class=name>%s\n",
+                !point->converged  ? "not settled"
+                : point->is_steady ? ""
+                                   : "a mean of an unsteady flow");
+        vf_curve_add(solved, point->reynolds, cells[4]);
+    }
+    fputs("</table>\n", page);
+    for (int i = 0; i <= 40 && solved->count > 0 && isfinite(slope); i++) {
+        const double reynolds =
+            solved->x[0] * pow(solved->x[solved->count - 1] / solved->x[0], i / 40.0);
+        vf_curve_add(law, reynolds, 1 / (1 + slope * reynolds));
+    }
+    vf_plot_write(page, &plot);
+}
+
+void vf_perm_inertia_write(FILE *page, const vf_perm_result *result)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (result->axis[axis] && result->axis[axis]->forchheimer &&
+            result->axis[axis]->forchheimer->count > 0)
+            write_curve(page, result, axis);
 }

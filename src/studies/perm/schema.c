@@ -47,6 +47,11 @@ const vf_option vf_perm_extra_rows[] = {
      OPTION(VF_OPTION_SWITCH, uncertainty)},
     {"--tensor", "tensor", NULL, "also give the tensor and its principal axes",
      OPTION(VF_OPTION_SWITCH, tensor)},
+    {"--reynolds", "reynolds", "LIST", "also solve with inertia at these, for Forchheimer's β",
+     OPTION(VF_OPTION_NUMBER_LIST, reynolds),
+     .count_offset = offsetof(vf_perm_options, reynolds_count)},
+    {"--density", "density", "RHO", "of that fluid, in kg/m3 (default 1000)",
+     OPTION(VF_OPTION_POSITIVE, density), .default_value = 1000},
     {0}};
 
 const vf_option vf_perm_output_rows[] = {
@@ -139,6 +144,35 @@ static const vf_result_row axis_rows[] = {{"k_field_voxel2", AXIS(k_field_voxel2
                                           {"device_bytes", AXIS(device_bytes)},
                                           {0}};
 
+#define POINT(member) VF_RESULT_FIELD(vf_forchheimer_point, member)
+#define CURVE(member)                                                                              \
+    {                                                                                              \
+#member, VF_RESULT_FIELD(vf_forchheimer, member)                                           \
+    }
+
+static json_t *points_of(const void *record)
+{
+    static const vf_result_row rows[] = {{"reynolds", POINT(reynolds)},
+                                         {"velocity_m_s", POINT(velocity)},
+                                         {"flow_rate_m3_s", POINT(flow_rate)},
+                                         {"gradient_Pa_m", POINT(gradient)},
+                                         {"pressure_drop_Pa", POINT(pressure_drop)},
+                                         {"k_apparent_voxel2", POINT(k_apparent_voxel2)},
+                                         {"beta_per_voxel", POINT(beta_per_voxel)},
+                                         {"beta_per_m", POINT(beta_per_m)},
+                                         {"lattice_viscosity", POINT(lattice_viscosity)},
+                                         {"steps", POINT(steps)},
+                                         {"converged", POINT(converged)},
+                                         {"steady", POINT(is_steady)},
+                                         {0}};
+    const vf_forchheimer *curve = record;
+    return vf_results_list(rows, curve->points, curve->count);
+}
+
+static const vf_result_row forchheimer_rows[] = {
+    CURVE(beta_per_m),    CURVE(beta_per_voxel),          CURVE(length_m),
+    CURVE(length_voxels), {"points", .write = points_of}, {0}};
+
 static json_t *axes_of(const void *record)
 {
     const vf_perm_result *result = record;
@@ -152,6 +186,12 @@ static json_t *axes_of(const void *record)
             object = vf_results_add(object, extrapolation_rows, axis);
         if (axis->uncertainty)
             object = vf_results_add(object, uncertainty_rows, axis->uncertainty);
+        if (axis->forchheimer)
+            object = vf_json_with(
+                object, "forchheimer",
+                vf_json_merged(vf_results_object(forchheimer_rows, axis->forchheimer),
+                               json_pack("{sf sf}", "viscosity_Pa_s", result->fluid_viscosity,
+                                         "density_kg_m3", result->options->density)));
         axes = vf_json_with(axes, vf_json_axis_key(i), vf_results_add(object, axis_rows, axis));
     }
     return axes;

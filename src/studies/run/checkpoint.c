@@ -1,22 +1,34 @@
 /* What a general flow keeps in a checkpoint: its progress, its history, and a snapshot of each kind
  * of values. docs/checkpoints.md has the format. */
+#include "base/memory.h"
 #include "base/system.h"
 #include "studies/run/run.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { HISTORY, POPULATIONS, MEANS, ABSORBER, RECORDS };
+enum { HISTORY, POPULATIONS, MEANS, ABSORBER, LATER_HISTORY, FLUID_HEAT, SOLID_HEAT, RECORDS };
 
 /* Earlier checkpoints lack these. Every other key that identity.c gives is required. */
 static const vf_identity_key identity_keys[] = {
-    {"velocities", .is_optional = true},    {"shapes", .is_optional = true},
-    {"initial field", .is_optional = true}, {"collision", .is_optional = true},
-    {"origin", .is_optional = true},        {0}};
+    {"velocities", .is_optional = true},
+    {"shapes", .is_optional = true},
+    {"initial field", .is_optional = true},
+    {"collision", .is_optional = true},
+    {"origin", .is_optional = true},
+    {"ports", .is_optional = true},
+    {"frame", .default_json = "\"\""},
+    {"heat", .default_json = "\"\""},
+    {"flow rates and formulas of time", .default_json = "\"\""},
+    {0}};
 
 #define KEY(key, member) VF_MEMBER(key, vf_run_progress, member)
 #define KEY_OR(key, member, value) VF_MEMBER_OR(key, vf_run_progress, member, value)
-static const vf_member progress_keys[] = {
-    KEY("steps", steps), KEY("averaged_steps", averaged_steps), KEY("peak_mach", peak_mach), {0}};
+static const vf_member progress_keys[] = {KEY("steps", steps),
+                                          KEY("averaged_steps", averaged_steps),
+                                          KEY("peak_mach", peak_mach),
+                                          KEY_OR("horizon", horizon, 0),
+                                          {0}};
 
 /* These keys were released at the top of the header. A new one belongs in the table above. */
 static const vf_member top_keys[] = {KEY_OR("restarts", restarts, 0),
@@ -48,14 +60,31 @@ static const vf_checkpoint_format format = {
     .records = {[HISTORY] = {"history", .count_key = "rows"},
                 [POPULATIONS] = {"populations", .values = VF_Q},
                 [MEANS] = {"means", .values = VF_STATE_VALUES},
-                [ABSORBER] = {"absorber", .values = VF_STATE_VALUES}},
+                [ABSORBER] = {"absorber", .values = VF_STATE_VALUES},
+                [LATER_HISTORY] = {"later_history", "later_rows", .is_optional = true},
+                [FLUID_HEAT] = {"fluid_heat", .values = VF_SCALAR_VALUES, .is_optional = true},
+                [SOLID_HEAT] = {"solid_heat", .values = VF_SCALAR_VALUES, .is_optional = true}},
     .write_top = write_top,
     .read_top = read_top};
 
-/* The history has columns for each body and probe of the case. */
-static void set_row_size(vf_study *study)
+/* The released columns of the history are one record, and the later ones another. */
+static void set_row_sizes(vf_study *study)
 {
-    study->checkpoints.format.records[HISTORY].item_bytes = study->history.width * sizeof(double);
+    const vf_history *history = &study->history;
+    vf_record_kind *records = study->checkpoints.format.records;
+    records[HISTORY].item_bytes = history->released_width * sizeof(double);
+    records[LATER_HISTORY].item_bytes =
+        VF_MAX(history->width - history->released_width, 1) * sizeof(double);
+}
+
+/* Returns where a value of the history lies when all the released columns come first. */
+static size_t stored_place(const vf_history *history, size_t place)
+{
+    const size_t row = place / history->width, column = place % history->width,
+                 released = history->released_width;
+    return column < released
+               ? row * released + column
+               : history->count * released + row * (history->width - released) + column - released;
 }
 
 vf_status vf_run_checkpoint_check(vf_study *study)
@@ -89,15 +118,54 @@ static vf_status require_same_case(vf_study *study)
     return status;
 }
 
+static vf_status load_rows(vf_study *study, double **stored)
+{
+    vf_history *history = &study->history;
+    size_t rows = 0, later_rows = 0;
+    set_row_sizes(study);
+    VF_TRY(vf_checkpoints_count_items(&study->checkpoints, HISTORY, &rows));
+    VF_TRY(vf_checkpoints_count_items(&study->checkpoints, LATER_HISTORY, &later_rows));
+    if (later_rows && (later_rows != rows || history->width == history->released_width))
+        return VF_FAIL(study->context, VF_BAD_INPUT,
+                       "%s is damaged: its histories differ in length", study->options.resume_path);
+    VF_TRY(vf_history_reserve(history, rows));
+    VF_TRY(VF_ALLOCATE(study->context, *stored, rows * history->width, "the history"));
+    for (size_t i = 0; i < rows * history->width; i++)
+        (*stored)[i] = NAN;
+    VF_TRY(vf_checkpoints_load_array(&study->checkpoints, HISTORY, *stored));
+    if (later_rows)
+        VF_TRY(vf_checkpoints_load_array(&study->checkpoints, LATER_HISTORY,
+                                         *stored + rows * history->released_width));
+    history->count = rows;
+    for (size_t i = 0; i < rows * history->width; i++)
+        history->rows[i] = (*stored)[stored_place(history, i)];
+    return VF_OK;
+}
+
 static vf_status load_history(vf_study *study)
 {
-    size_t rows = 0;
-    set_row_size(study);
-    VF_TRY(vf_checkpoints_count_items(&study->checkpoints, HISTORY, &rows));
-    VF_TRY(vf_history_reserve(&study->history, rows));
-    VF_TRY(vf_checkpoints_load_array(&study->checkpoints, HISTORY, study->history.rows));
-    study->history.count = rows;
-    return VF_OK;
+    double *stored = NULL;
+    const vf_status status = load_rows(study, &stored);
+    free(stored);
+    return status;
+}
+
+static vf_status load_heat(vf_study *study)
+{
+    vf_cell_field solids;
+    vf_status status = vf_scalar_copy_solids(&study->heat.transport, &solids);
+    const vf_cell_field *fields[] = {&study->heat.transport.values, &solids};
+    for (int i = 0; i < 2 && status == VF_OK; i++)
+        if (fields[i]->values)
+            status =
+                vf_checkpoints_hold(&study->checkpoints, FLUID_HEAT + i)
+                    ? vf_checkpoints_load_snapshot(&study->checkpoints, FLUID_HEAT + i, fields[i])
+                    : VF_FAIL(study->context, VF_BAD_INPUT,
+                              "%s is damaged: it holds no temperature", study->options.resume_path);
+    if (status == VF_OK)
+        status = vf_heat_restore(&study->heat, &solids);
+    vf_cell_field_free(&solids);
+    return status;
 }
 
 vf_status vf_run_checkpoint_resume(vf_study *study)
@@ -114,7 +182,7 @@ vf_status vf_run_checkpoint_resume(vf_study *study)
     const vf_cell_field *fields[RECORDS] = {[POPULATIONS] = &solver->populations,
                                             [MEANS] = &solver->means,
                                             [ABSORBER] = &solver->boundaries.absorber.means};
-    for (int record = POPULATIONS; record < RECORDS; record++)
+    for (int record = POPULATIONS; record <= ABSORBER; record++)
         if (vf_checkpoints_hold(&study->checkpoints, record) && (record != MEANS || keeps_means))
             VF_TRY(vf_checkpoints_load_snapshot(&study->checkpoints, record, fields[record]));
     if (wants_means && !keeps_means && from < now)
@@ -122,6 +190,8 @@ vf_status vf_run_checkpoint_resume(vf_study *study)
             study, "the checkpoint has no mean field from %g s, so it is averaged from %g s", from,
             now));
     solver->steps = study->sampled_at = resumed->steps;
+    VF_TRY(vf_simulation_renew_force(&study->sim));
+    VF_TRY(study->heat.sim ? load_heat(study) : VF_OK);
     for (vf_file_series series = 0; series < VF_SERIES_COUNT; series++)
         VF_TRY(vf_run_series_resume(study, series, resumed->series_steps[series]));
     study->averaged_steps = keeps_means ? resumed->averaged_steps : 0;
@@ -137,34 +207,56 @@ static vf_run_progress progress_of(const vf_study *study)
                                 .peak_mach = study->result->peak_mach,
                                 .restarts = study->restarts,
                                 .is_inherited = study->sim.scales.is_inherited,
-                                .average_from = fmax(study->problem->time.average_from, 0)};
+                                .average_from = fmax(study->problem->time.average_from, 0),
+                                .horizon = study->sim.speeds.horizon};
     for (vf_file_series series = 0; series < VF_SERIES_COUNT; series++)
         progress.series_steps[series] = study->series[series].numbered_by;
     return progress;
 }
 
+typedef struct {
+    double *rows;
+    vf_cell_field solids;
+    json_t *identity;
+} contents;
+
 /* The identity is found anew for each checkpoint, since the collision may change during a run. */
+static vf_status write_contents(vf_study *study, contents *c)
+{
+    const vf_history *history = &study->history;
+    vf_solver *solver = &study->sim.solver;
+    double absorbs = solver->boundaries.absorber.layer.count > 0;
+    VF_TRY(vf_comm_max(study->context, &absorbs, 1));
+    VF_TRY(VF_ALLOCATE(study->context, c->rows, history->count * history->width, "the history"));
+    for (size_t i = 0; i < history->count * history->width; i++)
+        c->rows[stored_place(history, i)] = history->rows[i];
+    VF_TRY(study->heat.sim ? vf_scalar_copy_solids(&study->heat.transport, &c->solids) : VF_OK);
+    const vf_record_source sources[RECORDS] = {
+        [HISTORY] = {.items = c->rows, .count = history->count},
+        [POPULATIONS] = {.field = &solver->populations},
+        [MEANS] = {.field = study->averaged_steps > 0 ? &solver->means : NULL},
+        [ABSORBER] = {.field = absorbs > 0 ? &solver->boundaries.absorber.means : NULL},
+        [LATER_HISTORY] = {.items = c->rows + history->count * history->released_width,
+                           .count = history->width > history->released_width ? history->count : 0},
+        [FLUID_HEAT] = {.field = study->heat.sim ? &study->heat.transport.values : NULL},
+        [SOLID_HEAT] = {.field = c->solids.values ? &c->solids : NULL}};
+    vf_run_progress progress = progress_of(study);
+    set_row_sizes(study);
+    VF_TRY(vf_run_identity_write(study, &c->identity));
+    return vf_checkpoints_write(&study->checkpoints, c->identity, &progress, sources);
+}
+
 vf_status vf_run_checkpoint_write(vf_study *study)
 {
     if (!vf_checkpoints_are_wanted(&study->checkpoints))
         return VF_OK;
-    vf_solver *solver = &study->sim.solver;
     VF_TRY(vf_device_wait(&study->device));
-    double absorbs = solver->boundaries.absorber.layer.count > 0;
-    VF_TRY(vf_comm_max(study->context, &absorbs, 1));
     const double started = vf_seconds();
-    const vf_record_source sources[RECORDS] = {
-        [HISTORY] = {.items = study->history.rows, .count = study->history.count},
-        [POPULATIONS] = {.field = &solver->populations},
-        [MEANS] = {.field = study->averaged_steps > 0 ? &solver->means : NULL},
-        [ABSORBER] = {.field = absorbs > 0 ? &solver->boundaries.absorber.means : NULL}};
-    vf_run_progress progress = progress_of(study);
-    json_t *identity = NULL;
-    set_row_size(study);
-    VF_TRY(vf_run_identity_write(study, &identity));
-    const vf_status status =
-        vf_checkpoints_write(&study->checkpoints, identity, &progress, sources);
-    json_decref(identity);
+    contents c = {0};
+    const vf_status status = write_contents(study, &c);
+    free(c.rows);
+    vf_cell_field_free(&c.solids);
+    json_decref(c.identity);
     study->result->write_seconds += vf_seconds() - started;
     return status;
 }

@@ -43,7 +43,7 @@ static json_t *with_boundaries(json_t *identity, const vf_simulation *sim, char 
     for (int face = 0; face < VF_FACES; face++) {
         const vf_case_face *f = vf_case_face_at(problem, face);
         append_numbers(text,
-                       (double[]){f->kind, f->parabolic, f->ramp, f->pressure,
+                       (double[]){f->kind, f->profile, f->ramp, f->pressure.constant,
                                   vf_simulation_absorbing(sim, face)},
                        5);
         append_velocity(text, &sim->bodies.grid, f->velocity);
@@ -111,6 +111,60 @@ static json_t *with_details(json_t *identity, const vf_simulation *sim, char *te
     return with_text(identity, "origin", text);
 }
 
+static void append_formula(char *text, const vf_formula *formula, bool is_used)
+{
+    if (is_used)
+        vf_text_append(text, TEXT_BYTES, " %08" PRIx32, vf_formula_checksum(formula, 0));
+}
+
+/* Each of these texts but the ports' is empty for a case that an earlier release could run. */
+static json_t *with_later_keys(json_t *identity, const vf_case *problem, char *text)
+{
+    for (int face = 0; face < VF_FACES; face++) {
+        const vf_case_face *f = vf_case_face_at(problem, face);
+        append_formula(text, &f->flow_rate, f->has_flow_rate);
+        append_formula(text, &f->pressure, f->pressure.varies);
+        append_formula(text, &problem->fluid.acceleration[face / 2],
+                       problem->fluid.acceleration[face / 2].varies);
+    }
+    identity = with_text(identity, "flow rates and formulas of time", text);
+    for (size_t i = 0; i < VF_FACES + problem->body_count && problem->frame.spin != 0; i++)
+        append_numbers(text,
+                       (double[]){i < VF_FACES ? vf_case_face_at(problem, (int)i)->turns
+                                               : problem->bodies[i - VF_FACES].turns},
+                       1);
+    if (problem->frame.spin != 0) {
+        append_numbers(text, (double[]){problem->frame.spin, problem->frame.axis}, 2);
+        append_numbers(text, problem->frame.centre, 3);
+    }
+    identity = with_text(identity, "frame", text);
+    for (size_t i = 0; i < VF_FACES + problem->body_count && problem->heat.is_on; i++) {
+        const vf_case_body *body = i < VF_FACES ? NULL : &problem->bodies[i - VF_FACES];
+        const vf_case_heating *heating =
+            body ? &body->heating : &vf_case_face_at(problem, (int)i)->heating;
+        append_numbers(text, (double[]){heating->kind}, 1);
+        append_formula(text, &heating->value, heating->kind);
+        if (body)
+            append_numbers(text, (double[]){body->conductivity, body->capacity, body->power}, 3);
+    }
+    if (problem->heat.is_on) {
+        append_numbers(text,
+                       (double[]){problem->heat.conductivity, problem->heat.capacity,
+                                  problem->heat.initial, problem->heat.expansion},
+                       4);
+        append_numbers(text, problem->heat.gravity, 3);
+    }
+    identity = with_text(identity, "heat", text);
+    for (const vf_case_port *port = problem->ports; port < problem->ports + problem->port_count;
+         port++) {
+        vf_text_append(text, TEXT_BYTES, " %s", port->name);
+        append_numbers(text, (double[]){port->axis, port->face, port->position}, 3);
+        append_numbers(text, port->low, 3);
+        append_numbers(text, port->high, 3);
+    }
+    return with_text(identity, "ports", text);
+}
+
 vf_status vf_run_identity_write(vf_study *study, json_t **identity)
 {
     const vf_simulation *sim = &study->sim;
@@ -122,7 +176,7 @@ vf_status vf_run_identity_write(vf_study *study, json_t **identity)
     append_numbers(text, &sim->bodies.grid.cell, 1);
     *identity = with_text(json_object(), "domain", text);
     append_numbers(text, (double[]){sim->problem->fluid.viscosity, sim->problem->fluid.density}, 2);
-    append_numbers(text, sim->problem->fluid.acceleration, 3);
+    append_velocity(text, &sim->bodies.grid, sim->problem->fluid.acceleration);
     *identity = with_boundaries(with_text(*identity, "fluid", text), sim, text);
     vf_text_append(text, sizeof text, "%016" PRIx64, fingerprint);
     *identity = with_text(*identity, "solid cells", text);
@@ -133,7 +187,7 @@ vf_status vf_run_identity_write(vf_study *study, json_t **identity)
         (double[]){scales->second, scales->collision, scales->flow.smagorinsky, scales->flow.magic},
         4);
     *identity = with_text(*identity, "solver", text);
-    *identity = with_details(*identity, sim, text);
+    *identity = with_later_keys(with_details(*identity, sim, text), sim->problem, text);
     return *identity ? VF_OK
                      : VF_FAIL(study->context, VF_NO_MEMORY, "not enough memory for a checkpoint");
 }

@@ -1,6 +1,7 @@
 /* The time loop of a general flow, with all that falls due on the way. */
 #include "base/system.h"
 #include "base/text.h"
+#include "models/flow/simulation/advance.h"
 #include "studies/run/run.h"
 
 #include <math.h>
@@ -118,6 +119,13 @@ static vf_status sample(loop *l)
     const int64_t now = l->solver->steps, since = now - study->sampled_at;
     study->sampled_at = now;
     VF_TRY(vf_history_sample(&study->history, l->tally.sum, l->tally.largest));
+    if (!isfinite(study->heat.stored)) {
+        study->result->outcome = "diverged";
+        return VF_FAIL(study->context, VF_DIVERGED,
+                       "the temperature diverged before %.4g s; use more cells, so that the Péclet "
+                       "number for one cell is lower",
+                       (double)now * study->sim.scales.second);
+    }
     judge_steadiness(l);
     if (!l->solver->means.values ||
         (double)now * study->sim.scales.second <= problem->time.average_from)
@@ -159,7 +167,7 @@ static void show_progress(const loop *l)
 static vf_status advance(loop *l, const vf_interruption *interruption)
 {
     vf_study *study = l->study;
-    VF_TRY(vf_solver_advance(l->solver, next_stop(l) - l->solver->steps));
+    VF_TRY(vf_simulation_advance(&study->sim, &study->heat, next_stop(l) - l->solver->steps));
     show_progress(l);
     enum { INTERRUPTED, OVERDUE };
     double wishes[] = {interruption->was_cancelled,

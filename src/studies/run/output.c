@@ -1,10 +1,12 @@
 /* The folder of a general flow, and the files that it gets at the end. */
+#include "base/arena.h"
 #include "base/system.h"
 #include "models/flow/sample_field.h"
 #include "output/field_files.h"
 #include "studies/common/mesh_views.h"
 #include "studies/run/report.h"
 #include "studies/run/run.h"
+#include "studies/run/surface.h"
 
 #include <math.h>
 #include <string.h>
@@ -111,22 +113,52 @@ static vf_status take_field(vf_study *study, vf_contents contents, vf_field *fie
     return vf_field_take(&study->sim.solver, &study->sim.fluid, scale, field);
 }
 
+typedef struct {
+    vf_field flow;
+    vf_volume temperature;
+} all_fields;
+
+static void fill_slice(const void *source, int array, int64_t z, void *slice)
+{
+    const all_fields *fields = source;
+    const int64_t area = fields->temperature.own.size[0] * fields->temperature.own.size[1];
+    if (array < VF_ARRAY_COUNT)
+        vf_field_slice(&fields->flow, (vf_field_array)array, z, slice);
+    else
+        memcpy(slice, fields->temperature.grey + z * area, (size_t)area * sizeof(float));
+}
+
+static vf_status take_temperature(vf_study *study, vf_volume *temperature)
+{
+    return vf_scalar_gather(&study->heat.transport, study->problem->heat.initial, temperature);
+}
+
 vf_status vf_run_output_field(vf_study *study, vf_contents contents, const char *path)
 {
+    const bool has_heat = study->heat.sim && contents != VF_CONTENTS_MEANS;
     const vf_grid *grid = &study->sim.bodies.grid;
     char remark[100];
-    snprintf(remark, sizeof remark, "voxflow %s: m, m/s and Pa, %s step %lld", vf_version(),
+    snprintf(remark, sizeof remark, "voxflow %s: m, m/s%s, %s step %lld", vf_version(),
+             has_heat ? ", Pa and K" : " and Pa",
              contents == VF_CONTENTS_MEANS ? "averaged up to" : "at",
              (long long)study->sim.solver.steps);
     const vf_vtk_frame frame = {
         {grid->origin[0], grid->origin[1], grid->origin[2]}, grid->cell, remark};
-    vf_field field;
-    vf_status status = take_field(study, contents, &field);
+    all_fields fields = {0};
+    vf_status status = take_field(study, contents, &fields.flow);
+    if (status == VF_OK && has_heat)
+        status = take_temperature(study, &fields.temperature);
     if (status == VF_OK) {
-        const vf_voxel_arrays arrays = vf_arrays_of_field(&field, "velocity", "pressure");
+        vf_voxel_arrays arrays = vf_arrays_of_field(&fields.flow, "velocity", "pressure");
+        arrays.fill = fill_slice;
+        arrays.source = &fields;
+        if (has_heat)
+            arrays.arrays[arrays.count++] =
+                (vf_voxel_array){"temperature", .kind = VF_VALUES_SCALAR};
         status = vf_vtk_write(study->context, path, &arrays, &frame);
     }
-    vf_field_free(&field);
+    vf_field_free(&fields.flow);
+    vf_volume_free(&fields.temperature);
     return status;
 }
 
@@ -156,27 +188,63 @@ static vf_status keep_fields(vf_study *study)
         status =
             vf_field_keep(study->context, &field, VF_ARRAY_PRESSURE, result, &result->pressure);
     vf_field_free(&field);
+    vf_volume temperature = {0};
+    if (status == VF_OK && study->heat.sim)
+        status = take_temperature(study, &temperature);
+    if (status == VF_OK && study->heat.sim &&
+        !(result->temperature =
+              vf_arena_copy(study->context, result, temperature.grey,
+                            (size_t)vf_voxel_count(result->size) * sizeof(float))))
+        status = VF_NO_MEMORY;
+    vf_volume_free(&temperature);
     return status;
 }
 
 /* ---- Pictures and the report ---- */
 
+/* A preview has the picture alone, and a flat case the file alone. */
+static vf_status write_surface(vf_study *study, vf_flow_report *report)
+{
+    const char *folder = study->options.out_folder;
+    char remark[100];
+    snprintf(remark, sizeof remark, "voxflow %s: m and Pa, at step %lld", vf_version(),
+             (long long)study->result->steps);
+    vf_facets facets;
+    vf_status status = vf_run_surface_find(&study->sim, report->has_flow_pictures, &facets);
+    const bool writes = status == VF_OK && facets.facet_count > 0 && is_writer(study);
+    report->has_surface = writes && !study->result->is_flat;
+    if (report->has_surface)
+        status =
+            vf_run_surface_draw(&study->sim, &facets, vf_path_of(folder, "surface_3d.png").text);
+    if (writes && status == VF_OK && report->has_flow_pictures)
+        status = vf_facets_write(study->context, vf_path_of(folder, "surface.vtp").text, &facets,
+                                 remark);
+    vf_run_surface_free(&facets);
+    return status;
+}
+
 static vf_status write_report(vf_study *study)
 {
     vf_context *context = study->context;
     const vf_body *first = study->sim.bodies.count ? study->sim.bodies.list : NULL;
-    vf_flow_report report = {study->options.out_folder, study->result,
+    vf_flow_report report = {study->options.out_folder,
+                             study->result,
                              first && first->given->kind == VF_BODY_MESH,
-                             isfinite(study->result->average_from), .view = study->camera.view};
+                             isfinite(study->result->average_from),
+                             .picture_count = vf_pictured_count(&study->sim),
+                             .view = study->camera.view};
     VF_TRY(report.has_flow_pictures ? vf_camera_read(&study->camera) : VF_OK);
+    const vf_status surface = write_surface(study, &report);
     if (!is_writer(study))
-        return VF_OK;
+        return surface;
     VF_TRY(vf_flow_tables_write(context, report.folder, study->result));
-    for (vf_pictured quantity = 0; quantity < VF_PICTURED_COUNT && report.has_flow_pictures;
+    VF_TRY(surface);
+    for (int quantity = 0; quantity < report.picture_count && report.has_flow_pictures;
          quantity++) {
         vf_colour_bar colours;
         vf_camera_develop(&study->camera, quantity);
-        VF_TRY(vf_colours_of_picture(context, &study->camera, quantity, &colours));
+        VF_TRY(vf_colours_of_values(context, study->camera.values, study->camera.sampler.count,
+                                    quantity, &colours));
         VF_TRY(vf_flow_picture_write(
             context, vf_path_of(report.folder, "%s.png", vf_pictured_name(quantity)).text,
             &study->camera, &colours));

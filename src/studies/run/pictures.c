@@ -14,7 +14,8 @@ static const struct {
     vf_colour_bar colours;
 } quantities[] = {{"speed", {VF_RAMP_SPEED, 0, 1, 1, "speed", "m/s"}},
                   {"vorticity", {VF_RAMP_SIGNED, -1, 1, 1, "vorticity, anticlockwise", "1/s"}},
-                  {"pressure", {VF_RAMP_PRESSURE, 0, 1, 1, "pressure", "Pa"}}};
+                  {"pressure", {VF_RAMP_PRESSURE, 0, 1, 1, "pressure", "Pa"}},
+                  {"temperature", {VF_RAMP_SPEED, 0, 1, 1, "temperature", "K"}}};
 
 const char *vf_pictured_name(vf_pictured quantity)
 {
@@ -25,12 +26,17 @@ const char *vf_pictured_name(vf_pictured quantity)
 vf_colour_bar vf_colours_of_case(const vf_simulation *sim, vf_pictured quantity)
 {
     const vf_scales *scales = &sim->scales;
+    vf_colour_bar colours = quantities[quantity].colours;
+    if (quantity == VF_PICTURED_TEMPERATURE) {
+        colours.low = sim->speeds.temperatures[0];
+        colours.high = sim->speeds.temperatures[1];
+        return colours;
+    }
     const double reynolds = scales->speed * scales->length / sim->problem->fluid.viscosity;
     const double top = quantity == VF_PICTURED_SPEED
                            ? scales->top_speed * (sim->bodies.count ? 1.5 : 1)
                            : 4 * scales->top_speed / scales->length *
                                  pow(fmin(fmax(reynolds / 100, 1), 250), 0.25);
-    vf_colour_bar colours = quantities[quantity].colours;
     colours.low *= top;
     colours.high *= top;
     return colours;
@@ -41,23 +47,24 @@ static int compare(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-vf_status vf_colours_of_picture(vf_context *context, const vf_camera *camera, vf_pictured quantity,
-                                vf_colour_bar *colours)
+vf_status vf_colours_of_values(vf_context *context, const double *values, uint64_t value_count,
+                               vf_pictured quantity, vf_colour_bar *colours)
 {
     double *sorted = NULL;
     size_t count = 0;
-    VF_TRY(VF_ALLOCATE(context, sorted, camera->sampler.count, "a picture"));
-    for (uint64_t pixel = 0; pixel < camera->sampler.count; pixel++)
-        if (isfinite(camera->values[pixel]))
-            sorted[count++] = camera->values[pixel];
+    VF_TRY(VF_ALLOCATE(context, sorted, value_count, "a picture"));
+    for (uint64_t i = 0; i < value_count; i++)
+        if (isfinite(values[i]))
+            sorted[count++] = values[i];
     qsort(sorted, count, sizeof *sorted, compare);
-    const size_t clipped =
-        quantity == VF_PICTURED_SPEED ? 0 : (size_t)(CLIPPED_SHARE * (double)count);
+    const size_t clipped = quantity == VF_PICTURED_SPEED || quantity == VF_PICTURED_TEMPERATURE
+                               ? 0
+                               : (size_t)(CLIPPED_SHARE * (double)count);
     const double low = count ? sorted[clipped] : 0, high = count ? sorted[count - 1 - clipped] : 0;
     free(sorted);
     *colours = quantities[quantity].colours;
     colours->high = quantity == VF_PICTURED_VORTICITY ? fmax(-low, high) : high;
-    colours->low = quantity == VF_PICTURED_PRESSURE ? low : colours->low * colours->high;
+    colours->low = quantity >= VF_PICTURED_PRESSURE ? low : colours->low * colours->high;
     return VF_OK;
 }
 

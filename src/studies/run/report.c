@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_PLOTS = 12 };
+enum { MAX_PLOTS = 16 };
 
 static const char *kind_of_uncertainty(const vf_run_result *result)
 {
@@ -32,6 +32,36 @@ static void write_summary(FILE *page, const vf_run_result *r)
                 : strcmp(r->outcome, "interrupted") == 0 ? "was interrupted"
                                                          : r->outcome,
                 vf_text_number(r->time, 4).text, vf_text_count((uint64_t)r->steps).text);
+}
+
+static void write_totals(FILE *page, const vf_run_result *r)
+{
+    const vf_run_totals *t = r->totals;
+    const struct {
+        const char *name, *unit, *flat_unit;
+        double value;
+    } rows[] = {{"Flow rate", "m³/s", "m²/s", t->flow_rate},
+                {"Pressure drop", "Pa", "Pa", t->pressure_drop},
+                {"Hydraulic diameter of the entry", "m", "m", t->hydraulic_diameter},
+                {"Reynolds number on that diameter", "", "", t->duct_reynolds},
+                {"Mass that does not leave", "%", "%", 100 * t->mass_balance},
+                {"Torque that turns the bodies", "N m", "N m/m", t->torque},
+                {"Power that turns them", "W", "W/m", t->power},
+                {"Heat through the domain", "W", "W/m", t->heat_flow},
+                {"Of that, being stored", "%", "%", 100 * t->heat_stored},
+                {"Of that, unaccounted for", "%", "%", 100 * t->heat_balance}};
+    fputs("<table>\n", page);
+    for (size_t i = 0; i < VF_COUNT(rows); i++)
+        if (isfinite(rows[i].value))
+            vf_html_fact(page, rows[i].name, "%s %s",
+                         vf_text_number(rows[i].value, *rows[i].unit == '%' ? 2 : 4).text,
+                         r->is_flat ? rows[i].flat_unit : rows[i].unit);
+    fputs("</table>\n", page);
+    if (isfinite(t->spin))
+        fprintf(page,
+                "<p>Velocities are relative to a frame that turns at %s rad/s, and pressures and "
+                "forces leave out the centrifugal part.</p>\n",
+                vf_text_number(t->spin, 4).text);
 }
 
 static void write_tunnel(FILE *page, const vf_run_result *result)
@@ -67,6 +97,13 @@ static vf_status write_geometry(vf_context *context, FILE *page, const vf_flow_r
     if (report->has_mesh_views)
         VF_TRY(vf_html_picture(context, page, vf_path_of(report->folder, "views.png").text,
                                "the mesh"));
+    if (report->has_surface)
+        VF_TRY(vf_html_figure(
+            context, page, vf_path_of(report->folder, "surface_3d.png").text,
+            "The surface as the lattice has it%s, and on the right turned half-way round z. A thin "
+            "part "
+            "that is missing here is missing from the flow. A wall around the fluid is cut open.",
+            report->has_flow_pictures ? ", with its pressure at the end" : ""));
     fputs("<p>The cells around the first body. Solid is dark, and orange marks fluid cells with a "
           "thin "
           "wall between them.</p>\n<div class=slices>",
@@ -96,13 +133,18 @@ static vf_status write_flow(vf_context *context, FILE *page, const vf_flow_repor
                                3)
                     .text);
     fprintf(page,
-            "%c is to the right and %c is up. Solid is light grey.</p>\n<div class=slices "
+            "%c is to the right and %c is up. Solid is light grey%s.</p>\n<div class=slices "
             "style='flex-wrap:wrap'>",
-            'x' + view->across, 'x' + view->up);
-    for (int quantity = 0; quantity < VF_PICTURED_COUNT; quantity++) {
+            'x' + view->across, 'x' + view->up,
+            report->picture_count == VF_PICTURED_COUNT
+                ? ", but shows its temperature if it conducts"
+                : "");
+    for (int quantity = 0; quantity < report->picture_count; quantity++) {
         const char *name = vf_pictured_name((vf_pictured)quantity);
         fprintf(page, "<figure style='width:%s'>",
-                view->width > 2 * view->height ? "100%" : "calc(33% - 8px)");
+                view->width > 2 * view->height ? "100%"
+                : report->picture_count == 3   ? "calc(33% - 8px)"
+                                               : "calc(50% - 8px)");
         VF_TRY(
             vf_html_picture(context, page, vf_path_of(report->folder, "%s.png", name).text, name));
         fputs("</figure>\n", page);
@@ -137,6 +179,15 @@ static bool ends_with(const char *text, const char *end)
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
+/* A face's series that the case holds fixed is not, nor is any of the tunnel's faces. */
+static bool is_worth_a_plot(const vf_run_result *result, size_t column)
+{
+    const vf_run_series *series = result->series[column];
+    const bool is_face =
+        strchr("xyz", series->name[0]) && strchr("-+", series->name[1]) && series->name[2] == '.';
+    return !series->is_void && !(is_face && (result->tunnel || series->least == series->most));
+}
+
 /* The starting transient would dwarf the rest of a force, so the first twentieth is left out. */
 static void write_histories(FILE *page, const vf_run_result *result)
 {
@@ -146,15 +197,19 @@ static void write_histories(FILE *page, const vf_run_result *result)
     } kinds[] = {{"kinetic_energy", "Mean kinetic energy", "J/kg", false, false},
                  {".cx", "Force coefficients of ", "coefficient", true, true},
                  {".ux", "Velocity at ", "m/s", true, false},
-                 {".p", "Pressure at ", "Pa", false, true}};
+                 {".p", "Pressure at ", "Pa", false, true},
+                 {".flow_rate", "Flow rate at ", NULL, false, true},
+                 {"top_temperature", "Top temperature", "K", false, false},
+                 {".heat_flow", "Heat flow from ", NULL, false, true}};
     fputs("<h2>History</h2>\n", page);
     for (size_t column = 0, plots = 0; column < result->series_count && plots < MAX_PLOTS; column++)
         for (size_t k = 0; k < VF_COUNT(kinds); k++) {
             const char *name = result->series[column]->name;
-            if (!ends_with(name, kinds[k].first_column))
+            if (!ends_with(name, kinds[k].first_column) || !is_worth_a_plot(result, column))
                 continue;
             vf_plot plot = {.x = {"time, s", .is_free = true},
-                            .y = {kinds[k].label, .is_free = true}};
+                            .y = {kinds[k].label ? kinds[k].label : result->series[column]->unit,
+                                  .is_free = true}};
             snprintf(plot.title, sizeof plot.title, "%s%.*s", kinds[k].title,
                      (int)(strlen(name) - strlen(kinds[k].first_column)), name);
             for (int i = 0; i < (kinds[k].is_vector ? 3 - result->is_flat : 1); i++)
@@ -237,6 +292,8 @@ static vf_status write_page(vf_context *context, FILE *page, void *user)
     write_summary(page, result);
     if (result->tunnel)
         write_tunnel(page, result);
+    else
+        write_totals(page, result);
     vf_html_warnings(page, result->warnings, result->warning_count);
     if (report->has_flow_pictures)
         VF_TRY(write_flow(context, page, report));

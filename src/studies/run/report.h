@@ -8,7 +8,8 @@
 typedef struct {
     const char *folder;
     const vf_run_result *result;
-    bool has_mesh_views, has_flow_pictures;
+    bool has_mesh_views, has_flow_pictures, has_surface;
+    int picture_count;
     vf_view view;
 } vf_flow_report;
 

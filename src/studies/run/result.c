@@ -82,18 +82,32 @@ static size_t first_averaged_row(const vf_study *study)
     return row;
 }
 
+static vf_status keep_rows(vf_study *study)
+{
+    const vf_history *history = &study->history;
+    double *next =
+        vf_arena_add(study->context, study->result, history->count * history->width * sizeof *next);
+    if (!(study->result->history = next))
+        return VF_NO_MEMORY;
+    for (size_t i = 0; i < history->count * history->width; i++)
+        if (!history->columns[i % history->width].is_hidden)
+            *next++ = history->rows[i];
+    return VF_OK;
+}
+
 static vf_status describe_series(vf_study *study, bool is_sound)
 {
     const vf_history *history = &study->history;
     vf_run_result *result = study->result;
     const size_t first = is_sound ? first_averaged_row(study) : 0;
     result->row_count = history->count;
-    result->history = vf_arena_copy(study->context, result, history->rows,
-                                    history->count * history->width * sizeof(double));
+    VF_TRY(keep_rows(study));
     if (first)
         result->average_from = vf_history_row(history, first - 1)[VF_COLUMN_TIME];
     for (size_t c = 0; c < history->width; c++) {
         const vf_column *column = &history->columns[c];
+        if (column->is_hidden)
+            continue;
         vf_run_series series = {vf_arena_text(study->context, result, column->name),
                                 column->unit,
                                 NAN,
@@ -109,15 +123,17 @@ static vf_status describe_series(vf_study *study, bool is_sound)
             series.frequency = NAN;
             series.uncertainty = series.most - series.least;
         }
-        VF_TRY(series.name && result->history
-                   ? VF_LIST_ADD(study->context, result, series, series_count, series)
-                   : VF_NO_MEMORY);
-        if (first && c >= history->first_probe_column &&
-            (c - history->first_probe_column) % VF_STATE_VALUES == 0 && isnan(series.last))
+        VF_TRY(series.name ? VF_LIST_ADD(study->context, result, series, series_count, series)
+                           : VF_NO_MEMORY);
+        if (first && c >= history->first_probe_column && c < history->released_width &&
+            (c - history->first_probe_column) % VF_STATE_VALUES == 0 && isnan(series.last) &&
+            !(study->heat.sim &&
+              isfinite(history->probe_temperatures[(c - history->first_probe_column) /
+                                                   VF_STATE_VALUES])))
             VF_TRY(vf_run_warn(study, "the probe %.*s lies in a solid",
                                (int)strcspn(series.name, "."), series.name));
     }
-    return VF_OK;
+    return vf_run_sum_up(study, first);
 }
 
 static vf_status describe_profile(vf_study *study, const vf_case_probe *given, vf_probes *probes)
@@ -162,5 +178,6 @@ vf_status vf_run_describe_flow(vf_study *study)
         VF_TRY(status);
     }
     VF_TRY(is_sound ? vf_run_warn_of_flow(study) : VF_OK);
+    VF_TRY(is_sound ? vf_run_warn_after_heat(study) : VF_OK);
     return study->hook.summarise ? study->hook.summarise(study, study->hook.user) : VF_OK;
 }

@@ -53,6 +53,11 @@ static vf_status choose_lattice(vf_study *study)
     return VF_OK;
 }
 
+static bool needs_wide_values(const vf_case *problem)
+{
+    return problem->heat.is_on || problem->frame.spin != 0;
+}
+
 static vf_status check_capacity(vf_study *study, double cells, bool is_counted)
 {
     const vf_case *problem = study->problem;
@@ -63,6 +68,7 @@ static vf_status check_capacity(vf_study *study, double cells, bool is_counted)
                       study->options.keep_fields ||
                       (writes && (problem->output.fields || problem->output.mean_field)),
                   .is_open = cells > 0.9 * vf_voxel_count(size),
+                  .scalars = problem->heat.is_on,
                   .keeps_means = writes && problem->output.mean_field,
                   .is_preview = study->options.preview,
                   .is_lower_bound = !is_counted};
@@ -75,7 +81,7 @@ static vf_status check_capacity(vf_study *study, double cells, bool is_counted)
     return status == VF_NO_MEMORY
                ? VF_FAIL(study->context, status, "%s; use fewer cells%s", study->context->message,
                          job.precision == VF_PRECISION_F32 && study->device.info.has_f16 &&
-                                 !job.is_preview
+                                 !needs_wide_values(problem) && !job.is_preview
                              ? ", or --precision f16"
                              : "")
                : status;
@@ -90,6 +96,10 @@ static vf_status plan(vf_study *study)
     const vf_precision wish =
         study->options.precision ? study->options.precision : study->problem->solver.precision;
     result->precision = wish ? wish : VF_PRECISION_F32;
+    if (result->precision == VF_PRECISION_F16 && needs_wide_values(study->problem))
+        return VF_CASE_FAIL(context, study->problem, 0, "f16 cannot resolve %s; use f32 or f64",
+                            study->problem->heat.is_on ? "what carries the heat"
+                                                       : "a rotating frame's force");
     VF_TRY(vf_simulation_plan(context, study->problem, &study->sim));
     VF_TRY(vf_probes_check(&study->sim));
     VF_TRY(vf_view_of_flow(&study->sim, &view));
@@ -103,9 +113,15 @@ static vf_status plan(vf_study *study)
     VF_TRY(check_capacity(study, study->sim.fluid_cells, true));
     VF_TRY(vf_run_describe_cells(study));
     VF_TRY(study->inherits ? VF_OK : vf_simulation_shape_inlets(&study->sim));
-    VF_TRY(vf_simulation_survey(&study->sim));
+    VF_TRY(vf_simulation_survey(&study->sim, study->resumed.horizon > 0
+                                                 ? study->resumed.horizon
+                                                 : study->problem->time.end));
+    VF_TRY(vf_ports_create(&study->sim, &study->ports));
+    VF_TRY(vf_run_describe_ports(study));
+    VF_TRY(vf_run_sum_up(study, 0));
     VF_TRY(choose_lattice(study));
     VF_TRY(vf_run_warn_of_cells(study));
+    VF_TRY(vf_run_warn_before_heat(study));
     return study->hook.summarise ? study->hook.summarise(study, study->hook.user) : VF_OK;
 }
 
@@ -113,7 +129,9 @@ static vf_status start(vf_study *study)
 {
     vf_simulation *sim = &study->sim;
     VF_TRY(vf_simulation_start(sim, &study->device, study->result->precision));
-    VF_TRY(vf_history_create(sim, &study->history));
+    VF_TRY(vf_ports_start(&study->ports));
+    VF_TRY(vf_heat_start(sim, study->ports.count, &study->heat));
+    VF_TRY(vf_history_create(sim, &study->ports, &study->heat, &study->history));
     if (study->options.out_folder)
         VF_TRY(vf_camera_create(sim, &study->camera));
     if (study->options.out_folder && study->problem->output.mean_field)
@@ -122,14 +140,21 @@ static vf_status start(vf_study *study)
     return vf_device_wait(&study->device);
 }
 
+static void stop(vf_study *study)
+{
+    vf_camera_free(&study->camera);
+    vf_history_free(&study->history);
+    vf_heat_free(&study->heat);
+    vf_ports_stop(&study->ports);
+    vf_simulation_stop(&study->sim);
+}
+
 /* Goes back to time 0 with a shorter step. */
 static vf_status restart(vf_study *study)
 {
     vf_note(study->context, "%s, so it starts again with a shorter time step",
             study->context->message);
-    vf_camera_free(&study->camera);
-    vf_history_free(&study->history);
-    vf_simulation_stop(&study->sim);
+    stop(study);
     study->restarts++;
     study->options.resume_path = study->result->outcome = NULL;
     study->sampled_at = study->averaged_steps = 0;
@@ -204,8 +229,8 @@ vf_status vf_run_finish(vf_study *study, vf_status status, vf_run_result **resul
         vf_arena_free(study->result);
     vf_checkpoints_close(&study->checkpoints);
     vf_out_folder_release(&study->folder);
-    vf_camera_free(&study->camera);
-    vf_history_free(&study->history);
+    stop(study);
+    vf_ports_free(&study->ports);
     vf_simulation_free(&study->sim);
     vf_device_close(&study->device);
     vf_case_free(study->problem);
@@ -231,4 +256,9 @@ const double *vf_run_result_history(const vf_run_result *result)
 const float *vf_run_result_field(const vf_run_result *result, bool velocity)
 {
     return velocity ? result->velocity : result->pressure;
+}
+
+const float *vf_run_result_temperature(const vf_run_result *result)
+{
+    return result->temperature;
 }

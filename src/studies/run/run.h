@@ -22,6 +22,7 @@ typedef struct {
     int restarts;
     bool is_inherited;                     /* The run keeps the choices of release 0.1.0. */
     double average_from;                   /* This time is in seconds. */
+    double horizon;                        /* The scales allow for formulas up to this time. */
     int64_t series_steps[VF_SERIES_COUNT]; /* These are the steps from one file to the next. */
 } vf_run_progress;
 
@@ -39,6 +40,8 @@ struct vf_study {
     vf_device device;
     vf_case *problem;
     vf_simulation sim;
+    vf_ports ports;
+    vf_heat heat;
     vf_history history;
     vf_camera camera;
     vf_run_result *result;
@@ -79,6 +82,18 @@ vf_status vf_run_describe_plan(vf_study *study);
 vf_status vf_run_describe_cells(vf_study *study);
 void vf_run_describe_lattice(vf_study *study);
 vf_status vf_run_describe_flow(vf_study *study);
+
+/* ---- summary.c ---- */
+
+vf_status vf_run_describe_ports(vf_study *study);
+/* Finds the totals of the rows from `first` on. With 0, they are all NaN. */
+vf_status vf_run_sum_up(vf_study *study, size_t first);
+
+/* ---- heat_warnings.c ---- */
+
+/* The first needs the scales, and the second the totals. */
+vf_status vf_run_warn_before_heat(vf_study *study);
+vf_status vf_run_warn_after_heat(vf_study *study);
 
 /* ---- warnings.c ---- */
 

@@ -9,7 +9,7 @@
 #define RUN(kind, member) VF_OPTION_FIELD(kind, vf_run_options, member)
 #define TUNNEL(kind, member) VF_OPTION_FIELD(kind, vf_tunnel_options, member)
 
-static const vf_option run_rows[] = {
+const vf_option vf_run_option_rows[] = {
     {"--out", "out", "DIR", "write the report, history, pictures and fields there",
      RUN(VF_OPTION_PATH, out_folder)},
     {NULL, "fields", NULL, "keep the last velocity and pressure in the result",
@@ -29,7 +29,7 @@ static const vf_option run_rows[] = {
      RUN(VF_OPTION_PATH, resume_path)},
     {0}};
 
-static const vf_option tunnel_rows[] = {
+const vf_option vf_tunnel_option_rows[] = {
     {"--re", "re", "RE", "the Reynolds number", TUNNEL(VF_OPTION_POSITIVE, reynolds)},
     {"--speed", "speed", "U", "or the wind's speed, as in 20m/s", TUNNEL(VF_OPTION_SPEED, speed)},
     {"--length", "length", "L", "the body's extent along x, as in 1.2m",
@@ -42,7 +42,8 @@ static const vf_option tunnel_rows[] = {
     {"--density", "density", "RHO", "in kg/m3 (default: air)", TUNNEL(VF_OPTION_POSITIVE, density)},
     {"--cells", "cells", "N", "along the reference length (default: to suit the device)",
      TUNNEL(VF_OPTION_COUNT, cells)},
-    {"--aoa", "aoa", "DEG", "angle of attack, nose up", TUNNEL(VF_OPTION_NUMBER, attack)},
+    {"--aoa", "aoa", "DEG", "angle of attack, nose up; a list sweeps it",
+     TUNNEL(VF_OPTION_NUMBER, attack)},
     {"--yaw", "yaw", "DEG", "anticlockwise from above", TUNNEL(VF_OPTION_NUMBER, yaw)},
     {"--up", "up", "z|y", "the direction of lift (default z)", TUNNEL(VF_OPTION_CHOICE, up)},
     {"--ground", "ground", "none|fixed|moving", "a floor under the body",
@@ -55,8 +56,8 @@ static const vf_option tunnel_rows[] = {
      TUNNEL(VF_OPTION_POSITIVE, flow_throughs)},
     {0}};
 
-vf_option_table vf_run_option_table = {run_rows, NULL};
-vf_option_table vf_tunnel_option_table = {tunnel_rows, run_rows, NULL};
+vf_option_table vf_run_option_table = {vf_run_option_rows, NULL};
+vf_option_table vf_tunnel_option_table = {vf_tunnel_option_rows, vf_run_option_rows, NULL};
 
 /* ---- Results of the tunnel ---- */
 
@@ -123,6 +124,43 @@ static json_t *bodies_of(const void *record)
     return all;
 }
 
+static json_t *ports_of(const void *record)
+{
+    static const vf_result_row rows[] = {
+        {"area", VF_RESULT_FIELD(vf_run_port, area)},
+        {"hydraulic_diameter", VF_RESULT_FIELD(vf_run_port, hydraulic_diameter)},
+        {0}};
+    const vf_run_result *result = record;
+    json_t *all = json_object();
+    for (size_t i = 0; i < result->port_count; i++)
+        all = vf_json_with(all, result->ports[i]->name, vf_results_object(rows, result->ports[i]));
+    return all;
+}
+
+#define TOTAL(member)                                                                              \
+    {                                                                                              \
+#member, VF_RESULT_FIELD(vf_run_totals, member)                                            \
+    }
+
+const vf_result_row vf_run_totals_rows[] = {TOTAL(flow_rate),
+                                            TOTAL(pressure_drop),
+                                            TOTAL(mass_balance),
+                                            TOTAL(hydraulic_diameter),
+                                            TOTAL(duct_speed),
+                                            TOTAL(duct_reynolds),
+                                            TOTAL(spin),
+                                            TOTAL(torque),
+                                            TOTAL(power),
+                                            TOTAL(heat_flow),
+                                            TOTAL(heat_stored),
+                                            TOTAL(heat_balance),
+                                            {0}};
+
+static json_t *totals_of(const void *record)
+{
+    return vf_results_object(vf_run_totals_rows, ((const vf_run_result *)record)->totals);
+}
+
 static json_t *profiles_of(const void *record)
 {
     const vf_run_result *result = record;
@@ -169,7 +207,7 @@ static const vf_result_row seconds_rows[] = {{"setup", RESULT(setup_seconds)},
                                              {"total", RESULT(total_seconds)},
                                              {0}};
 
-static const vf_result_row result_rows[] = {
+const vf_result_row vf_run_result_rows[] = {
     {"name", RESULT(name)},
     {NULL, .write = summary_of},
     {"outcome", RESULT(outcome)},
@@ -185,7 +223,9 @@ static const vf_result_row result_rows[] = {
     {"time", RESULT(time)},
     {"average_from", RESULT(average_from)},
     {"rows", RESULT(row_count)},
+    {NULL, .write = totals_of},
     {"series", .write = series_of},
+    {"ports", .write = ports_of},
     {"bodies", .write = bodies_of},
     {"profiles", .write = profiles_of},
     {"precision", VF_RESULT_FIELD_AS(vf_result_precision, vf_run_result, precision)},
@@ -201,5 +241,5 @@ static const vf_result_row result_rows[] = {
 
 char *vf_run_result_json(const vf_run_result *result)
 {
-    return vf_results_document(result_rows, result);
+    return vf_results_document(vf_run_result_rows, result);
 }

@@ -139,13 +139,21 @@ static vf_status write_next_field(vf_study *study)
 static vf_status write_next_frames(vf_study *study)
 {
     VF_TRY(vf_camera_read(&study->camera));
-    for (vf_pictured quantity = 0;
-         quantity <= VF_PICTURED_VORTICITY && vf_context_rank(study->context) == 0; quantity++) {
-        const vf_colour_bar colours = vf_colours_of_case(&study->sim, quantity);
+    for (int quantity = 0;
+         quantity < vf_pictured_count(&study->sim) && vf_context_rank(study->context) == 0;
+         quantity++) {
+        if (quantity == VF_PICTURED_PRESSURE)
+            continue;
+        vf_colour_bar colours = vf_colours_of_case(&study->sim, quantity);
+        vf_camera_develop(&study->camera, quantity);
+        /* Nothing tells beforehand how warm a heat flux will make it. */
+        if (quantity == VF_PICTURED_TEMPERATURE &&
+            (study->sim.speeds.may_pass[0] || study->sim.speeds.may_pass[1]))
+            VF_TRY(vf_colours_of_values(study->context, study->camera.values,
+                                        study->camera.sampler.count, quantity, &colours));
         const vf_path path =
             vf_path_of(study->options.out_folder, "frames/%s_%05lld.png",
                        vf_pictured_name(quantity), vf_run_series_latest(study, VF_SERIES_FRAMES));
-        vf_camera_develop(&study->camera, quantity);
         VF_TRY(vf_flow_picture_write(study->context, path.text, &study->camera, &colours));
     }
     return VF_OK;

@@ -2,6 +2,7 @@
 #include "base/arena.h"
 #include "base/text.h"
 #include "studies/common/sample.h"
+#include "studies/common/sheet.h"
 #include "studies/run/run.h"
 
 #include <math.h>
@@ -10,6 +11,7 @@
 #include <string.h>
 
 #define RISKY_MACH 0.3
+#define RISKY_SOUND_PHASE 0.2
 #define RISKY_RELAXATION_TIME 2
 /* Above the first cell Reynolds number, BGK and TRT tend to diverge. Above the second, the grid
  * resolves no boundary layer. */
@@ -23,6 +25,7 @@
 #define UNMET_SHARE 0.02
 #define LOOSE_SHARE 0.5
 #define THROUGH_SHARE 0.15
+#define LARGE_IMBALANCE 0.01
 enum { FEW_CELLS = 8 };
 
 vf_status vf_run_warn(vf_study *study, const char *format, ...)
@@ -67,6 +70,14 @@ static vf_status warn_of_lattice(vf_study *study)
                            "the lattice's Mach number is %.2g, so the flow will be compressible "
                            "and may diverge; lower solver.lattice_speed",
                            r->mach));
+    const double phase =
+        vf_scales_sound_phase(&study->sim.bodies, &study->sim.speeds, scales->second);
+    if (phase > RISKY_SOUND_PHASE)
+        VF_TRY(vf_run_warn(study,
+                           "the lattice's sound is too slow for this pulsation, so the flow will "
+                           "differ by %s from end to end; "
+                           "lower solver.lattice_speed, or leave it out",
+                           phase < 1 ? vf_text_percent(1 / cos(phase) - 1).text : "half or more"));
     if (r->relaxation_time > RISKY_RELAXATION_TIME)
         VF_TRY(vf_run_warn(
             study, "the relaxation time is %.3g, which costs accuracy; lower solver.lattice_speed",
@@ -200,13 +211,20 @@ static vf_status warn_of_body(vf_study *study, const vf_body *body)
                            "%.0f%% of the surface of %s is of wires or grains thinner than a cell. "
                            "Their drag depends on which links meet them; use more cells",
                            100 * wetting.loose, given->name));
+    if (wetting.through > THROUGH_SHARE && vf_motion_of_body(&study->sim, body).is_still &&
+        vf_vector_is_zero(given->velocity))
+        return VF_CASE_FAIL(study->context, study->problem, given->line,
+                            "%s stands still but is not round about the frame's axis, so no "
+                            "rotating frame can hold it; "
+                            "check frame.centre, or add it to frame.turning",
+                            given->name);
     if (wetting.through > THROUGH_SHARE)
         VF_TRY(vf_run_warn(study,
                            "%s does not move: only its surface has the velocity, %.0f%% of which "
                            "is through it. So it blows and sucks fluid, unlike a moving body",
                            given->name, 100 * wetting.through));
-    if (body->image && (vf_velocity_varies(given->velocity) ||
-                        vf_velocity_at(given->velocity, (double[3]){0}, (double[3]){0}) > 0))
+    if (body->image &&
+        (!vf_vector_is_zero(given->velocity) || vf_motion_of_body(&study->sim, body).is_still))
         VF_TRY(vf_run_warn(study,
                            "%s does not move: only its surface has the velocity. Where that is "
                            "through the surface, it blows or sucks fluid",
@@ -217,8 +235,7 @@ static vf_status warn_of_body(vf_study *study, const vf_body *body)
 static vf_status warn_of_face(vf_study *study, int face)
 {
     const vf_case_face *given = vf_case_face_at(study->problem, face);
-    const bool moves = vf_velocity_varies(given->velocity) ||
-                       vf_velocity_at(given->velocity, (double[3]){0}, (double[3]){0}) > 0;
+    const bool moves = !vf_vector_is_zero(given->velocity);
     if (study->sim.is_sealed[face] && (moves || given->kind == VF_BOUNDARY_PRESSURE))
         return vf_run_warn(study, "no fluid touches the face %s, so its %s has no effect",
                            vf_case_face_name(face), moves ? "velocity" : "pressure");
@@ -267,7 +284,7 @@ vf_status vf_run_warn_of_inheritance(vf_study *study)
                            study->result->collision);
     }
     for (int face = 0; face < VF_FACES && sim->bodies.count; face++)
-        if (vf_case_face_at(study->problem, face)->parabolic)
+        if (vf_case_face_at(study->problem, face)->profile)
             vf_text_append(changes, sizeof changes, "; the profile of %s ignores the bodies",
                            vf_case_face_name(face));
     return vf_run_warn(study,
@@ -312,6 +329,11 @@ vf_status vf_run_warn_of_flow(vf_study *study)
             study,
             "the inlets and walls move far more fluid than passes through, so the pressure is "
             "still running away; check that a way is open from inlet to outlet, or run longer"));
+    if (study->steady_since && fabs(r->totals->mass_balance) > LARGE_IMBALANCE)
+        VF_TRY(vf_run_warn(study,
+                           "the flows through the faces balance only to %.2g%%; use more cells, or "
+                           "a lower time.steady",
+                           100 * fabs(r->totals->mass_balance)));
     if (study->problem->time.steady > 0 && has_ended && !study->hook.summarise)
         VF_TRY(vf_run_warn(study, "the flow was not steady to %g by the end",
                            study->problem->time.steady));

@@ -88,6 +88,17 @@ static vf_status open_image(const vf_bodies *bodies, vf_body *body)
     return VF_OK;
 }
 
+static vf_status open_mesh(const vf_bodies *bodies, vf_body *body)
+{
+    const vf_case_body *given = body->given;
+    if (given->kind != VF_BODY_MESH)
+        return VF_OK;
+    body->placement = vf_placement_of(given->unit, given->rotation, given->position);
+    VF_TRY(vf_mesh_read(bodies->context, given->path, &body->mesh));
+    vf_mesh_bounds(&body->mesh, &body->placement, body->low, body->high);
+    return VF_OK;
+}
+
 static vf_status open_shape(const vf_bodies *bodies, vf_body *body)
 {
     const vf_case_body *given = body->given;
@@ -100,14 +111,47 @@ static vf_status open_shape(const vf_bodies *bodies, vf_body *body)
         }
         return VF_OK;
     }
-    body->placement = vf_placement_of(given->unit, given->rotation, given->position);
-    VF_TRY(given->kind == VF_BODY_BOX ? open_box(bodies, body)
-                                      : vf_mesh_read(bodies->context, given->path, &body->mesh));
+    if (given->kind != VF_BODY_BOX)
+        return VF_OK;
+    VF_TRY(open_box(bodies, body));
     vf_mesh_bounds(&body->mesh, &body->placement, body->low, body->high);
     return VF_OK;
 }
 
-/* What the case leaves out comes from its first image. */
+/* Returns the mesh whose bounds are the domain, if there is one. */
+static vf_body *sizing_mesh(const vf_bodies *bodies)
+{
+    vf_body *mesh = NULL;
+    for (int i = bodies->count; i-- > 0;) {
+        if (bodies->list[i].image)
+            return NULL;
+        mesh = bodies->list[i].given->kind == VF_BODY_MESH ? &bodies->list[i] : mesh;
+    }
+    return bodies->problem->domain.size[0] == 0 ? mesh : NULL;
+}
+
+/* A mesh ends on a face that fluid crosses, to within a quarter of a cell. Where it holds the
+ * fluid, a wall face stands a cell away, so that the mesh is the wall. */
+static void fit_to_mesh(const vf_case *problem, const vf_body *mesh, vf_grid *grid, double size[3])
+{
+    grid->cell = problem->domain.cells
+                     ? (mesh->high[0] - mesh->low[0]) / (double)problem->domain.cells
+                     : problem->domain.cell;
+    for (int axis = 0; axis < 3; axis++) {
+        int margins[2];
+        for (int end = 0; end < 2; end++) {
+            const vf_case_face *face = &problem->faces[axis][end];
+            margins[end] = mesh->given->holds_fluid && face->kind == VF_BOUNDARY_WALL &&
+                           !face->heating.kind && vf_vector_is_zero(face->velocity);
+        }
+        const double extent = mesh->high[axis] - mesh->low[axis];
+        size[axis] = (round(extent / grid->cell) + margins[0] + margins[1]) * grid->cell;
+        const double share_below = margins[0] == margins[1] ? 0.5 : margins[0];
+        grid->origin[axis] = mesh->low[axis] - share_below * (size[axis] - extent);
+    }
+}
+
+/* What the case leaves out comes from its first image, or else from its first mesh. */
 static vf_status set_up_grid(vf_bodies *bodies)
 {
     const vf_case *problem = bodies->problem;
@@ -127,6 +171,8 @@ static vf_status set_up_grid(vf_bodies *bodies)
                  : problem->domain.cell || !scan ? problem->domain.cell
                                                  : scan->voxel_size;
     grid->is_flat = problem->domain.is_flat;
+    if (sizing_mesh(bodies))
+        fit_to_mesh(problem, sizing_mesh(bodies), grid, size);
     if (grid->is_flat) {
         size[2] = grid->cell;
         grid->origin[2] = -grid->cell / 2;
@@ -215,8 +261,11 @@ static vf_status place_body(const vf_bodies *bodies, vf_body *body)
                 body->low[axis], body->high[axis], 'x' + axis, grid->origin[axis],
                 grid->origin[axis] + vf_grid_length(grid, axis),
                 body->given->kind == VF_BODY_MESH ? "; check its `unit`" : "");
-        body->pivot[axis] =
-            body->given->has_pivot ? body->given->pivot[axis] : (low[axis] + high[axis]) / 2;
+        const vf_case *problem = bodies->problem;
+        body->pivot[axis] = body->given->has_pivot ? body->given->pivot[axis]
+                            : problem->frame.spin != 0 && axis != problem->frame.axis
+                                ? problem->frame.centre[axis]
+                                : (low[axis] + high[axis]) / 2;
         on_grid.shift[axis] = vf_grid_coordinate(grid, axis, on_grid.shift[axis]);
         for (int column = 0; column < 3; column++)
             on_grid.linear[axis][column] /= grid->cell;
@@ -247,6 +296,7 @@ vf_status vf_bodies_open(vf_context *context, const vf_case *problem, vf_bodies 
     for (int i = 0; i < bodies->count; i++)
         bodies->list[i].given = &problem->bodies[i];
     VF_TRY(for_each_body(bodies, open_image));
+    VF_TRY(for_each_body(bodies, open_mesh));
     VF_TRY(set_up_grid(bodies));
     return for_each_body(bodies, place_body);
 }

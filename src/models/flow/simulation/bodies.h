@@ -47,6 +47,9 @@ void vf_body_bounds(const vf_grid *grid, const vf_body *body, double low[3], dou
 /* Returns a lower bound on the number of fluid cells, before anything is voxelised. */
 double vf_bodies_least_fluid(const vf_bodies *bodies);
 
+/* Makes this rank's slab of a body's solid. Every rank must call this. The caller frees the part.
+ */
+vf_status vf_bodies_fill(const vf_bodies *bodies, const vf_body *body, vf_part *solid);
 /* Makes this rank's slab of the fluid. Every rank must call this. The caller frees the part. */
 vf_status vf_bodies_voxelise(vf_bodies *bodies, vf_part *fluid);
 /* Finds the links of a rank's fluid that the meshes cut. The caller frees them. */

@@ -14,46 +14,52 @@
 
 /* ---- Walls ---- */
 
-static double speed_along(const vf_simulation *sim, int q, const double velocity[3])
+static float speed_along(const vf_simulation *sim, const vf_motion *motion,
+                         const vf_wall_link *link, double time, double profile)
 {
-    double sum = 0;
+    double point[3], velocity[3], sum = 0;
+    vf_wall_link_locate(&sim->bodies.grid, link, point);
+    vf_motion_at(sim, motion, point, time, profile, velocity);
     for (int axis = 0; axis < 3; axis++)
-        sum += vf_velocity(q, axis) * velocity[axis];
-    return sum / sim->scales.velocity;
+        sum += vf_velocity(link->q, axis) * velocity[axis];
+    return (float)(sum / sim->scales.velocity);
 }
 
-/* A link through an edge of the box belongs to the face that moves it most. Then an inlet's flux is
- * exact, and a lid's corners neither gain nor lose mass. */
-static void claim_for_face(const vf_simulation *sim, vf_wall_link *link)
+/* A link through an edge of the box moves with the face that moves it most. Then an inlet's flux is
+ * exact, and a lid's corners neither gain nor lose mass. Returns that face, or one that changes in
+ * time, or −1. */
+static int move_with_faces(const vf_simulation *sim, vf_wall_link *link, double time)
 {
-    double point[3], velocity[3];
-    vf_wall_link_locate(&sim->bodies.grid, link, point);
+    int fastest = -1, changing = -1;
+    link->speed = 0;
     for (int face = 0; face < VF_FACES; face++) {
         if (!(link->faces >> face & 1))
             continue;
-        vf_velocity_at(vf_case_face_at(sim->problem, face)->velocity, point, velocity);
+        const vf_motion motion = vf_motion_of_face(sim, face);
         const float speed =
-            (float)(vf_simulation_profile(sim, face, link) * speed_along(sim, link->q, velocity));
+            speed_along(sim, &motion, link, time, vf_simulation_profile(sim, face, link));
         if (!(fabsf(speed) <= fabsf(link->speed))) {
             link->speed = speed;
-            link->owner = (int16_t)face;
+            fastest = face;
         }
+        changing = vf_motion_varies(&motion) & VF_IN_TIME ? face : changing;
     }
+    return changing < 0 ? fastest : changing;
 }
 
 /* A link that only bounces back, and whose force nobody wants, is left to the step. */
 static void claim_for_body(const vf_simulation *sim, vf_wall_link *link)
 {
-    double share = 0, point[3], velocity[3];
+    double share = 0;
     const int met = vf_bodies_meet(&sim->bodies, &sim->box, &sim->fluid, link, &share);
     if (met < 0)
         return;
     const vf_case_body *body = sim->bodies.list[met].given;
+    const vf_motion motion = vf_motion_of_body(sim, &sim->bodies.list[met]);
     link->share = (float)share;
-    vf_wall_link_locate(&sim->bodies.grid, link, point);
-    vf_velocity_at(body->velocity, point, velocity);
-    link->speed = (float)speed_along(sim, link->q, velocity);
-    if (!body->omits_forces || link->share != 0.5F || link->speed != 0)
+    link->speed = speed_along(sim, &motion, link, 0, 1);
+    if (!body->omits_forces || link->share != 0.5F || link->speed != 0 ||
+        vf_motion_varies(&motion) & VF_IN_TIME)
         link->owner = (int16_t)(VF_FACE_OWNERS + met);
     if (!body->omits_forces)
         link->body = (int16_t)met;
@@ -66,7 +72,7 @@ static void claim(const vf_simulation *sim, vf_wall_link *link)
     if (link->is_open)
         link->owner = (int16_t)__builtin_ctz(link->faces);
     else if (link->faces)
-        claim_for_face(sim, link);
+        link->owner = (int16_t)move_with_faces(sim, link, 0);
     else
         claim_for_body(sim, link);
 }
@@ -98,6 +104,26 @@ static void share_corners(vf_walls *walls)
     }
 }
 
+/* A face's links that bear on a body have an owner of their own, which stands for the face here. */
+static int face_or_body(int owner)
+{
+    return owner < VF_FACES ? owner : owner - VF_FACES;
+}
+
+static vf_status check_speeds(const vf_simulation *sim, uint64_t first, uint64_t end, double time)
+{
+    for (uint64_t i = first; i < end; i++) {
+        const vf_wall_link *link = &sim->walls.list[i];
+        if (isfinite(link->speed))
+            continue;
+        double point[3];
+        vf_wall_link_locate(&sim->bodies.grid, link, point);
+        return vf_simulation_refuse_value(
+            sim, vf_simulation_line_of(sim, face_or_body(link->owner)), "velocity", point, time);
+    }
+    return VF_OK;
+}
+
 vf_status vf_simulation_find_walls(vf_simulation *sim)
 {
     vf_walls *walls = &sim->walls;
@@ -105,18 +131,72 @@ vf_status vf_simulation_find_walls(vf_simulation *sim)
 #pragma omp parallel for schedule(dynamic, 1024) num_threads(sim->context->threads)
     for (uint64_t i = 0; i < walls->count; i++)
         claim(sim, &walls->list[i]);
-    for (const vf_wall_link *link = walls->list; link < walls->list + walls->count; link++)
-        if (!isfinite(link->speed)) {
-            double point[3];
-            vf_wall_link_locate(&sim->bodies.grid, link, point);
-            return vf_simulation_refuse_velocity(
-                sim,
-                link->owner < VF_FACES ? vf_case_face_at(sim->problem, link->owner)->line
-                                       : sim->problem->bodies[link->owner - VF_FACE_OWNERS].line,
-                point);
-        }
+    VF_TRY(check_speeds(sim, 0, walls->count, 0));
     share_corners(walls);
     return vf_walls_sort(sim->context, VF_FACE_OWNERS + sim->bodies.count, walls);
+}
+
+/* ---- Changes in time ---- */
+
+static double density_of(const vf_simulation *sim, int face, double time)
+{
+    const double pressure =
+        vf_formula_when(&vf_case_face_at(sim->problem, face)->pressure, (double[3]){0}, time);
+    return 3 * (pressure - sim->scales.datum) / sim->scales.pressure;
+}
+
+double vf_simulation_face_pressure(const vf_simulation *sim, int face)
+{
+    const double steps = (double)sim->solver.steps;
+    return sim->scales.datum + sim->scales.pressure / 3 *
+                                   density_of(sim, face, steps * sim->scales.second) *
+                                   vf_ramp_share(sim->solver.boundaries.faces[face].ramp, steps);
+}
+
+static vf_status renew_owner(vf_simulation *sim, int owner, double time)
+{
+    const int source = face_or_body(owner);
+    const bool is_face = source < VF_FACES;
+    const vf_motion motion = is_face ? vf_motion_of_face(sim, source)
+                                     : vf_motion_of_body(sim, &sim->bodies.list[source - VF_FACES]);
+    const bool is_open = is_face && vf_case_face_at(sim->problem, source)->pressure.varies;
+    if (!is_open && !(vf_motion_varies(&motion) & VF_IN_TIME))
+        return VF_OK;
+    const uint64_t first = vf_walls_first_of(&sim->walls, owner),
+                   end = vf_walls_first_of(&sim->walls, owner + 1);
+    if (is_open &&
+        !isfinite(sim->solver.boundaries.faces[source].density = density_of(sim, source, time)))
+        return vf_simulation_refuse_value(sim, motion.line, "pressure", NULL, time);
+#pragma omp parallel for num_threads(sim->context->threads) if (end - first > 2000)
+    for (uint64_t i = first; i < (is_open ? first : end); i++) {
+        vf_wall_link *link = &sim->walls.list[i];
+        if (is_face)
+            move_with_faces(sim, link, time);
+        else
+            link->speed = speed_along(sim, &motion, link, time, 1);
+    }
+    VF_TRY(check_speeds(sim, first, end, time));
+    return first < end ? vf_boundaries_renew(&sim->solver.boundaries, &sim->walls, first, end)
+                       : VF_OK;
+}
+
+/* A population meets its wall half-way through a step. */
+vf_status vf_simulation_renew_walls(vf_simulation *sim)
+{
+    for (int owner = 0; owner < VF_FACE_OWNERS + sim->bodies.count; owner++)
+        VF_TRY(renew_owner(sim, owner, ((double)sim->solver.steps + 0.5) * sim->scales.second));
+    return VF_OK;
+}
+
+vf_status vf_simulation_renew_force(vf_simulation *sim)
+{
+    const double time = (double)sim->solver.steps * sim->scales.second;
+    double *force = sim->scales.flow.force;
+    vf_scales_find_force(&sim->scales, sim->problem, time, force);
+    memcpy(sim->solver.flow.force, force, sizeof sim->solver.flow.force);
+    return isfinite(force[0] + force[1] + force[2])
+               ? VF_OK
+               : vf_simulation_refuse_value(sim, 0, "acceleration", NULL, time);
 }
 
 /* ---- Absorbing layers ---- */
@@ -131,6 +211,9 @@ double vf_simulation_absorbing(const vf_simulation *sim, int face)
     const double given = vf_case_face_at(sim->problem, face)->absorbing;
     if (!is_pressure(sim, face) || !isnan(given))
         return is_pressure(sim, face) ? given : 0;
+    /* A layer would resist a pulsation as much as the whole domain's inertia does. */
+    if (sim->speeds.frequency > 0)
+        return 0;
     for (int other = 0; other < VF_FACES; other++)
         if (vf_case_face_at(sim->problem, other)->kind == VF_BOUNDARY_INLET)
             return USUAL_ABSORBING * vf_grid_length(&sim->bodies.grid, face / 2);
@@ -211,12 +294,11 @@ static vf_status add_absorber(vf_simulation *sim)
 vf_status vf_simulation_add_boundaries(vf_simulation *sim)
 {
     vf_face_rule rules[VF_FACES];
-    for (int face = 0; face < VF_FACES; face++) {
-        const vf_case_face *given = vf_case_face_at(sim->problem, face);
-        rules[face] =
-            (vf_face_rule){given->ramp / sim->scales.second,
-                           3 * (given->pressure - sim->scales.datum) / sim->scales.pressure};
-    }
+    for (int face = 0; face < VF_FACES; face++)
+        rules[face] = (vf_face_rule){vf_case_face_at(sim->problem, face)->ramp / sim->scales.second,
+                                     density_of(sim, face, 0)};
+    sim->solver.boundaries.follows_time = sim->problem->varies_in_time;
+    sim->solver.boundaries.walls_remember = sim->problem->frame.spin != 0;
     VF_TRY(vf_solver_add_walls(&sim->solver, &sim->walls, rules));
     return add_absorber(sim);
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOADS = 6, CHUNKS = 64 };
+enum { LOADS = 6, CHUNKS = 64, MOST_LATER_COLUMNS = 4 };
 
 static void add_column(vf_history *history, const char *owner, const char *name, const char *unit)
 {
@@ -17,6 +17,59 @@ static void add_column(vf_history *history, const char *owner, const char *name,
     column->unit = unit;
     column->is_void =
         history->sim->bodies.grid.is_flat && strstr("fz mx my cz uz", name) && strlen(name) == 2;
+}
+
+static void add_later_column(vf_history *history, const char *owner, const char *name,
+                             const char *unit, const double *source)
+{
+    vf_column *column = &history->columns[history->width];
+    add_column(history, owner, name, unit);
+    column->source = source;
+    for (const vf_column *earlier = history->columns; earlier < column; earlier++)
+        column->is_hidden |= strcmp(earlier->name, column->name) == 0;
+}
+
+static void name_heat_columns(vf_history *history)
+{
+    const vf_heat *heat = history->heat;
+    const vf_case *problem = history->sim->problem;
+    const bool is_flat = problem->domain.is_flat;
+    add_later_column(history, "", "stored_heat", is_flat ? "J/m" : "J", &heat->stored);
+    add_later_column(history, "", "least_temperature", "K", &heat->least);
+    add_later_column(history, "", "top_temperature", "K", &heat->most);
+    for (size_t i = 0; i < problem->probe_count; i++)
+        add_later_column(history, problem->probes[i].name, "temperature", "K",
+                         &history->probe_temperatures[i]);
+    for (int owner = 0; owner < heat->owner_count; owner++) {
+        const vf_heat_reading *reading = &heat->readings[owner];
+        const bool is_insulated = !heat->owners[owner].has_contacts;
+        const char *name =
+            owner < VF_FACES ? vf_case_face_name(owner) : problem->bodies[owner - VF_FACES].name;
+        if (owner < VF_FACES && vf_case_face_at(problem, owner)->kind == VF_BOUNDARY_PERIODIC)
+            continue;
+        add_later_column(history, name, "heat_flow", is_flat ? "W/m" : "W", &reading->heat_flow);
+        history->columns[history->width - 1].is_void = is_insulated;
+        if (!is_insulated)
+            add_later_column(history, name, "temperature", "K", &reading->temperature);
+        if (!is_insulated && !heat->owners[owner].is_open)
+            add_later_column(history, name, "nusselt", "", &reading->nusselt);
+    }
+    for (size_t i = 0; i < history->ports->count; i++) {
+        const vf_port *port = &history->ports->list[i];
+        if (!port->is_face)
+            add_later_column(history, port->given.name, "temperature", "K", &port->temperature);
+        if (port->given.face < 0)
+            add_later_column(history, port->given.name, "nusselt", "",
+                             &heat->readings[(size_t)heat->owner_count + i].nusselt);
+    }
+}
+
+size_t vf_history_column_of(const vf_history *history, const double *source)
+{
+    for (size_t column = history->released_width; column < history->width; column++)
+        if (history->columns[column].source == source)
+            return column;
+    return 0;
 }
 
 static void name_columns(vf_history *history)
@@ -36,16 +89,31 @@ static void name_columns(vf_history *history)
     for (size_t probe = 0; probe < problem->probe_count; probe++)
         for (int i = 0; i < VF_STATE_VALUES; i++)
             add_column(history, problem->probes[probe].name, states[i], i < 3 ? "m/s" : "Pa");
+    history->released_width = history->width;
+    for (size_t i = 0; i < history->ports->count; i++) {
+        const vf_port *port = &history->ports->list[i];
+        add_later_column(history, port->given.name, "flow_rate",
+                         problem->domain.is_flat ? "m2/s" : "m3/s", &port->flow_rate);
+        add_later_column(history, port->given.name, "p", "Pa", &port->pressure);
+    }
+    if (history->heat->sim)
+        name_heat_columns(history);
 }
 
-vf_status vf_history_create(vf_simulation *sim, vf_history *history)
+vf_status vf_history_create(vf_simulation *sim, vf_ports *ports, vf_heat *heat, vf_history *history)
 {
     const vf_case *problem = sim->problem;
-    *history =
-        (vf_history){.sim = sim, .first_body_link = sim->solver.boundaries.face_ends[VF_FACES - 1]};
+    *history = (vf_history){.sim = sim,
+                            .ports = ports,
+                            .heat = heat,
+                            .first_body_link = sim->solver.boundaries.face_ends[VF_FACES - 1]};
     VF_TRY(VF_ALLOCATE(sim->context, history->columns,
                        VF_FIRST_BODY_COLUMN + VF_BODY_COLUMNS * problem->body_count +
-                           VF_STATE_VALUES * problem->probe_count,
+                           VF_STATE_VALUES * problem->probe_count +
+                           MOST_LATER_COLUMNS * (1 + VF_FACES + problem->body_count +
+                                                 problem->probe_count + ports->count),
+                       "the history"));
+    VF_TRY(VF_ALLOCATE(sim->context, history->probe_temperatures, problem->probe_count,
                        "the history"));
     name_columns(history);
     VF_TRY(VF_ALLOCATE(sim->context, history->momenta, sim->walls.count - history->first_body_link,
@@ -59,6 +127,7 @@ void vf_history_free(vf_history *history)
     free(history->columns);
     free(history->rows);
     free(history->momenta);
+    free(history->probe_temperatures);
     *history = (vf_history){0};
 }
 
@@ -126,20 +195,6 @@ static void add_loads(const vf_history *history, int body, uint64_t first, uint6
             loads[i] += sums[chunk][i];
 }
 
-/* Returns the first wall link of an owner, or of a later one. */
-static uint64_t first_link_of(const vf_walls *walls, int owner)
-{
-    uint64_t low = 0, high = walls->count;
-    while (low < high) {
-        const uint64_t middle = low + (high - low) / 2;
-        if (walls->list[middle].owner < owner)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static vf_status measure_loads(vf_history *history, double *row)
 {
     vf_simulation *sim = history->sim;
@@ -157,10 +212,10 @@ static vf_status measure_loads(vf_history *history, double *row)
         if (sim->problem->bodies[i].omits_forces)
             continue;
         memset(loads, 0, LOADS * sizeof *loads);
-        add_loads(history, i, history->first_body_link, first_link_of(&sim->walls, VF_FACE_OWNERS),
-                  loads);
-        add_loads(history, i, first_link_of(&sim->walls, VF_FACE_OWNERS + i),
-                  first_link_of(&sim->walls, VF_FACE_OWNERS + i + 1), loads);
+        add_loads(history, i, history->first_body_link,
+                  vf_walls_first_of(&sim->walls, VF_FACE_OWNERS), loads);
+        add_loads(history, i, vf_walls_first_of(&sim->walls, VF_FACE_OWNERS + i),
+                  vf_walls_first_of(&sim->walls, VF_FACE_OWNERS + i + 1), loads);
         for (int k = 0; k < 3; k++) {
             loads[VF_BODY_FORCE + k] *= scales->force;
             loads[VF_BODY_MOMENT + k] *= scales->force * sim->bodies.grid.cell;
@@ -180,13 +235,18 @@ vf_status vf_history_sample(vf_history *history, double sum, double largest)
     for (size_t column = 0; column < history->width; column++)
         row[column] = NAN;
     row[VF_COLUMN_TIME] = (double)sim->solver.steps * sim->scales.second;
-    row[VF_COLUMN_ENERGY] = sum / 2 / sim->fluid_cells * velocity * velocity;
+    row[VF_COLUMN_ENERGY] = sum / 2 / fmax(sim->fluid_cells, 1) * velocity * velocity;
     row[VF_COLUMN_TOP_SPEED] = sqrt(largest) * velocity;
     if (history->count > 0)
         VF_TRY(measure_loads(history, row));
     vf_boundaries_restart_sums(&sim->solver.boundaries);
     VF_TRY(vf_probes_read(&history->probes,
                           (double(*)[VF_STATE_VALUES])(row + history->first_probe_column)));
+    VF_TRY(vf_ports_read(history->ports));
+    VF_TRY(vf_heat_read(history->heat, history->ports));
+    VF_TRY(vf_probes_read_temperatures(&history->probes, history->probe_temperatures));
+    for (size_t column = history->released_width; column < history->width; column++)
+        row[column] = *history->columns[column].source;
     history->count++;
     return VF_OK;
 }

@@ -1,5 +1,6 @@
-/* Finds the profile of a parabolic inlet. Across a whole face it is a product of parabolas. Where
- * bodies narrow the face it is the developed flow of that section, which solves −∇²u = 1. */
+/* Finds the profile of an inlet. The developed flow of its section solves −∇²u = 1. A parabolic
+ * profile is a product of parabolas across a whole face, and is developed where bodies narrow it.
+ */
 #include "base/memory.h"
 #include "models/flow/simulation/simulation.h"
 
@@ -166,7 +167,11 @@ static vf_status shape_inlet(vf_simulation *sim, int face, section *s)
     const uint64_t count = (uint64_t)s->count;
     bool is_narrowed = false;
     VF_TRY(gather(sim, face, s, &is_narrowed));
-    if (!is_narrowed)
+    bool has_wall = false;
+    for (uint64_t i = 0; i < SIDES * count; i++)
+        has_wall |= s->sides[i / SIDES][i % SIDES] > SOLID && s->sides[i / SIDES][i % SIDES] < OPEN;
+    if (!is_narrowed &&
+        !(has_wall && vf_case_face_at(sim->problem, face)->profile == VF_PROFILE_DEVELOPED))
         return VF_OK;
     VF_TRY(VF_ALLOCATE(sim->context, s->speed, 4 * count, "an inlet"));
     VF_TRY(VF_ALLOCATE(sim->context, sim->profiles[face], LINKS * count, "an inlet"));
@@ -178,13 +183,31 @@ static vf_status shape_inlet(vf_simulation *sim, int face, section *s)
     return VF_OK;
 }
 
+/* The links then carry exactly the flow rate that is asked for. */
+static vf_status measure_inlet(vf_simulation *sim, int face)
+{
+    const vf_grid *grid = &sim->bodies.grid;
+    double *area = &sim->inlet_areas[face];
+    for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_simulation_next_on_face(sim, face, at);)
+        for (int q = 1; q < VF_Q; q++) {
+            vf_wall_link link = vf_simulation_link(sim, at, q);
+            link.speed = (float)-vf_simulation_profile(sim, face, &link);
+            if (vf_velocity(q, face / 2) == (face % 2 ? 1 : -1))
+                *area += vf_wall_link_push(&link) * pow(grid->cell, 2 - grid->is_flat);
+        }
+    return vf_comm_sum(sim->context, area, 1);
+}
+
 vf_status vf_simulation_shape_inlets(vf_simulation *sim)
 {
     vf_status status = VF_OK;
     for (int face = 0; face < VF_FACES && status == VF_OK; face++) {
         section s = section_of(sim, face);
-        if (vf_case_face_at(sim->problem, face)->parabolic && sim->bodies.count)
+        const vf_case_face *given = vf_case_face_at(sim->problem, face);
+        if (given->profile == VF_PROFILE_DEVELOPED || (given->profile && sim->bodies.count))
             status = shape_inlet(sim, face, &s);
+        if (status == VF_OK && given->has_flow_rate)
+            status = measure_inlet(sim, face);
         free(s.sides);
         free(s.speed);
     }
@@ -205,7 +228,7 @@ static double parabola(const vf_case_face ends[2], double place)
 
 double vf_simulation_profile(const vf_simulation *sim, int face, const vf_wall_link *link)
 {
-    if (!vf_case_face_at(sim->problem, face)->parabolic)
+    if (vf_case_face_at(sim->problem, face)->profile == VF_PROFILE_UNIFORM)
         return 1;
     const section s = section_of(sim, face);
     double product = 1;

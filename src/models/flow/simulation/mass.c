@@ -21,6 +21,15 @@ vf_status vf_simulation_weigh(vf_simulation *sim)
     VF_TRY(vf_comm_sum(sim->context, sums, VF_COUNT(sums)));
     sim->inflow = fabs(sums[NET]) > REAL_INFLOW * sums[GROSS] ? sums[NET] : 0;
     sim->leaks = sums[INEXACT] > 0 && sim->inflow == 0 && sums[OPEN] == 0;
+    /* What enters at time 0 tells nothing of an inlet that changes. */
+    for (int face = 0; face < VF_FACES; face++) {
+        const vf_motion motion = vf_motion_of_face(sim, face);
+        if (vf_case_face_is_open(vf_case_face_at(sim->problem, face)) &&
+            vf_motion_varies(&motion) & VF_IN_TIME) {
+            sim->inflow = 0;
+            sim->leaks = false;
+        }
+    }
     vf_tally tally;
     VF_TRY(vf_solver_tally(&sim->solver, &tally));
     sim->first_mass = tally.mass;

@@ -2,6 +2,7 @@
 #include "models/flow/simulation/probes.h"
 
 #include "base/memory.h"
+#include "models/scalar/transport.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,8 +50,8 @@ static void cell_near(const vf_grid *grid, const double point[3], int number, in
 static vf_status create_sampler(vf_simulation *sim, vf_probes *probes)
 {
     const vf_grid *grid = &sim->bodies.grid;
-    int64_t(*voxels)[3] = NULL;
-    VF_TRY(VF_ALLOCATE(sim->context, voxels, probes->count * BLOCK, "the probes"));
+    VF_TRY(VF_ALLOCATE(sim->context, probes->voxels, probes->count * BLOCK, "the probes"));
+    int64_t(*voxels)[3] = probes->voxels;
     for (uint64_t i = 0; i < probes->count * BLOCK; i++) {
         double offset[3];
         cell_near(grid, probes->points[i / BLOCK], (int)(i % BLOCK), voxels[i], offset);
@@ -58,10 +59,8 @@ static vf_status create_sampler(vf_simulation *sim, vf_probes *probes)
             if (sim->box.face[axis] == VF_FACE_PERIODIC)
                 voxels[i][axis] = (voxels[i][axis] + SIDE * grid->size[axis]) % grid->size[axis];
     }
-    const vf_status status = vf_sampler_create(&sim->solver, (const int64_t(*)[3])voxels,
-                                               probes->count * BLOCK, &probes->sampler);
-    free(voxels);
-    return status;
+    return vf_sampler_create(&sim->solver, (const int64_t(*)[3])voxels, probes->count * BLOCK,
+                             &probes->sampler);
 }
 
 vf_status vf_probes_create(vf_simulation *sim, const vf_case_probe *list, size_t count,
@@ -87,6 +86,7 @@ void vf_probes_free(vf_probes *probes)
 {
     vf_sampler_free(&probes->sampler);
     free(probes->points);
+    free(probes->voxels);
     free(probes->samples);
     *probes = (vf_probes){0};
 }
@@ -143,6 +143,21 @@ vf_status vf_probes_read(const vf_probes *probes, double (*values)[VF_STATE_VALU
         for (int axis = 0; axis < 3; axis++)
             value[axis] *= scales->velocity;
         value[VF_STATE_DENSITY] = scales->datum + scales->pressure * value[VF_STATE_DENSITY] / 3;
+    }
+    return VF_OK;
+}
+
+vf_status vf_probes_read_temperatures(const vf_probes *probes, double *temperatures)
+{
+    const vf_simulation *sim = probes->sim;
+    if (probes->count == 0 || !sim->temperature)
+        return VF_OK;
+    VF_TRY(vf_scalar_sample(sim->temperature, (const int64_t(*)[3])probes->voxels,
+                            probes->count * BLOCK, probes->samples));
+    for (uint64_t i = 0; i < probes->count; i++) {
+        double value[VF_STATE_VALUES];
+        fit(&sim->bodies.grid, probes->points[i], probes->samples + i * BLOCK, value);
+        temperatures[i] = sim->problem->heat.initial + value[0];
     }
     return VF_OK;
 }

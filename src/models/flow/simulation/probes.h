@@ -9,6 +9,7 @@ typedef struct {
     const vf_simulation *sim;
     uint64_t count;
     double (*points)[3];
+    int64_t (*voxels)[3];
     vf_sampler sampler; /* It reads the cells around each point. */
     vf_reading *samples;
 } vf_probes;
@@ -25,5 +26,7 @@ void vf_probes_free(vf_probes *probes);
 /* Reads the three components of velocity and the pressure at each point. They are NaN deep in a
  * solid. Every rank must call this. */
 vf_status vf_probes_read(const vf_probes *probes, double (*values)[VF_STATE_VALUES]);
+/* Reads the temperature likewise, which is NaN deep in a solid that does not conduct. */
+vf_status vf_probes_read_temperatures(const vf_probes *probes, double *temperatures);
 
 #endif

@@ -8,9 +8,13 @@
 #define USUAL_TOP_SPEED 0.08
 /* This gives a relaxation time of 1. Slow flow takes a shorter step rather than a higher one. */
 #define MAX_USUAL_VISCOSITY (1.0 / 6)
+/* Heat in a solid lags by about twelve steps at this lattice diffusivity. */
+#define MAX_SOLID_DIFFUSIVITY 1.0
 /* A pressure difference may change the lattice density by this much. If released, that gives a
  * speed of 0.12. */
 #define MAX_USUAL_DENSITY 0.2
+/* With this lag, a pulsating flow differs by a per cent from one end to the other. */
+#define MAX_SOUND_PHASE 0.14
 /* Above the first cell Reynolds number `auto` regularises, and above the second it adds an eddy
  * viscosity. */
 #define TRT_LIMIT 12
@@ -150,52 +154,87 @@ bool vf_scales_follow(const vf_bodies *bodies, double fastest, vf_scales *scales
 
 /* Finds the datum and whether the flow is driven, and returns the largest difference of pressure
  * that the case imposes, over the density. */
-static double find_head(const vf_bodies *bodies, vf_scales *scales)
+static double find_head(const vf_bodies *bodies, const vf_speeds *speeds, vf_scales *scales)
 {
     const vf_case *problem = bodies->problem;
-    double lowest = INFINITY, highest = -INFINITY, head = 0;
+    const double anywhere[3] = {0};
+    double pressures[2] = {INFINITY, -INFINITY}, first = INFINITY, head = 0;
     for (int face = 0; face < VF_FACES; face++) {
         const vf_case_face *given = vf_case_face_at(problem, face);
-        const double pull = fabs(problem->fluid.acceleration[face / 2]);
+        double pulls[2] = {0};
+        vf_formula_span(&problem->fluid.acceleration[face / 2], anywhere, speeds->horizon, pulls);
+        const double pull = fmax(-pulls[0], pulls[1]);
         scales->is_driven |= pull > 0;
         if (given->kind != VF_BOUNDARY_PERIODIC)
             head = fmax(head, pull * vf_grid_length(&bodies->grid, face / 2));
         if (given->kind == VF_BOUNDARY_PRESSURE) {
-            lowest = fmin(lowest, given->pressure);
-            highest = fmax(highest, given->pressure);
+            vf_formula_span(&given->pressure, anywhere, speeds->horizon, pressures);
+            first = fmin(first, vf_formula_at(&given->pressure, anywhere));
         }
     }
-    scales->has_pressure_drop = highest > lowest;
-    scales->is_driven |= scales->has_pressure_drop || scales->imposed_speed == 0;
-    scales->datum = isfinite(lowest) ? lowest : problem->initial.pressure.constant;
-    return fmax(head, (highest - lowest) / problem->fluid.density);
+    scales->has_pressure_drop = pressures[1] > pressures[0];
+    scales->is_driven |= scales->has_pressure_drop || scales->imposed_speed == 0 ||
+                         speeds->buoyant > scales->imposed_speed;
+    scales->datum = isfinite(first) ? first : problem->initial.pressure.constant;
+    return fmax(head, (pressures[1] - pressures[0]) / problem->fluid.density);
 }
 
-static double usual_second(const vf_bodies *bodies, double top_speed, double head)
+/* Returns the diffusivity that limits the step, in m²/s. A solid's matters only to a transient. */
+static double limiting_diffusivity(const vf_case *problem)
+{
+    double most =
+        fmax(problem->fluid.viscosity, problem->heat.conductivity / problem->heat.capacity);
+    for (const vf_case_body *body = problem->bodies; body < problem->bodies + problem->body_count;
+         body++)
+        if (body->capacity > 0 && !problem->time.steady)
+            most = fmax(most, body->conductivity / body->capacity * MAX_USUAL_VISCOSITY /
+                                  MAX_SOLID_DIFFUSIVITY);
+    return most;
+}
+
+double vf_scales_sound_phase(const vf_bodies *bodies, const vf_speeds *speeds, double second)
+{
+    double cells = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (vf_case_face_is_open(&bodies->problem->faces[axis][0]) ||
+            vf_case_face_is_open(&bodies->problem->faces[axis][1]))
+            cells = fmax(cells, (double)bodies->grid.size[axis]);
+    return sqrt(3) * cells * speeds->frequency * second;
+}
+
+static double usual_second(const vf_bodies *bodies, const vf_speeds *speeds, double top_speed,
+                           double head)
 {
     const double cell = bodies->grid.cell;
-    return fmin(fmin(USUAL_TOP_SPEED * cell / top_speed,
-                     MAX_USUAL_VISCOSITY * cell * cell / bodies->problem->fluid.viscosity),
-                cell * sqrt(MAX_USUAL_DENSITY / (3 * head)));
+    const double second =
+        fmin(fmin(USUAL_TOP_SPEED * cell / top_speed,
+                  MAX_USUAL_VISCOSITY * cell * cell / limiting_diffusivity(bodies->problem)),
+             cell * sqrt(MAX_USUAL_DENSITY / (3 * head)));
+    return fmin(second, MAX_SOUND_PHASE / vf_scales_sound_phase(bodies, speeds, 1));
 }
 
 static vf_status choose_second(const vf_bodies *bodies, const vf_speeds *speeds, int restarts,
                                const vf_choices *inherited, vf_scales *scales)
 {
     const vf_case *problem = bodies->problem;
-    const double cell = bodies->grid.cell, head = find_head(bodies, scales);
+    const double cell = bodies->grid.cell, head = find_head(bodies, speeds, scales);
     const double given_speed = problem->reference.speed, given_step = problem->solver.lattice_speed;
     scales->speed = given_speed        ? given_speed
                     : inherited        ? inherited->speed
                     : speeds->boundary ? speeds->boundary
-                                       : speeds->top;
+                    : speeds->top      ? speeds->top
+                                       : speeds->buoyant;
+    /* Where nothing drives a flow, heat still crosses the reference length at this speed. */
+    if (scales->speed == 0 && problem->heat.is_on && !scales->has_pressure_drop &&
+        vf_vector_is_zero(problem->fluid.acceleration))
+        scales->speed = problem->heat.conductivity / problem->heat.capacity / scales->length;
     if (scales->speed == 0)
         return VF_CASE_FAIL(bodies->context, problem, 0,
                             "no inlet, wall or initial field has a speed to set the time step by; "
                             "add `reference: {speed: ...}` with about the highest that you expect");
-    scales->top_speed = fmax(speeds->top, scales->speed);
+    scales->top_speed = fmax(fmax(speeds->top, scales->speed), given_speed ? 0 : speeds->buoyant);
     scales->second = given_step ? given_step * cell / scales->speed
-                                : usual_second(bodies, scales->top_speed, head);
+                                : usual_second(bodies, speeds, scales->top_speed, head);
     if (inherited &&
         (!given_step || fabs(scales->second / inherited->second - 1) < INHERITED_ROUNDING))
         scales->second = inherited->second;
@@ -223,14 +262,24 @@ vf_status vf_scales_choose(const vf_bodies *bodies, const vf_speeds *speeds, int
     scales->force = scales->pressure * (bodies->grid.is_flat ? cell : cell * cell);
     scales->flow.viscosity = viscosity * scales->second / (cell * cell);
     for (int axis = 0; axis < 3; axis++) {
-        scales->flow.force[axis] =
-            problem->fluid.acceleration[axis] * scales->second / scales->velocity;
+        scales->flow.buoyancy[axis] = -problem->heat.gravity[axis] * problem->heat.expansion *
+                                      scales->second / scales->velocity;
         scales->flow.velocity[axis] = problem->initial.velocity[axis].constant / scales->velocity;
     }
+    scales->flow.spin[problem->frame.axis] = problem->frame.spin * scales->second;
+    vf_scales_find_force(scales, problem, 0, scales->flow.force);
     choose_collision(problem, scales);
     if (inherited && !problem->solver.magic)
         scales->flow.magic = inherited->magic;
     return VF_OK;
+}
+
+void vf_scales_find_force(const vf_scales *scales, const vf_case *problem, double time,
+                          double force[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        force[axis] = vf_formula_when(&problem->fluid.acceleration[axis], (double[3]){0}, time) *
+                      scales->second / scales->velocity;
 }
 
 int64_t vf_scales_steps(const vf_scales *scales, double seconds)

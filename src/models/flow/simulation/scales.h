@@ -12,8 +12,17 @@ typedef struct {
      * mean. */
     double boundary;
     double faces[VF_FACES]; /* Each face has its own top speed. */
-    double top; /* This is the top speed at any boundary link, or in the initial field. */
+    double top;       /* This is the top speed at any boundary link, or in the initial field. */
+    double frequency; /* An open face pulsates at up to so many radians a second. */
+    double horizon;   /* Formulas have been followed up to this time. */
+    /* These are the lowest and the highest of the initial and the imposed temperatures. */
+    double temperatures[2];
+    bool may_pass[2]; /* Each is set if a heat flux or a power may take it beyond that one. */
+    double buoyant;   /* Buoyancy is expected to give at most this speed. */
 } vf_speeds;
+
+/* Fills in what the heat imposes, given the horizon. */
+void vf_speeds_survey_heat(const vf_bodies *bodies, vf_speeds *speeds);
 
 /* A checkpoint holds these choices. */
 typedef struct {
@@ -51,6 +60,14 @@ double vf_scales_flow_speed(const vf_scales *scales, double fastest);
 bool vf_scales_follow(const vf_bodies *bodies, double fastest, vf_scales *scales);
 /* Replaces an automatic collision with the checkpoint's. */
 void vf_scales_resume_collision(const vf_case *problem, const vf_choices *saved, vf_scales *scales);
+
+/* Returns the phase by which the lattice's sound lags a pulsation across the domain. Half of its
+ * square is the error of the flow. */
+double vf_scales_sound_phase(const vf_bodies *bodies, const vf_speeds *speeds, double second);
+
+/* Gives the body force at a time, in the lattice's units. */
+void vf_scales_find_force(const vf_scales *scales, const vf_case *problem, double time,
+                          double force[3]);
 
 /* Returns the even number of steps, at least 2, that is nearest to a time. */
 int64_t vf_scales_steps(const vf_scales *scales, double seconds);

@@ -37,11 +37,13 @@ vf_status vf_simulation_voxelise(vf_simulation *sim)
 {
     VF_TRY(vf_bodies_voxelise(&sim->bodies, &sim->fluid));
     VF_TRY(vf_part_count(sim->context, &sim->fluid, &sim->fluid_cells));
-    if (sim->fluid_cells == 0)
+    if (sim->fluid_cells == 0 && !vf_case_has_conductors(sim->problem))
         return VF_CASE_FAIL(sim->context, sim->problem, 0,
                             "the bodies fill every cell; check their size, `unit` and `inside`");
-    VF_TRY(vf_partition_balance(sim->context, &sim->fluid));
-    return vf_bodies_cut(&sim->bodies, &sim->fluid, &sim->barriers);
+    VF_TRY(sim->fluid_cells > 0 ? vf_partition_balance(sim->context, &sim->fluid) : VF_OK);
+    VF_TRY(vf_bodies_cut(&sim->bodies, &sim->fluid, &sim->barriers));
+    sim->own_box = vf_box_of_part(&sim->box, &sim->fluid);
+    return vf_halo_index_create(sim->context, &sim->fluid, &sim->box, &sim->crossings);
 }
 
 bool vf_simulation_next_on_face(const vf_simulation *sim, int face, int64_t at[3])
@@ -106,10 +108,15 @@ static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
     const vf_formula *pressure = &sim->problem->initial.pressure;
     double point[3], u[3], f[VF_Q];
     locate_cell(sim, v, cell, point);
+    const double centrifugal =
+        sim->problem->fluid.density * pow(vf_frame_velocity(sim->problem, point, u), 2) / 2;
+    const vf_motion motion = vf_motion_of_body(sim, NULL);
+    vf_motion_at(sim, &motion, point, 0, 1, u);
     for (int axis = 0; axis < 3; axis++)
-        u[axis] = vf_formula_at(&sim->problem->initial.velocity[axis], point) / scales->velocity;
+        u[axis] /= scales->velocity;
     const double excess =
-        sim->problem->initial.has_pressure ? vf_formula_at(pressure, point) - scales->datum : 0;
+        (sim->problem->initial.has_pressure ? vf_formula_at(pressure, point) - scales->datum : 0) -
+        centrifugal;
     vf_populations_start(3 * excess / scales->pressure, u, scales->flow.force, true, f);
     for (uint64_t q = 0; q < VF_Q; q++)
         vf_value_set(sim->solver.precision, v->values, q * v->slices.cells + cell, f[q]);
@@ -119,8 +126,9 @@ static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
 /* A uniform flow at the datum's pressure is set on the device. */
 static vf_status set_initial_field(vf_simulation *sim)
 {
-    const vf_formula *u = sim->problem->initial.velocity, *p = &sim->problem->initial.pressure;
-    if (!vf_velocity_varies(u) && !p->steps &&
+    const vf_formula *p = &sim->problem->initial.pressure;
+    const vf_motion motion = vf_motion_of_body(sim, NULL);
+    if (!vf_motion_varies(&motion) && !p->steps &&
         (!sim->problem->initial.has_pressure || p->constant == sim->scales.datum))
         return VF_OK;
     vf_status status = VF_OK;
@@ -191,6 +199,7 @@ void vf_simulation_stop(vf_simulation *sim)
     vf_solver_free(&sim->solver);
     free(sim->walls.list);
     sim->walls = (vf_walls){0};
+    sim->temperature = NULL;
     vf_domain_free(&sim->domain);
     sim->domain = (vf_domain){0};
 }
@@ -200,6 +209,7 @@ void vf_simulation_free(vf_simulation *sim)
     vf_simulation_stop(sim);
     for (int face = 0; face < VF_FACES; face++)
         free(sim->profiles[face]);
+    vf_halo_index_free(&sim->crossings);
     vf_barriers_free(&sim->barriers);
     vf_part_free(&sim->fluid);
     vf_bodies_free(&sim->bodies);

@@ -1,47 +1,75 @@
 /* Finds the speeds that a case imposes, at the links and cells where the fluid will meet them. */
+#include "base/text.h"
 #include "models/flow/simulation/simulation.h"
 
 #include <math.h>
 
+/* A motion that changes is tried at a few times everywhere, and then at many where it is
+ * fastest. */
+enum { FEW_TIMES = 16, MANY_TIMES = 20000 };
+
 typedef struct {
     double speed; /* This is infinite if a formula is not finite. */
-    double point[3];
+    double point[3], time, profile;
 } fastest;
 
+/* Of places at rest, any one is kept, since it may move at another time. */
 static fastest faster(fastest a, fastest b)
 {
-    return b.speed > a.speed ? b : a;
+    return b.speed > a.speed || (a.profile == 0 && a.speed == 0) ? b : a;
 }
 
 #pragma omp declare reduction(faster:fastest                                                       \
                               : omp_out = faster(omp_out, omp_in)) initializer(omp_priv = {0})
 
-static fastest speed_at(const vf_simulation *sim, const vf_formula formulas[3],
-                        const vf_wall_link *link)
+static fastest fastest_in_time(const vf_simulation *sim, const vf_motion *motion, fastest here,
+                               int times)
 {
-    fastest here;
+    fastest found = {0};
+    for (int i = 0; i < (vf_motion_varies(motion) & VF_IN_TIME ? times : 1); i++) {
+        here.time = vf_time_sample(i, sim->speeds.horizon);
+        here.speed = vf_motion_at(sim, motion, here.point, here.time, here.profile, (double[3]){0});
+        here.speed = isnan(here.speed) ? INFINITY : here.speed;
+        found = i == 0 ? here : faster(found, here);
+    }
+    return found;
+}
+
+static fastest speed_at(const vf_simulation *sim, const vf_motion *motion, const vf_wall_link *link,
+                        double profile)
+{
+    fastest here = {.profile = profile};
     vf_wall_link_locate(&sim->bodies.grid, link, here.point);
-    here.speed = vf_velocity_at(formulas, here.point, (double[3]){0});
-    here.speed = isnan(here.speed) ? INFINITY : here.speed;
-    return here;
+    return fastest_in_time(sim, motion, here, FEW_TIMES);
 }
 
-vf_status vf_simulation_refuse_velocity(const vf_simulation *sim, int line, const double point[3])
+vf_status vf_simulation_refuse_value(const vf_simulation *sim, int line, const char *quantity,
+                                     const double point[3], double time)
 {
-    return VF_CASE_FAIL(sim->context, sim->problem, line,
-                        "the %svelocity is not finite at (%g, %g, %g) m", line ? "" : "initial ",
-                        point[0], point[1], point[2]);
+    char event[200] = "";
+    if (point)
+        vf_text_append(event, sizeof event, " at (%g, %g, %g) m", point[0], point[1], point[2]);
+    if (sim->problem->varies_in_time)
+        vf_text_append(event, sizeof event, " at t = %g s", time);
+    return VF_CASE_FAIL(sim->context, sim->problem, line, "the %s is not finite%s", quantity,
+                        event);
 }
 
-/* Raises `*speed` to the fastest of all ranks. One that `varies` is rounded to six digits, which
+/* Raises `*speed` to the fastest of all ranks. One that varies is rounded to six digits, which
  * drops the rounding of the places where it was taken. */
-static vf_status raise_speed(const vf_simulation *sim, int line, fastest found, bool varies,
-                             double *speed)
+static vf_status raise_speed(const vf_simulation *sim, const vf_motion *motion, fastest found,
+                             bool has_profile, double *speed)
 {
+    if (found.profile != 0)
+        found = faster(found, fastest_in_time(sim, motion, found, MANY_TIMES));
     if (isinf(found.speed))
-        return vf_simulation_refuse_velocity(sim, line, found.point);
+        return vf_simulation_refuse_value(
+            sim, motion->line,
+            motion->velocity == sim->problem->initial.velocity ? "initial velocity" : "velocity",
+            found.point, found.time);
     VF_TRY(vf_comm_max(sim->context, &found.speed, 1));
     const double scale = pow(10, 5 - floor(log10(found.speed)));
+    const bool varies = has_profile || motion->flow_rate || vf_motion_varies(motion);
     *speed =
         fmax(*speed, varies && found.speed > 0 ? round(found.speed * scale) / scale : found.speed);
     return VF_OK;
@@ -50,7 +78,7 @@ static vf_status raise_speed(const vf_simulation *sim, int line, fastest found, 
 static vf_status survey_face(vf_simulation *sim, int face)
 {
     const vf_case_face *given = vf_case_face_at(sim->problem, face);
-    const bool varies = vf_velocity_varies(given->velocity);
+    const vf_motion motion = vf_motion_of_face(sim, face);
     fastest mean = {0}, top = {0};
     double cells = 0;
     for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_simulation_next_on_face(sim, face, at); cells++)
@@ -58,15 +86,21 @@ static vf_status survey_face(vf_simulation *sim, int face)
             if (vf_velocity(q, face / 2) != (face % 2 ? 1 : -1))
                 continue;
             const vf_wall_link link = vf_simulation_link(sim, at, q);
-            fastest here = speed_at(sim, given->velocity, &link);
-            mean = faster(mean, here);
-            here.speed *= vf_simulation_profile(sim, face, &link);
-            top = faster(top, here);
+            mean = faster(mean, speed_at(sim, &motion, &link, 1));
+            top = given->profile ? faster(top, speed_at(sim, &motion, &link,
+                                                        vf_simulation_profile(sim, face, &link)))
+                                 : mean;
         }
-    VF_TRY(raise_speed(sim, given->line, mean, varies, &sim->speeds.boundary));
-    VF_TRY(
-        raise_speed(sim, given->line, top, varies || given->parabolic, &sim->speeds.faces[face]));
+    VF_TRY(raise_speed(sim, &motion, mean, false, &sim->speeds.boundary));
+    VF_TRY(raise_speed(sim, &motion, top, given->profile, &sim->speeds.faces[face]));
     sim->speeds.top = fmax(sim->speeds.top, sim->speeds.faces[face]);
+    const vf_formula *drive = given->kind == VF_BOUNDARY_PRESSURE ? &given->pressure
+                              : given->has_flow_rate              ? &given->flow_rate
+                                                                  : &given->velocity[face / 2];
+    if (cells > 0 && vf_case_face_is_open(given))
+        sim->speeds.frequency = fmax(sim->speeds.frequency,
+                                     vf_formula_frequency(drive, mean.point, sim->speeds.horizon));
+    VF_TRY(vf_comm_max(sim->context, &sim->speeds.frequency, 1));
     VF_TRY(vf_comm_sum(sim->context, &cells, 1));
     sim->is_sealed[face] = cells == 0;
     return VF_OK;
@@ -77,10 +111,10 @@ static vf_status survey_face(vf_simulation *sim, int face)
  * centre. */
 static fastest fastest_at_cell(const vf_simulation *sim, const vf_body *body, const int64_t at[3])
 {
-    const vf_formula *formulas = body ? body->given->velocity : sim->problem->initial.velocity;
+    const vf_motion motion = vf_motion_of_body(sim, body);
     vf_wall_link link = vf_simulation_link(sim, at, 0);
     if (!body || body->image)
-        return speed_at(sim, formulas, &link);
+        return speed_at(sim, &motion, &link, 1);
     fastest found = {0};
     for (link.q = 1; link.q < VF_Q; link.q++) {
         double share = 0;
@@ -88,13 +122,12 @@ static fastest fastest_at_cell(const vf_simulation *sim, const vf_body *body, co
             body - sim->bodies.list)
             continue;
         link.share = (float)share;
-        found = faster(found, speed_at(sim, formulas, &link));
+        found = faster(found, speed_at(sim, &motion, &link, 1));
     }
     return found;
 }
 
-/* Returns the cells of this rank's part whose links can reach a body, or all of them for NULL. */
-static vf_extent cells_near(const vf_simulation *sim, const vf_body *body)
+vf_extent vf_simulation_cells_near(const vf_simulation *sim, const vf_body *body)
 {
     double low[3], high[3];
     vf_extent near;
@@ -113,12 +146,10 @@ static vf_extent cells_near(const vf_simulation *sim, const vf_body *body)
 /* Raises `*speed` to the top speed of a body's surface or, for NULL, of the initial field. */
 static vf_status survey_cells(vf_simulation *sim, const vf_body *body, double *speed)
 {
-    const vf_formula *formulas = body ? body->given->velocity : sim->problem->initial.velocity;
-    if (!vf_velocity_varies(formulas)) {
-        *speed = fmax(*speed, vf_velocity_at(formulas, (double[3]){0}, (double[3]){0}));
-        return VF_OK;
-    }
-    const vf_extent near = cells_near(sim, body);
+    const vf_motion motion = vf_motion_of_body(sim, body);
+    if (!(vf_motion_varies(&motion) & VF_IN_SPACE))
+        return raise_speed(sim, &motion, (fastest){.profile = 1}, false, speed);
+    const vf_extent near = vf_simulation_cells_near(sim, body);
     fastest found = {0};
 #pragma omp parallel for num_threads(sim->context->threads) reduction(faster : found)
     for (int64_t row = 0; row < near.size[1] * near.size[2]; row++) {
@@ -128,7 +159,7 @@ static vf_status survey_cells(vf_simulation *sim, const vf_body *body, double *s
             if (vf_mask_get(&sim->fluid.mask, at))
                 found = faster(found, fastest_at_cell(sim, body, at));
     }
-    return raise_speed(sim, body ? body->given->line : 0, found, true, speed);
+    return raise_speed(sim, &motion, found, true, speed);
 }
 
 static vf_status refuse_sealed_faces(const vf_simulation *sim)
@@ -150,15 +181,33 @@ static vf_status refuse_sealed_faces(const vf_simulation *sim)
     return VF_OK;
 }
 
-vf_status vf_simulation_survey(vf_simulation *sim)
+/* In a frame, all that stands still must look the same at every angle. */
+static vf_status refuse_still_sides(const vf_simulation *sim)
+{
+    const vf_case *problem = sim->problem;
+    for (int face = 0; face < VF_FACES && problem->frame.spin != 0; face++)
+        if (face / 2 != problem->frame.axis && !sim->is_sealed[face] &&
+            !vf_case_face_at(problem, face)->turns)
+            return VF_CASE_FAIL(
+                sim->context, problem, problem->frame.line,
+                "the fluid touches the face %s, which neither turns with the frame nor is round "
+                "about its axis; put the fluid in a cylinder with `inside: fluid`, a little "
+                "narrower than the domain, or add the face to frame.turning",
+                vf_case_face_name(face));
+    return VF_OK;
+}
+
+vf_status vf_simulation_survey(vf_simulation *sim, double horizon)
 {
     vf_speeds *speeds = &sim->speeds;
     double surfaces = 0;
-    *speeds = (vf_speeds){0};
+    *speeds = (vf_speeds){.horizon = horizon};
+    vf_speeds_survey_heat(&sim->bodies, speeds);
     for (int face = 0; face < VF_FACES; face++)
         if (sim->box.face[face / 2] != VF_FACE_PERIODIC)
             VF_TRY(survey_face(sim, face));
     VF_TRY(refuse_sealed_faces(sim));
+    VF_TRY(refuse_still_sides(sim));
     for (int i = 0; i < sim->bodies.count; i++)
         VF_TRY(survey_cells(sim, &sim->bodies.list[i], &surfaces));
     speeds->boundary = fmax(speeds->boundary, surfaces);

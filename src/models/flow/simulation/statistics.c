@@ -9,6 +9,7 @@ enum { BATCHES = 8, MIN_STEADY_ROWS = 4, MIN_CYCLES = 2 };
 #define STUDENT_95 2.365
 /* The periods of a regular oscillation differ by at most this fraction of their mean. */
 #define PERIOD_SPREAD 0.2
+#define LEAST_HEAT_FLOW 0.01
 
 static double value_at(const vf_history *history, size_t row, size_t column)
 {
@@ -38,10 +39,30 @@ static bool rows_differ(const vf_history *history, const double *row, const doub
                     tolerance * fmax(length_of(now), least_coefficient)))
             return true;
     }
-    for (size_t c = history->first_probe_column; c < history->width; c += VF_STATE_VALUES)
+    for (size_t c = history->first_probe_column; c < history->released_width; c += VF_STATE_VALUES)
         if (differs(row + c, last + c, tolerance * last[VF_COLUMN_TOP_SPEED]))
             return true;
     return false;
+}
+
+/* Sound can go on ringing in a duct's pressure drop long after its flow has settled. */
+static bool are_pressures_steady(const vf_history *history, size_t first, double tolerance)
+{
+    const vf_ports *ports = history->ports;
+    const vf_simulation *sim = history->sim;
+    const size_t last = history->count - 1;
+    double least = INFINITY, most = -INFINITY, change = 0;
+    for (const vf_port *port = ports->list; port < ports->list + ports->count; port++) {
+        const size_t column = vf_history_column_of(history, &port->pressure);
+        for (size_t row = first; row <= last && column; row++) {
+            const double pressure = value_at(history, row, column);
+            least = fmin(least, pressure);
+            most = fmax(most, pressure);
+            change = fmax(change, fabs(pressure - value_at(history, last, column)));
+        }
+    }
+    const double head = sim->problem->fluid.density * pow(sim->scales.speed, 2);
+    return change <= tolerance * fmax(most - least, head);
 }
 
 /* Returns the first row at or after a time. */
@@ -56,6 +77,56 @@ static size_t row_at(const vf_history *history, double time)
             high = middle;
     }
     return low;
+}
+
+/* The heat from a body that conducts stays within the domain, but for its power. */
+vf_heat_budget vf_history_heat_budget(const vf_history *history, size_t first, size_t last)
+{
+    const vf_heat *heat = history->heat;
+    const size_t stored = vf_history_column_of(history, &heat->stored);
+    const double span =
+        value_at(history, last, VF_COLUMN_TIME) - value_at(history, first, VF_COLUMN_TIME);
+    vf_heat_budget budget = {
+        .stored = (value_at(history, last, stored) - value_at(history, first, stored)) / span};
+    budget.gross = fabs(budget.stored) / 2;
+    for (int owner = 0; owner < heat->owner_count; owner++) {
+        const size_t column = vf_history_column_of(history, &heat->readings[owner].heat_flow);
+        const bool conducts = heat->owners[owner].conductivity > 0;
+        const double power = conducts ? history->sim->problem->bodies[owner - VF_FACES].power : 0;
+        for (size_t row = first; row < last && column; row++) {
+            const double flow =
+                conducts
+                    ? power
+                    : (value_at(history, row, column) + value_at(history, row + 1, column)) / 2;
+            const double share = (value_at(history, row + 1, VF_COLUMN_TIME) -
+                                  value_at(history, row, VF_COLUMN_TIME)) /
+                                 span;
+            budget.net += share * flow;
+            budget.gross += share * fabs(flow) / 2;
+        }
+    }
+    return budget;
+}
+
+/* Heat that is no longer stored or given up is steady, however slowly it still changes. Where next
+ * to none flows, it is measured against a little of what would be conducted. */
+static bool is_heat_steady(const vf_history *history, size_t first, double tolerance)
+{
+    const vf_heat *heat = history->heat;
+    const vf_simulation *sim = history->sim;
+    const size_t last = history->count - 1;
+    const vf_heat_budget budget = vf_history_heat_budget(history, first, last);
+    const double conducted = sim->problem->heat.conductivity *
+                             (sim->speeds.temperatures[1] - sim->speeds.temperatures[0]) *
+                             (sim->bodies.grid.is_flat ? 1 : sim->scales.length);
+    const double limit = tolerance * fmax(budget.gross, LEAST_HEAT_FLOW * conducted);
+    for (int owner = 0; owner < heat->owner_count; owner++) {
+        const size_t column = vf_history_column_of(history, &heat->readings[owner].heat_flow);
+        for (size_t row = first; row < last && column; row++)
+            if (!(fabs(value_at(history, row, column) - value_at(history, last, column)) <= limit))
+                return false;
+    }
+    return fabs(budget.stored) <= limit;
 }
 
 size_t vf_history_steady_since(const vf_history *history, double tolerance)
@@ -76,7 +147,9 @@ size_t vf_history_steady_since(const vf_history *history, double tolerance)
     for (size_t row = first; row < history->count; row++)
         if (rows_differ(history, vf_history_row(history, row), last, tolerance, least_coefficient))
             return 0;
-    return first;
+    if (!are_pressures_steady(history, first, tolerance))
+        return 0;
+    return !history->heat->sim || is_heat_steady(history, first, tolerance) ? first : 0;
 }
 
 /* Applies White's marginal standard error rule (1997): the transient ends at the row that minimises
@@ -106,7 +179,8 @@ size_t vf_history_transient_end(const vf_history *history)
                      : 0;
     for (size_t c = VF_FIRST_BODY_COLUMN; c < history->first_probe_column; c += VF_BODY_COLUMNS)
         end = VF_MAX(end, truncation_row(history, c + VF_BODY_FORCE, true));
-    return end;
+    const size_t stored = vf_history_column_of(history, &history->heat->stored);
+    return stored ? VF_MAX(end, truncation_row(history, stored, false)) : end;
 }
 
 /* Each row is weighted by the time since the previous one. */
@@ -166,6 +240,10 @@ static double frequency_of(const vf_history *history, size_t column, size_t firs
 void vf_history_summarise(const vf_history *history, size_t column, size_t first,
                           vf_run_series *series)
 {
+    /* A checkpoint of an earlier release lacks the later columns. */
+    while (column >= history->released_width && first + 1 < history->count &&
+           isnan(value_at(history, first, column)))
+        first++;
     series->last = series->least = series->most = value_at(history, history->count - 1, column);
     for (size_t row = first; row < history->count; row++) {
         series->least = fmin(series->least, value_at(history, row, column));

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
+#include "models/scalar/transport.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -137,16 +138,15 @@ vf_status vf_camera_create(vf_simulation *sim, vf_camera *camera)
     *camera = (vf_camera){.sim = sim};
     VF_TRY(vf_view_of_flow(sim, &camera->view));
     const uint64_t pixels = (uint64_t)(camera->view.width * camera->view.height);
-    int64_t(*voxels)[3] = NULL;
+    VF_TRY(VF_ALLOCATE(sim->context, camera->temperatures, sim->temperature ? pixels : 0,
+                       "a picture"));
     VF_TRY(VF_ALLOCATE(sim->context, camera->readings, pixels, "a picture"));
     VF_TRY(VF_ALLOCATE(sim->context, camera->values, pixels, "a picture"));
-    VF_TRY(VF_ALLOCATE(sim->context, voxels, pixels, "a picture"));
+    VF_TRY(VF_ALLOCATE(sim->context, camera->voxels, pixels, "a picture"));
     for (uint64_t pixel = 0; pixel < pixels; pixel++)
-        vf_view_locate(&camera->view, (int64_t)pixel, voxels[pixel]);
-    const vf_status status =
-        vf_sampler_create(&sim->solver, (const int64_t(*)[3])voxels, pixels, &camera->sampler);
-    free(voxels);
-    return status;
+        vf_view_locate(&camera->view, (int64_t)pixel, camera->voxels[pixel]);
+    return vf_sampler_create(&sim->solver, (const int64_t(*)[3])camera->voxels, pixels,
+                             &camera->sampler);
 }
 
 void vf_camera_free(vf_camera *camera)
@@ -154,11 +154,16 @@ void vf_camera_free(vf_camera *camera)
     vf_sampler_free(&camera->sampler);
     free(camera->readings);
     free(camera->values);
+    free(camera->voxels);
+    free(camera->temperatures);
     *camera = (vf_camera){0};
 }
 
 vf_status vf_camera_read(vf_camera *camera)
 {
+    if (camera->sim->temperature)
+        VF_TRY(vf_scalar_sample(camera->sim->temperature, (const int64_t(*)[3])camera->voxels,
+                                camera->sampler.count, camera->temperatures));
     return vf_sampler_read(&camera->sampler, camera->readings);
 }
 
@@ -179,11 +184,14 @@ void vf_camera_develop(const vf_camera *camera, vf_pictured quantity)
     const vf_view *view = &camera->view;
     const vf_scales *scales = &camera->sim->scales;
     for (int64_t pixel = 0; pixel < view->width * view->height; pixel++) {
-        const vf_reading *here = &camera->readings[pixel];
+        const vf_reading *here =
+            &(quantity == VF_PICTURED_TEMPERATURE ? camera->temperatures : camera->readings)[pixel];
         const double *s = here->state;
         double *value = &camera->values[pixel];
         if (!here->is_fluid)
             *value = NAN;
+        else if (quantity == VF_PICTURED_TEMPERATURE)
+            *value = camera->sim->problem->heat.initial + s[0];
         else if (quantity == VF_PICTURED_SPEED)
             *value = scales->velocity * sqrt(s[0] * s[0] + s[1] * s[1] + s[2] * s[2]);
         else if (quantity == VF_PICTURED_PRESSURE)

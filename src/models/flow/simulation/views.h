@@ -30,6 +30,7 @@ typedef enum {
     VF_PICTURED_SPEED,
     VF_PICTURED_VORTICITY,
     VF_PICTURED_PRESSURE,
+    VF_PICTURED_TEMPERATURE, /* Only a case with heat has this. */
     VF_PICTURED_COUNT
 } vf_pictured;
 
@@ -37,7 +38,8 @@ typedef struct {
     const vf_simulation *sim;
     vf_view view;
     vf_sampler sampler;
-    vf_reading *readings;
+    int64_t (*voxels)[3];
+    vf_reading *readings, *temperatures;
     double *values; /* Each pixel's value is in SI units, or NaN in a solid. */
 } vf_camera;
 

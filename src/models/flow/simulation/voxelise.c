@@ -91,12 +91,11 @@ static vf_status fill_image(vf_context *context, const vf_body *body, vf_part *i
     return status;
 }
 
-static vf_status take_from_fluid(const vf_bodies *bodies, vf_body *body, vf_part *solid,
-                                 vf_part *fluid)
+vf_status vf_bodies_fill(const vf_bodies *bodies, const vf_body *body, vf_part *solid)
 {
     vf_context *context = bodies->context;
     VF_TRY(vf_progress(context, -1, "voxelising %s", body->given->name));
-    VF_TRY(vf_part_create(context, fluid->whole, NULL, solid));
+    VF_TRY(vf_part_create(context, bodies->grid.size, NULL, solid));
     if (is_round(body))
         fill_round(bodies, body, solid);
     else
@@ -104,6 +103,14 @@ static vf_status take_from_fluid(const vf_bodies *bodies, vf_body *body, vf_part
                            : vf_surface_fill(context, body->surface, &solid->own, &solid->mask));
     if (body->given->holds_fluid)
         vf_mask_invert(&solid->mask);
+    return VF_OK;
+}
+
+static vf_status take_from_fluid(const vf_bodies *bodies, vf_body *body, vf_part *solid,
+                                 vf_part *fluid)
+{
+    vf_context *context = bodies->context;
+    VF_TRY(vf_bodies_fill(bodies, body, solid));
     for (int64_t word = 0; word < vf_mask_words(fluid->mask.size); word++)
         fluid->mask.bits[word] &= ~solid->mask.bits[word];
     body->solid_cells = (double)vf_mask_count(context, &solid->mask);

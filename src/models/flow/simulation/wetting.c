@@ -58,7 +58,10 @@ static void add_point(const vf_simulation *sim, const vf_body *body, vf_vector p
     sums[WETTED]++;
     sums[UNMET] += body->surface && touched == 0;
     sums[LOOSE] += body->surface && fluid == CORNERS && are_joined(sim, at);
-    sums[SPEED] += vf_velocity_at(body->given->velocity, point.along, velocity.along);
+    const vf_motion motion = vf_motion_of_body(sim, body);
+    sums[SPEED] +=
+        vf_motion_at(sim, &motion, point.along,
+                     vf_time_sample((int)sums[WETTED], sim->speeds.horizon), 1, velocity.along);
     sums[THROUGH] += fabs(vf_vector_dot(velocity, normal)) / vf_vector_length(normal);
 }
 
