@@ -190,12 +190,6 @@ static inline bool vf_case_names_face(const char *name)
     return strlen(name) == 2 && strchr("xyz", name[0]) && strchr("-+", name[1]);
 }
 
-static inline bool vf_case_has_buoyancy(const vf_case *problem)
-{
-    const double *gravity = problem->heat.gravity;
-    return problem->heat.expansion != 0 && (gravity[0] || gravity[1] || gravity[2]);
-}
-
 static inline bool vf_case_has_conductors(const vf_case *problem)
 {
     for (size_t i = 0; i < problem->body_count; i++)

@@ -109,6 +109,17 @@ vf_status vf_reference_open(vf_context *context, vf_device *reference)
     return vf_device_open(context, &listing, 0, reference);
 }
 
+vf_status vf_compare_with_reference(vf_paired_comparison *compare, vf_device *device,
+                                    vf_precision precision, double *error)
+{
+    vf_device reference = {0};
+    vf_status status = vf_reference_open(device->context, &reference);
+    if (status == VF_OK)
+        status = compare(device, &reference, precision, error);
+    vf_device_close(&reference);
+    return status;
+}
+
 static vf_status start_trial(trial *t, vf_device *device, vf_precision precision, vf_box box,
                              int model)
 {

@@ -14,6 +14,12 @@ vf_comparison vf_compare_navier_stokes, vf_compare_stokes, vf_compare_halo, vf_c
 /* Opens the reference back end, whichever device the context has chosen. */
 vf_status vf_reference_open(vf_context *context, vf_device *reference);
 
+/* Runs a comparison of two devices, with the reference back end as the second. */
+typedef vf_status vf_paired_comparison(vf_device *device, vf_device *reference,
+                                       vf_precision precision, double *error);
+vf_status vf_compare_with_reference(vf_paired_comparison *compare, vf_device *device,
+                                    vf_precision precision, double *error);
+
 /* Returns the larger of two errors, where NaN is the largest. */
 static inline double vf_error_worse(double a, double b)
 {

@@ -5,6 +5,6 @@
 #include "diagnostics/comparison.h"
 
 /* Compares a small case that has every kind of boundary with the reference back end. */
-vf_status vf_check_heat(vf_device *device, vf_precision precision, double *error);
+vf_comparison vf_check_heat;
 
 #endif

@@ -68,10 +68,5 @@ static vf_status compare(vf_device *device, vf_device *reference, vf_precision p
 
 vf_status vf_check_two_fluids(vf_device *device, vf_precision precision, double *error)
 {
-    vf_device reference = {0};
-    vf_status status = vf_reference_open(device->context, &reference);
-    if (status == VF_OK)
-        status = compare(device, &reference, precision, error);
-    vf_device_close(&reference);
-    return status;
+    return vf_compare_with_reference(compare, device, precision, error);
 }
