@@ -12,8 +12,8 @@ extern "C" {
 typedef struct {
     size_t struct_size;
     const vf_sample_options *sample;
-    /* Each is the pores' mean speed times `length`, over the diffusivity. The default is 0.3, 1, 3
-     * and 10. */
+    /* Each is the pores' mean speed times `length`, over the diffusivity. The default is 0.1, 0.3,
+     * 1 and 3. */
     const double *peclets;
     size_t peclet_count;
     /* It is in metres. The default is the width of a slit with the same k and porosity. */
@@ -21,12 +21,13 @@ typedef struct {
     double diffusivity; /* It is the molecular one, in m²/s. The default is 1e-9. */
     unsigned axis;      /* This is one VF_AXIS_ bit. The default is a cylinder's own axis, or x. */
     vf_sides sides;
-    double tolerance;  /* The coefficient settles to this share. The default is 0.01. */
+    double tolerance;  /* This bounds the coefficient's relative error. The default is 0.01. */
     int64_t max_steps; /* This limits each solve. The default is 2,000,000. */
     vf_precision precision;
     const char *out_folder; /* It is made if need be, and receives the report and the tables. */
     /* The checkpoint is written after each Péclet number. */
     const char *checkpoint_path, *resume_path;
+    double pore_volumes; /* A curve runs for so many, up to 10. The default is 3. */
 } vf_disperse_options;
 #define VF_DISPERSE_OPTIONS ((vf_disperse_options){.struct_size = sizeof(vf_disperse_options)})
 
@@ -34,20 +35,22 @@ typedef struct {
 typedef struct {
     double peclet;
     /* These are the coefficient along the flow over the molecular diffusivity, in the sample
-     * mirrored without end, and as fitted to its breakthrough curve. The second may be NaN. */
+     * mirrored without end, and as fitted to the front of its breakthrough curve. Either is NaN,
+     * with a warning, where it has no value. */
     double ratio, fitted_ratio;
-    double error;       /* The first has changed by this share over the later half of its steps. */
+    double error;       /* The solve has left the first at most this share of error. */
     double dispersion;  /* This is the first in m²/s. */
     double speed;       /* This is the pores' mean speed along the axis, in m/s. */
     double volume_time; /* A pore volume passes in so many seconds. */
     double mass_error;  /* The curve and what the sample holds differ by so many pore volumes. */
-    int64_t steps;
+    int64_t steps;      /* These are the curve's. */
     bool converged;
     /* These are the outlet's concentrations after a step from 0 to 1 at the inlet. They start at 0
      * pore volumes, and are `interval` apart. */
     const double *outlet;
     size_t count;
     double interval;
+    int64_t iterations; /* These are the first coefficient's. */
 } vf_disperse_point;
 
 /* This is the result of vf_disperse(). */

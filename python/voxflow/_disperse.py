@@ -53,6 +53,7 @@ def disperse(
     peclet: Sequence[float] | None = None,
     length: given.Length | None = None,
     diffusivity: float | str | None = None,
+    pore_volumes: float | None = None,
     axis: Literal["x", "y", "z"] | None = None,
     sides: Literal["wall", "slip", "periodic"] = "wall",
     tol: float | None = None,
@@ -81,11 +82,12 @@ def disperse(
     """Finds dispersion coefficients and breakthrough curves, as `voxflow disperse` does.
 
     Args:
-        peclet: The Péclet numbers; by default 0.3, 1, 3 and 10.
+        peclet: The Péclet numbers; by default 0.1, 0.3, 1 and 3.
         length: What they refer to, in metres or as a text; by default, the width of a slit with
             the same permeability and porosity.
         diffusivity: The molecular one, in m²/s or as a text; by default 1e-9.
-        tol: The share to which a coefficient must settle; by default 0.01.
+        pore_volumes: The length of each breakthrough curve, up to 10; by default 3.
+        tol: The bound on the relative error that a coefficient's solve leaves; by default 0.01.
         max_steps: The step limit for each solve; by default 2,000,000.
         checkpoint: A file that keeps each finished Péclet number.
 

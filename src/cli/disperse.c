@@ -9,22 +9,23 @@ static void print_result(const vf_disperse_result *result)
     cli_print_heading(result->image, result->size, result->sample);
     printf("along %c, porosity %.4f", 'x' + __builtin_ctz(options->axis), result->porosity);
     cli_print_sample(result->sample);
-    puts("\n        Pe      D/Dm       ±    fitted     D (m²/s)   speed (m/s)      steps  mass "
-         "error");
+    puts("\n        Pe      D/Dm         ±    fitted     D (m²/s)   speed (m/s)  mass error");
     for (size_t i = 0; i < result->count; i++) {
         const vf_disperse_point *point = result->points[i];
-        printf("%10.4g%10.4g%7.1f%%", point->peclet, point->ratio, 100 * point->error);
-        cli_print_number(10, "%.4g", point->fitted_ratio);
-        printf("%13.4g", point->dispersion);
+        printf("%10.4g", point->peclet);
+        cli_print_number(10, "%.4g", point->ratio);
+        cli_print_number(10, "%.3g%%", 100 * point->error);
+        cli_print_number(10, "%.3g", point->fitted_ratio);
+        cli_print_number(13, "%.4g", point->dispersion);
         cli_print_number(14, "%.4g", point->speed);
-        printf("%11lld%12.0e%s\n", (long long)point->steps, point->mass_error,
-               point->converged ? "" : "  not settled");
+        printf("%12.0e%s\n", point->mass_error, point->converged ? "" : "  not converged");
     }
-    printf(
-        "\nPe is the pores' mean speed times %s, over Dm = %g m²/s.\n"
-        "D is for the sample mirrored without end, and `fitted` for its own breakthrough curve.\n"
-        "± tells how far D had settled, not the grid's error.\n\n",
-        cli_text_of_radius(result->length_voxels, result->voxel_size).text, options->diffusivity);
+    printf("\nPe is the pores' mean speed times %s, over Dm = %g m²/s.\n"
+           "D is the limit after a long way, in the sample mirrored without end.\n"
+           "`fitted` is D/Dm from the front of the breakthrough curve, as a laboratory finds it.\n"
+           "± bounds the solve's error, not the grid's.\n\n",
+           cli_text_of_radius(result->length_voxels, result->voxel_size).text,
+           options->diffusivity);
     cli_print_device(result->total_seconds, options->precision, result->backend, result->device,
                      result->ranks);
 }

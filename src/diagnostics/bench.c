@@ -72,7 +72,7 @@ static vf_job largest_job(const vf_bench_options *options)
     return (vf_job){.precision = options->both_precisions ? VF_PRECISION_F64 : options->precision,
                     .is_open = options->geometry == VF_BENCH_OPEN,
                     .has_two_fluids = options->two_fluids,
-                    .scalars = options->heat};
+                    .has_scalar = options->heat};
 }
 
 /* Two fluids take the ranks' slabs, and share the work out themselves. */

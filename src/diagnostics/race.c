@@ -42,7 +42,7 @@ static vf_status start_racers(vf_device_list *device_list, const vf_part *pores,
         vf_device *device = &device_list->devices[i];
         if (is_left_out(device, precision))
             continue;
-        const vf_job job = {precision, .scalars = is_heated,
+        const vf_job job = {precision, .has_scalar = is_heated,
                             .is_open = cells == vf_voxel_count(pores->whole)};
         VF_TRY(vf_capacity_check(device, pores->whole, cells, job));
         if (race->count == 0)

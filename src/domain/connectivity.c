@@ -7,6 +7,7 @@
 #include "domain/merge.h"
 #include "image/morphology/clusters.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* This is one axis's union-find over the clusters. */
@@ -16,6 +17,7 @@ typedef struct {
     const vf_box *box;
     vf_box own_box;
     int axis, last_direction;
+    bool has_one_start; /* Only the sample's first cluster counts as touching the start. */
     uint32_t *parent;
     /* This counts the turns around the periodic flow axis from a cluster's parent to
      * the cluster. */
@@ -133,6 +135,19 @@ static vf_status join_across_ranks(vf_context *context, const forest *f)
     return status;
 }
 
+static vf_status keep_one_start(vf_context *context, const forest *f)
+{
+    const uint32_t count = f->clusters->numbers.count;
+    const double own = count ? -vf_context_rank(context) : -INFINITY;
+    double first = own;
+    VF_TRY(vf_comm_max(context, &first, 1));
+    for (uint32_t cluster = 0; cluster < count; cluster++)
+        f->state[cluster] = VF_TOUCHES_END;
+    if (count && own == first)
+        f->state[root_counting_turns(f, 0, &(int32_t){0})] = VF_FLOWS;
+    return VF_OK;
+}
+
 static vf_status grow_forest(vf_context *context, forest *f, uint8_t *flows)
 {
     const uint32_t count = f->clusters->numbers.count;
@@ -142,6 +157,7 @@ static vf_status grow_forest(vf_context *context, forest *f, uint8_t *flows)
     for (uint32_t cluster = 0; cluster < count; cluster++)
         f->parent[cluster] = cluster;
     visit_faces(context, f);
+    VF_TRY(f->has_one_start ? keep_one_start(context, f) : VF_OK);
     VF_TRY(join_across_ranks(context, f));
     for (uint32_t cluster = 0; cluster < count; cluster++)
         if (f->state[root_counting_turns(f, cluster, &(int32_t){0})] == VF_FLOWS)
@@ -154,6 +170,7 @@ typedef struct {
     const vf_part *pores;
     const vf_box *boxes;
     unsigned axes;
+    bool has_one_start;
     vf_clusters clusters;
     uint8_t *flows; /* Each cluster has a bit for every axis along which it carries flow. */
 } search;
@@ -166,13 +183,13 @@ static vf_status find_flows(search *s, vf_contact contact)
         if (!(s->axes >> axis & 1))
             continue;
         const vf_box *box = &s->boxes[axis];
-        forest f = {
-            &s->clusters,
-            s->pores,
-            box,
-            vf_box_of_part(box, s->pores),
-            axis,
-            .last_direction = contact == VF_CONTACT_FACES ? VF_LAST_FACE_DIRECTION : VF_Q - 1};
+        forest f = {&s->clusters,
+                    s->pores,
+                    box,
+                    vf_box_of_part(box, s->pores),
+                    axis,
+                    contact == VF_CONTACT_FACES ? VF_LAST_FACE_DIRECTION : VF_Q - 1,
+                    .has_one_start = s->has_one_start};
         const vf_status status = grow_forest(s->context, &f, s->flows);
         free(f.parent);
         free(f.turns);
@@ -241,4 +258,22 @@ vf_status vf_connectivity_select(vf_context *context, const vf_part *pores, cons
         run_search((search){context, pores, boxes, .axes = 1U << axis}, contact, parts, NULL);
     *flowing = parts[axis];
     return status;
+}
+
+vf_status vf_connectivity_is_one_cluster(vf_context *context, const vf_part *flowing,
+                                         const vf_box *box, int axis, bool *is_one)
+{
+    const vf_box boxes[3] = {*box, *box, *box};
+    vf_part first[3];
+    double all = 0, joined = 0;
+    vf_status status =
+        run_search((search){context, flowing, boxes, 1U << axis, .has_one_start = true},
+                   VF_CONTACT_FACES, first, NULL);
+    if (status == VF_OK)
+        status = vf_part_count(context, &first[axis], &joined);
+    vf_part_free(&first[axis]);
+    VF_TRY(status);
+    VF_TRY(vf_part_count(context, flowing, &all));
+    *is_one = joined == all;
+    return VF_OK;
 }

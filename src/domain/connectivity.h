@@ -13,7 +13,11 @@ typedef enum { VF_CONTACT_FACES, VF_CONTACT_FACES_AND_EDGES } vf_contact;
 vf_status vf_connectivity_select(vf_context *context, const vf_part *pores, const vf_box *box,
                                  int axis, vf_contact contact, vf_part *flowing);
 
-/* Does the same by faces and edges for each of `axes`, which has a bit for each, at little more
+/* Tells whether the pores that vf_connectivity_select() gave, by faces, are all one cluster. */
+vf_status vf_connectivity_is_one_cluster(vf_context *context, const vf_part *flowing,
+                                         const vf_box *box, int axis, bool *is_one);
+
+/* Selects by faces and edges for each of `axes`, which has a bit for each, at little more
  * than the cost of one. Each axis has its own box. `by_faces` tells along which of them a path is
  * left if edges do not count. The caller frees all three parts, even after a failure. */
 vf_status vf_connectivity_select_axes(vf_context *context, const vf_part *pores,

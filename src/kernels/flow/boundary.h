@@ -27,7 +27,7 @@ VF_FN void vf_open_link_serve(vf_args args, uint item, vf_quad link, scalar weig
 }
 
 /* This runs before the first step from a flow that has been set or loaded. */
-VF_FN void vf_kernel_recall_open_links(vf_args args, uint item)
+VF_FN void vf_kernel_recall_links(vf_args args, uint item)
 {
     const vf_quad link = VF_LOAD_QUAD(args, VF_WALLS_LINKS, item);
     const uint first = VF_INTEGER(args, VF_WALLS_FIRST_MEMORY);

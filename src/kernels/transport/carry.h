@@ -37,7 +37,7 @@ VF_FN vf_exchange vf_link_carry(vf_args args, vf_exchange sum, int q, real is_op
                              VF_SPREAD(VF_NUMBER(args, VF_TRANSPORT_SLOPE + axis)));
     return vf_exchange_add(sum,
                            q <= VF_LAST_FACE_DIRECTION
-                               ? VF_NUMBER(args, VF_CARRY_DIFFUSIVITY) * is_open
+                               ? VF_NUMBER(args, VF_TRANSPORT_DIFFUSIVITY) * is_open
                                : VF_EMPTY_SUM,
                            VF_NUMBER(args, VF_TRANSPORT_FLOW_SCALE) * inflow, rise);
 }
@@ -79,8 +79,8 @@ VF_FN real vf_row_gather(vf_args args, uint quantity, vf_index row)
 }
 
 /* What the links do not account for has come through the cell's open face. It leaves with the
- * cell's own value, unless the mirror image lies beyond. */
-VF_FN vf_exchange vf_row_carry(vf_args args, uint cell, vf_index row, real own, vf_exchange sum)
+ * cell's own value. */
+VF_FN vf_exchange vf_row_carry(vf_args args, vf_index row, real own, vf_exchange sum)
 {
     sum.gain += vf_row_gather(args, VF_ROW_GAIN, row);
     sum.coupling += vf_row_gather(args, VF_ROW_COUPLING, row);
@@ -88,12 +88,8 @@ VF_FN vf_exchange vf_row_carry(vf_args args, uint cell, vf_index row, real own, 
     const real intake = -is_open * (sum.inflow + vf_row_gather(args, VF_ROW_INFLOW, row));
     const vf_index place = VF_ROW_PLACE(args, VF_ROW_INTAKE, row);
     VF_SCATTER(args, VF_TRANSPORT_ROWS, place, intake);
-    if (VF_INTEGER(args, VF_CARRY_IS_PAIRED) == 0U)
-        return vf_exchange_add(sum, VF_LARGER(intake, VF_EMPTY_SUM), VF_EMPTY_SUM,
-                               vf_row_gather(args, VF_ROW_ENTERING, row) - own);
-    return vf_exchange_add(sum, VF_NUMBER(args, VF_CARRY_DIFFUSIVITY) * is_open, intake,
-                           VF_LOAD(args, VF_CARRY_MIRRORED, cell) - own +
-                               opening * vf_slope_of(args));
+    return vf_exchange_add(sum, VF_LARGER(intake, VF_EMPTY_SUM), VF_EMPTY_SUM,
+                           vf_row_gather(args, VF_ROW_ENTERING, row) - own);
 }
 
 #ifdef VF_SPAN_WORDS
@@ -118,17 +114,39 @@ VF_FN void vf_kernel_carry(vf_args args, uint cell)
     const real before = VF_LOAD(args, VF_TRANSPORT_OTHER, cell);
     const real rest = VF_LOAD(args, VF_TRANSPORT_OTHER_REST, cell);
     vf_exchange sum;
-    sum.gain = VF_SPREAD(VF_NUMBER(args, VF_CARRY_SOURCE));
-    sum.coupling = sum.inflow = VF_EMPTY_SUM;
+    sum.gain = sum.coupling = sum.inflow = VF_EMPTY_SUM;
     sum = vf_links_carry(args, cell, links, own, sum);
     if (!links.are_regular) {
         const vf_index row = VF_LOAD_INDEX(args, VF_CARRY_ROW_OF, cell);
         if (VF_ANY(row != 0U))
-            sum = vf_row_carry(args, cell, row, own, sum);
+            sum = vf_row_carry(args, row, own, sum);
     }
     vf_value_advance(
         args, cell, before, rest,
         vf_leapfrog_change(sum, own - before, VF_SPREAD(VF_NUMBER(args, VF_TRANSPORT_INERTIA))));
+}
+
+/* An open face is taken as a mirror, so what enters there has come half a cell along the slope. */
+VF_FN void vf_kernel_advect(vf_args args, uint cell)
+{
+    const vf_links links = vf_links_load(args, cell);
+    const real own = VF_LOAD(args, VF_TRANSPORT_NOW, cell);
+    vf_exchange sum;
+    sum.coupling = sum.inflow = VF_EMPTY_SUM;
+    sum.gain = VF_NUMBER(args, VF_ADVECT_KEPT) * VF_LOAD(args, VF_TRANSPORT_OTHER, cell);
+    sum = vf_links_carry(args, cell, links, own, sum);
+    if (!links.are_regular) {
+        const vf_index row = VF_LOAD_INDEX(args, VF_CARRY_ROW_OF, cell);
+        if (VF_ANY(row != 0U)) {
+            sum.inflow += vf_row_gather(args, VF_ROW_INFLOW, row);
+            sum.gain += vf_row_gather(args, VF_ROW_GAIN, row) -
+                        vf_ratio(1, 2) * vf_slope_of(args) * sum.inflow *
+                            vf_row_gather(args, VF_ROW_OPENING, row);
+        }
+    }
+    if (VF_INTEGER(args, VF_ADVECT_IS_CONSERVATIVE) != 0U)
+        sum.gain += sum.inflow * own;
+    VF_STORE(args, VF_TRANSPORT_OTHER, cell, sum.gain);
 }
 
 #endif

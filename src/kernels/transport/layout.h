@@ -26,7 +26,8 @@
 /* ---- Entries ----
  * An entry is a link to the cell in w. Where fluid crosses it, x is the slot of the population that
  * arrived and y of the one that left, with their buffers' bits in the two halves of z. If the upper
- * half is 0, y is a place among the halo's outgoing values. If z is 0, the link only conducts. */
+ * half is 0, y is a place among the halo's outgoing values. If z is 0, the link only conducts.
+ * Otherwise its conductance is a multiple of the fluid's diffusivity. */
 
 /* ---- Stocks ----
  * Each work item gives the sum of capacity times value, the least value and the most, laid out as

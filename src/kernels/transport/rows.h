@@ -36,12 +36,14 @@ VF_FN void vf_kernel_transport_rows(vf_args args, uint row)
     for (uint i = VF_LOAD_INDEX(args, VF_ROW_STEP_STARTS, row); i < end; i++) {
         const vf_quad entry = VF_LOAD_QUAD(args, VF_ROW_STEP_ENTRIES, i);
         rise = VF_LOAD(args, VF_TRANSPORT_NOW, entry.w) - own;
-        if (entry.z == 0U)
+        scalar conductance = VF_LOAD(args, VF_ROW_STEP_CONDUCTANCES, i);
+        if (entry.z == 0U) {
             rise += VF_LOAD(args, VF_TRANSPORT_NOW_REST, entry.w) - own_rest;
-        else
+        } else {
             rise += VF_LOAD(args, VF_ROW_STEP_ADVANCES, i) * vf_slope_of(args);
-        sum = vf_exchange_add(sum, VF_LOAD(args, VF_ROW_STEP_CONDUCTANCES, i),
-                              vf_entry_inflow(args, entry), rise);
+            conductance *= VF_NUMBER(args, VF_TRANSPORT_DIFFUSIVITY);
+        }
+        sum = vf_exchange_add(sum, conductance, vf_entry_inflow(args, entry), rise);
     }
     if (row < VF_INTEGER(args, VF_ROW_STEP_FIRST_SOLID_ROW)) {
         VF_ROW_STORE(args, VF_ROW_GAIN, row, sum.gain);

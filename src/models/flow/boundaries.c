@@ -180,17 +180,17 @@ static vf_status launch_on_links(const vf_boundaries *b, vf_kernel kernel, uint3
     return vf_device_launch(populations->device, &launch);
 }
 
-static vf_status recall_open_links(const vf_boundaries *b)
+static vf_status recall_links(const vf_boundaries *b)
 {
     const uint32_t end = b->walls_remember ? (uint32_t)b->links.count : b->face_ends[VF_FACES - 1];
-    return launch_on_links(b, VF_KERNEL_RECALL_OPEN_LINKS, 0, end, false, 1);
+    return launch_on_links(b, VF_KERNEL_RECALL_LINKS, 0, end, false, 1);
 }
 
 vf_status vf_boundaries_prepare(vf_boundaries *boundaries)
 {
     const bool had_stepped = boundaries->has_stepped;
     boundaries->has_stepped = true;
-    return had_stepped ? VF_OK : recall_open_links(boundaries);
+    return had_stepped ? VF_OK : recall_links(boundaries);
 }
 
 /* A ramp starts and ends without a jolt. */
@@ -224,5 +224,5 @@ vf_status vf_boundaries_apply(vf_boundaries *boundaries, int64_t steps)
         return VF_OK;
     VF_TRY(vf_device_launch(absorber->layer.device, &absorber->launch));
     /* The open links must remember what a checkpoint would hold. */
-    return recall_open_links(boundaries);
+    return recall_links(boundaries);
 }

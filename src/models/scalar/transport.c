@@ -25,17 +25,15 @@ static vf_transport_arguments arguments_of(const vf_scalar *t, const vf_carrying
                                         &t->rows,
                                         t->row_count,
                                         carrying->flow_scale,
-                                        .inertia = 1 / (2 * carrying->time_step)};
+                                        1 / (2 * carrying->time_step),
+                                        .diffusivity = t->diffusivity};
     arguments.slope[t->axis] = carrying->slope;
     return arguments;
 }
 
 static vf_launch carry_launch(const vf_scalar *t, const vf_carrying *carrying)
 {
-    const vf_scalar *mirrored = carrying->mirrored ? carrying->mirrored : t;
-    const vf_carry_arguments arguments = {
-        arguments_of(t, carrying),  &t->row_of,     &mirrored->values.buffers[t->steps % 2],
-        carrying->mirrored != NULL, t->diffusivity, carrying->source};
+    const vf_carry_arguments arguments = {arguments_of(t, carrying), &t->row_of};
     vf_launch launch = VF_LAUNCH(VF_KERNEL_CARRY, t->solver->precision,
                                  t->solver->domain->padded_cells, &arguments);
     launch.setting = t->setting;
@@ -109,11 +107,10 @@ static vf_status refresh_ghosts(vf_scalar *t, int level, vf_status status)
                : status;
 }
 
-vf_status vf_scalar_step(vf_scalar *transport, const vf_carrying *carrying)
+static vf_status queue_rows(const vf_scalar *t, vf_transport_arguments transport)
 {
-    vf_scalar *t = transport;
-    vf_solver *solver = t->solver;
-    const vf_row_step_arguments arguments = {arguments_of(t, carrying),
+    const vf_solver *solver = t->solver;
+    const vf_row_step_arguments arguments = {transport,
                                              &t->row_cells,
                                              &t->starts,
                                              &t->entries,
@@ -123,13 +120,39 @@ vf_status vf_scalar_step(vf_scalar *transport, const vf_carrying *carrying)
                                              t->first_solid_row};
     vf_launch rows =
         VF_LAUNCH(VF_KERNEL_TRANSPORT_ROWS, solver->precision, t->row_count, &arguments);
-    const vf_launch carry = carry_launch(t, carrying);
     rows.first = 1;
-    VF_TRY(vf_comm_check(solver->device->context));
-    vf_status status = vf_device_launch(solver->device, &rows);
+    return vf_device_launch(solver->device, &rows);
+}
+
+vf_status vf_scalar_step(vf_scalar *transport, const vf_carrying *carrying)
+{
+    vf_scalar *t = transport;
+    const vf_launch carry = carry_launch(t, carrying);
+    VF_TRY(vf_comm_check(t->solver->device->context));
+    vf_status status = queue_rows(t, arguments_of(t, carrying));
     if (status == VF_OK)
-        status = vf_device_launch(solver->device, &carry);
+        status = vf_device_launch(t->solver->device, &carry);
     return refresh_ghosts(t, (int)(++t->steps % 2), status);
+}
+
+vf_status vf_scalar_advect(vf_scalar *transport, const vf_advection *advection, const vf_buffer *x,
+                           const vf_buffer *y)
+{
+    vf_scalar *t = transport;
+    const vf_solver *solver = t->solver;
+    vf_transport_arguments moved =
+        arguments_of(t, &(vf_carrying){1, advection->flow_scale, advection->slope});
+    moved.now = x;
+    moved.other = y;
+    moved.diffusivity = 0;
+    const vf_advect_arguments arguments = {
+        {moved, &t->row_of}, advection->kept, advection->is_conservative};
+    const vf_launch launch =
+        VF_LAUNCH(VF_KERNEL_ADVECT, solver->precision, solver->domain->padded_cells, &arguments);
+    VF_TRY(vf_comm_check(solver->device->context));
+    VF_TRY(vf_halo_refresh_ghosts(&t->values.halo, x, t->first_ghost, VF_OK));
+    VF_TRY(queue_rows(t, moved));
+    return vf_device_launch(solver->device, &launch);
 }
 
 /* ---- Checkpoints ---- */

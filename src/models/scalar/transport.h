@@ -92,14 +92,21 @@ typedef struct {
     double time_step;
     double flow_scale; /* The scalar is carried by this multiple of the solver's flow. */
     double slope;      /* It is what is stored, plus this times the position along the axis. */
-    double source;     /* Each fluid cell gains this much in a unit of time. */
-    /* Unless it is NULL, this holds the scalar in the sample's mirror image, beyond the open faces.
-     * The two must take their steps in turn. */
-    const vf_scalar *mirrored;
 } vf_carrying;
 
 /* Queues a step. The solver must have just taken an odd one. */
 vf_status vf_scalar_step(vf_scalar *transport, const vf_carrying *carrying);
+
+typedef struct {
+    double flow_scale, slope; /* These are as above. */
+    double kept;
+    bool is_conservative; /* This form is −∇·(u x), and the other is −u·∇x. */
+} vf_advection;
+
+/* Queues y = kept y + the gain by advection of a scalar x, whose ghosts it fills in. The open faces
+ * are mirrors, on which x is 0 in the conservative form. There must be no conductors. */
+vf_status vf_scalar_advect(vf_scalar *transport, const vf_advection *advection, const vf_buffer *x,
+                           const vf_buffer *y);
 
 static inline const vf_buffer *vf_scalar_latest(const vf_scalar *transport)
 {

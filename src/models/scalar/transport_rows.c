@@ -160,7 +160,7 @@ static vf_status add_flowing_link(builder *b, const int64_t at[3], int q, bool *
         link.y = vf_first_slot(hop.direction, fluid->stride) + link.w;
         link.z |= vf_buffer_bit(hop.direction) << 16;
     }
-    return add_entry(b, link, is_face_link * b->plan->diffusivity, vf_velocity(q, b->plan->axis));
+    return add_entry(b, link, is_face_link, vf_velocity(q, b->plan->axis));
 }
 
 /* A conductor that is thinner than a cell has no cells, and is crossed as if it were fluid. */

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "models/flow/steady/residual.h"
-#include "models/scalar/conductor.h"
+#include "models/scalar/closure.h"
 #include "models/scalar/transport.h"
 #include "models/twophase/fluids.h"
 
@@ -41,7 +41,8 @@ static double solver_bytes(double cells, vf_job job)
     if (job.is_conduction)
         return vf_conductor_estimate_bytes(cells, job.precision, job.has_phases);
     return vf_solver_bytes(cells, job.precision, job.is_open) +
-           job.scalars * vf_scalar_bytes(cells, job.precision) +
+           job.has_scalar * vf_scalar_bytes(cells, job.precision) +
+           job.has_closure * vf_closure_estimate_bytes(cells, job.precision) +
            job.has_phases * cells * (double)vf_precision_bytes(job.precision) +
            (job.is_steady ? vf_residual_estimate_bytes(cells, job.precision) : 0);
 }

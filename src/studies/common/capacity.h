@@ -12,9 +12,9 @@ typedef struct {
     bool keeps_grids; /* The coarser grids' tables stay on the device for a later axis. */
     bool is_open, keeps_means;
     bool is_conduction, has_phases, has_two_fluids;
-    int scalars;         /* The flow carries so many. */
-    bool is_preview;     /* A preview only voxelises. */
-    bool is_lower_bound; /* The cells have not been counted yet, and may be many more. */
+    bool has_scalar, has_closure; /* The second is that of a dispersion coefficient. */
+    bool is_preview;              /* A preview only voxelises. */
+    bool is_lower_bound;          /* The cells have not been counted yet, and may be many more. */
 } vf_job;
 
 typedef struct {

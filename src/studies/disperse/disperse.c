@@ -9,7 +9,8 @@
 #include "models/flow/steady/darcy.h"
 #include "models/flow/steady/grids.h"
 #include "models/flow/steady/steady.h"
-#include "models/scalar/solute.h"
+#include "models/scalar/breakthrough.h"
+#include "models/scalar/closure.h"
 #include "studies/common/capacity.h"
 #include "studies/common/checkpoint.h"
 #include "studies/common/faces.h"
@@ -27,19 +28,20 @@
 #define FLOW_TOLERANCE 1e-4
 #define LEAST_PECLET 1e-3
 #define MOST_PECLET 1e4
+#define LEAST_PORE_VOLUMES (1.0 / VF_READINGS_PER_VOLUME)
 /* Above this Péclet number for a cell at the mean speed, the concentration ripples. */
 #define RIPPLING_PECLET 3
 #define LARGE_OVERSHOOT 0.2
 #define LARGE_DISAGREEMENT 1.5
 #define LARGE_MASS_ERROR 0.01
-enum { MOST_POINTS = 64, CALMING_STEPS = 100 };
+enum { MOST_POINTS = 64, CALMING_STEPS = 100, LONGEST_LIST = 80 };
 
 /* Checkpoints hold these as they are. */
 typedef struct {
-    double ratio, error, steps, converged;
+    vf_dispersion limit;
     vf_breakthrough curve;
 } solved_point;
-_Static_assert(sizeof(solved_point) == 4080, "a new member needs a migration");
+_Static_assert(sizeof(solved_point) == 4072, "a new member needs a migration");
 
 typedef struct {
     vf_context *context;
@@ -48,9 +50,11 @@ typedef struct {
     int axis;
     vf_box box;
     vf_part flowing;
+    bool is_one_cluster;
     vf_device *device;
     vf_grids grids;
     vf_solute solute;
+    vf_closure closure;
     double length; /* It is in cells. */
     solved_point points[MOST_POINTS];
     size_t point_count;
@@ -62,7 +66,7 @@ typedef struct {
 
 static vf_status take_options(study *s, const vf_disperse_options *given)
 {
-    static const double usual[] = {0.3, 1, 3, 10};
+    static const double usual[] = {0.1, 0.3, 1, 3};
     vf_disperse_options *o = &s->options;
     VF_TRY(vf_options_copy(s->context, given, o, sizeof *o));
     o->struct_size = sizeof *o;
@@ -88,6 +92,9 @@ static vf_status take_options(study *s, const vf_disperse_options *given)
     if (!(o->tolerance > 0 && o->tolerance < 1 && o->max_steps > 0))
         return VF_FAIL(s->context, VF_BAD_INPUT,
                        "--tol must be under 1, and it and --max-steps above 0");
+    if (!(o->pore_volumes >= LEAST_PORE_VOLUMES && o->pore_volumes <= VF_MOST_PORE_VOLUMES))
+        return VF_FAIL(s->context, VF_BAD_INPUT, "--pore-volumes is %g; give %g to %d",
+                       o->pore_volumes, LEAST_PORE_VOLUMES, VF_MOST_PORE_VOLUMES);
     return o->precision == VF_PRECISION_F32 || o->precision == VF_PRECISION_F64
                ? VF_OK
                : VF_FAIL(s->context, VF_BAD_INPUT,
@@ -119,6 +126,12 @@ static vf_status read_sample(study *s, vf_image *image)
             s->context, VF_BAD_INPUT,
             "there is no connected path along %c, so nothing can flow; check --pore and --axis",
             'x' + s->axis);
+    VF_TRY(vf_connectivity_is_one_cluster(s->context, &s->flowing, &s->box, s->axis,
+                                          &s->is_one_cluster));
+    if (!s->is_one_cluster)
+        vf_warnings_add(&space->warnings,
+                        "separate paths cross the sample and never mix, so the coefficient has no "
+                        "limit and only the fitted one is given; a larger sample may join them");
     vf_disperse_options *kept = vf_arena_copy(s->context, s->result, &s->options, sizeof *kept);
     if (!(s->result->options = kept))
         return VF_NO_MEMORY;
@@ -159,7 +172,7 @@ static vf_status open_checkpoints(study *s)
                                     : VF_OK);
     for (; s->point_count < count; s->point_count++)
         if (count > o->peclet_count ||
-            (uint64_t)s->points[s->point_count].curve.count > VF_MOST_READINGS)
+            (uint64_t)s->points[s->point_count].curve.count - 1 >= VF_MOST_READINGS)
             return VF_FAIL(s->context, VF_BAD_INPUT, "%s is damaged: it has too many points",
                            o->resume_path);
     vf_note(s->context, "going on from %s, with %zu of %zu points over", o->resume_path, count,
@@ -202,25 +215,24 @@ static vf_status issue_warnings(study *s)
                              &s->result->warning_count);
 }
 
-/* A slit of width h has k = φ h² / 12. */
 static vf_status choose_length(study *s)
 {
     vf_disperse_result *result = s->result;
     const double resample = s->space.sample.options.resample;
     result->length_voxels = s->options.length > 0
                                 ? s->options.length / result->voxel_size
-                                : sqrt(12 * result->k_voxel2 / result->connected_porosity);
+                                : vf_slit_width(result->k_voxel2, result->connected_porosity);
     s->length = result->length_voxels * resample;
     double highest = 0;
     for (size_t i = 0; i < s->options.peclet_count; i++)
         highest = fmax(highest, s->options.peclets[i]);
     if (highest / s->length > RIPPLING_PECLET)
-        vf_warnings_add(&s->space.warnings,
-                        "above a Péclet number of %s, that of one cell is over %d, so the "
-                        "concentration ripples and "
-                        "the results depend on the grid; --resample %g would do",
-                        vf_text_number(RIPPLING_PECLET * s->length, 2).text, RIPPLING_PECLET,
-                        ceil(resample * highest / s->length / RIPPLING_PECLET));
+        vf_warnings_add(
+            &s->space.warnings,
+            "above a Péclet number of %s, that of one cell is over %d, so the concentration "
+            "ripples and the results depend on the grid; --resample %g would do",
+            vf_text_number(RIPPLING_PECLET * s->length, 2).text, RIPPLING_PECLET,
+            ceil(resample * highest / s->length / RIPPLING_PECLET));
     return issue_warnings(s);
 }
 
@@ -235,9 +247,10 @@ static vf_status prepare(study *s, vf_image *image, const vf_disperse_options *g
     VF_TRY(issue_warnings(s));
     VF_TRY(vf_keeper_borrow(context, s->options.precision, &s->device));
     VF_TRY(vf_keeper_await(context));
-    VF_TRY(vf_capacity_check(
-        s->device, s->flowing.whole, s->result->connected_porosity * s->space.masks.cells,
-        (vf_job){s->options.precision, .is_steady = true, .takes_fields = true, .scalars = 2}));
+    VF_TRY(vf_capacity_check(s->device, s->flowing.whole,
+                             s->result->connected_porosity * s->space.masks.cells,
+                             (vf_job){s->options.precision, .is_steady = true, .takes_fields = true,
+                                      .has_scalar = true, .has_closure = true}));
     vf_device_announce(s->device);
     s->result->backend = s->device->backend_name;
     s->result->ranks = vf_context_ranks(context);
@@ -248,7 +261,8 @@ static vf_status prepare(study *s, vf_image *image, const vf_disperse_options *g
     VF_TRY(vf_grids_prepare(context, &plan, &s->grids));
     VF_TRY(solve_flow(s, &s->grids.levels[0]));
     VF_TRY(choose_length(s));
-    return vf_solute_create(&s->grids.levels[0].solver, &s->box, s->axis, &s->solute);
+    VF_TRY(vf_solute_create(&s->grids.levels[0].solver, &s->box, s->axis, &s->solute));
+    return s->is_one_cluster ? vf_closure_create(&s->solute, &s->box, &s->closure) : VF_OK;
 }
 
 static vf_status solve_points(study *s)
@@ -259,12 +273,10 @@ static vf_status solve_points(study *s)
         vf_text_append(name, sizeof name, "Pe %g", peclet);
         const vf_solute_goal goal = {peclet * VF_SOLUTE_DIFFUSIVITY / s->length,
                                      s->options.tolerance, s->options.max_steps, name};
-        vf_dispersion found;
         solved_point *point = &s->points[s->point_count];
-        VF_TRY(vf_solute_disperse(&s->solute, &goal, &found));
-        *point = (solved_point){found.ratio, found.error, (double)found.steps,
-                                .converged = found.converged};
-        VF_TRY(vf_solute_break_through(&s->solute, &goal, &point->curve));
+        point->limit = (vf_dispersion){NAN, .error = NAN};
+        VF_TRY(s->is_one_cluster ? vf_closure_solve(&s->closure, &goal, &point->limit) : VF_OK);
+        VF_TRY(vf_breakthrough_follow(&s->solute, &goal, s->options.pore_volumes, &point->curve));
         s->point_count++;
         VF_TRY(vf_checkpoints_write(&s->checkpoints, s->identity, s,
                                     &(vf_record_source){s->points, .count = s->point_count}));
@@ -282,58 +294,78 @@ static vf_status add_point(study *s, double peclet, const solved_point *solved)
         (double)s->flowing.whole[s->axis] / s->space.sample.options.resample * result->voxel_size;
     const vf_disperse_point point = {
         peclet,
-        solved->ratio,
+        solved->limit.ratio,
         curve->ratio,
-        solved->error,
-        solved->ratio * s->options.diffusivity,
+        solved->limit.error,
+        solved->limit.ratio * s->options.diffusivity,
         speed,
         length / speed,
         curve->mass_error,
-        (int64_t)solved->steps + curve->steps,
-        solved->converged != 0,
+        curve->steps,
+        !(solved->limit.error > s->options.tolerance),
         vf_arena_copy(s->context, result, curve->outlet, (size_t)curve->count * sizeof(double)),
         (size_t)curve->count,
-        1.0 / VF_READINGS_PER_VOLUME};
-    if (fmax(point.ratio / point.fitted_ratio, point.fitted_ratio / point.ratio) >
-        LARGE_DISAGREEMENT)
-        vf_warnings_add(
-            &s->space.warnings,
-            "at Pe %g, the breakthrough curve gives %.2g times the coefficient, so that depends "
-            "on the distance travelled; a longer sample would tell more",
-            peclet, point.fitted_ratio / point.ratio);
-    if (curve->overshoot > LARGE_OVERSHOOT)
-        vf_warnings_add(&s->space.warnings,
-                        "at Pe %g, the concentration ripples by up to %.2g in some cells; compare "
-                        "a finer --resample",
-                        peclet, curve->overshoot);
-    if (!(point.mass_error <= LARGE_MASS_ERROR))
-        vf_warnings_add(
-            &s->space.warnings,
-            "at Pe %g, the solute balances only to %.2g pore volumes; try --precision f64", peclet,
-            point.mass_error);
-    VF_TRY(issue_warnings(s));
+        1.0 / VF_READINGS_PER_VOLUME,
+        solved->limit.iterations};
     return point.outlet ? VF_LIST_ADD(s->context, result, points, count, point) : VF_NO_MEMORY;
+}
+
+/* Each cause gets one warning, which lists the Péclet numbers that have it. */
+static void warn_of_points(study *s)
+{
+    enum { CUT_SHORT, UNRISEN, MIXED, DISAGREEING, RIPPLING, UNBALANCED, CAUSES };
+    static const char *const causes[CAUSES] = {
+        "--max-steps cut the breakthrough curve short",
+        "the outlet has not reached 0.9, so nothing is fitted; give more --pore-volumes",
+        "the solute spreads over the whole sample before it has crossed, so there is no front to "
+        "fit; a longer sample would have one",
+        "the two coefficients differ by more than a factor of 1.5, so the spread depends on the "
+        "distance travelled, as it does where some pores barely flow",
+        "the concentration ripples by over 0.2 in some cells; compare a finer --resample",
+        "the solute misses its balance by over 0.01 pore volumes; try --precision f64"};
+    char lists[CAUSES][2 * LONGEST_LIST] = {""};
+    for (size_t i = 0; i < s->point_count; i++) {
+        const vf_breakthrough *curve = &s->points[i].curve;
+        const double share = curve->ratio / s->points[i].limit.ratio;
+        const bool has_risen = curve->outlet[curve->count - 1] >= VF_FRONT_TOP;
+        const bool is_cut_short = curve->steps >= s->options.max_steps;
+        const bool has[CAUSES] = {is_cut_short,
+                                  isnan(curve->ratio) && !has_risen && !is_cut_short,
+                                  isnan(curve->ratio) && has_risen,
+                                  fmax(share, 1 / share) > LARGE_DISAGREEMENT,
+                                  curve->overshoot > LARGE_OVERSHOOT,
+                                  curve->mass_error > LARGE_MASS_ERROR};
+        for (int cause = 0; cause < CAUSES; cause++)
+            if (has[cause] && strlen(lists[cause]) < LONGEST_LIST)
+                vf_text_append(lists[cause], sizeof lists[cause], "%g, ", s->options.peclets[i]);
+            else if (has[cause] && !strstr(lists[cause], "others"))
+                vf_text_append(lists[cause], sizeof lists[cause], "and others, ");
+    }
+    for (int cause = 0; cause < CAUSES; cause++)
+        if (*lists[cause])
+            vf_warnings_add(&s->space.warnings, "at Pe %s%s", lists[cause], causes[cause]);
 }
 
 /* It keeps the message of a failure. */
 static vf_status collect(study *s, vf_status status)
 {
-    size_t unsettled = 0;
+    const vf_disperse_point *unsettled = NULL;
     for (size_t i = 0; i < s->point_count; i++) {
         VF_TRY(add_point(s, s->options.peclets[i], &s->points[i]));
-        unsettled += s->points[i].converged == 0;
+        unsettled = s->result->points[i]->converged ? unsettled : s->result->points[i];
     }
+    warn_of_points(s);
     if (s->point_count > 0 && s->point_count < s->options.peclet_count)
         vf_warnings_add(&s->space.warnings, "the study stopped after %zu of its %zu points",
                         s->point_count, s->options.peclet_count);
     VF_TRY(issue_warnings(s));
-    if (status != VF_OK || unsettled == 0)
+    if (status != VF_OK || !unsettled)
         return status;
-    return VF_FAIL(s->context, VF_NOT_CONVERGED,
-                   "%zu of %zu coefficients did not settle within --max-steps; where separate "
-                   "paths cross the sample, "
-                   "the coefficient grows without end",
-                   unsettled, s->point_count);
+    return VF_FAIL(s->context, VF_NOT_CONVERGED, "at Pe %g, the coefficient did not reach --tol %s",
+                   unsettled->peclet,
+                   unsettled->iterations >= s->options.max_steps
+                       ? "within --max-steps"
+                       : "because of rounding; try --precision f64 or a larger --tol");
 }
 
 static vf_status write_files(void *user)
@@ -368,6 +400,7 @@ vf_status vf_disperse(vf_context *context, vf_image *image, const vf_disperse_op
     const vf_status status = run_study(s, image, options, result);
     if (!*result)
         vf_arena_free(s->result);
+    vf_closure_free(&s->closure);
     vf_solute_free(&s->solute);
     vf_grids_free(&s->grids);
     vf_keeper_give_back(context, status);

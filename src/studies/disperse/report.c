@@ -14,13 +14,14 @@ static void plot_coefficients(const vf_sheet *sheet, const json_t *points)
                     {"Péclet number", .log_base = 10},
                     .y = {"coefficient over diffusivity", .log_base = 10}};
     vf_curve *endless = vf_plot_add(&plot, "mirrored without end", VF_CURVE_LINE, 0),
-             *fitted = vf_plot_add(&plot, "fitted to the curve", VF_CURVE_POINTS, 1);
+             *fitted = vf_plot_add(&plot, "fitted to the front", VF_CURVE_POINTS, 1);
     size_t i;
     const json_t *point;
     json_array_foreach(points, i, point)
     {
-        vf_curve_add(endless, vf_json_get_number(point, "peclet"),
-                     vf_json_get_number(point, "dispersion_ratio"));
+        if (isfinite(vf_json_get_number(point, "dispersion_ratio")))
+            vf_curve_add(endless, vf_json_get_number(point, "peclet"),
+                         vf_json_get_number(point, "dispersion_ratio"));
         if (isfinite(vf_json_get_number(point, "fitted_ratio")))
             vf_curve_add(fitted, vf_json_get_number(point, "peclet"),
                          vf_json_get_number(point, "fitted_ratio"));
@@ -74,7 +75,7 @@ static vf_status write_sections(const vf_sheet *sheet)
         for (size_t k = 0; k < VF_COUNT(keys); k++)
             vf_html_cell(sheet->page, 3, vf_json_get_number(point, keys[k]));
         fprintf(sheet->page, "<td class=name>%s\n",
-                json_is_true(json_object_get(point, "converged")) ? "" : "not settled");
+                json_is_true(json_object_get(point, "converged")) ? "" : "not converged");
     }
     fputs("</table>\n", sheet->page);
     return VF_OK;
@@ -82,16 +83,14 @@ static vf_status write_sections(const vf_sheet *sheet)
 
 static void write_methods(const vf_sheet *sheet)
 {
-    fputs("<p>The solute was carried by the sample's steady Stokes flow, by finite volumes on the "
-          "voxels. "
-          "The coefficient is the limit for long times in the sample and its mirror image, "
-          "repeated without "
-          "end (Brenner, 1980). The fitted one has the variance of the breakthrough curve in a "
-          "vessel with "
-          "closed ends (van der Laan, 1958), as a laboratory would find on a core of this length. "
-          "Where the two "
-          "differ, the solute has left the sample before it has sampled all of the flow.</p>\n",
-          sheet->page);
+    fputs(
+        "<p>The solute was carried by the sample's steady Stokes flow, by finite volumes on the "
+        "voxels. The coefficient is the limit for long times in the sample and its mirror image, "
+        "repeated without end (Brenner, 1980). The fitted one gives a vessel with closed ends the "
+        "same rise from 0.1 to 0.9 as the breakthrough curve has, as a laboratory would find on a "
+        "core of this length. Where the two differ, most of the solute has left the sample before "
+        "it has sampled all of the flow.</p>\n",
+        sheet->page);
 }
 
 static json_t *curves_of(const vf_disperse_result *result)

@@ -191,7 +191,7 @@ vf_status vf_forchheimer_find(vf_device *device, const vf_perm_plan *plan, const
                    .cell = vf_perm_plan_cell(plan, plan->options.refine),
                    .porosity = out->connected_porosity};
     w.k = out->k_voxel2 / (w.cell * w.cell);
-    w.length = sqrt(12 * w.k / w.porosity);
+    w.length = vf_slit_width(w.k, w.porosity);
     const vf_forchheimer blank = {NAN, NAN, w.length * w.cell,
                                   .length_m = w.length * w.cell * result->voxel_size};
     if (!(out->forchheimer = w.curve = vf_arena_copy(w.context, result, &blank, sizeof blank)))

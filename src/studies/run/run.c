@@ -68,7 +68,7 @@ static vf_status check_capacity(vf_study *study, double cells, bool is_counted)
                       study->options.keep_fields ||
                       (writes && (problem->output.fields || problem->output.mean_field)),
                   .is_open = cells > 0.9 * vf_voxel_count(size),
-                  .scalars = problem->heat.is_on,
+                  .has_scalar = problem->heat.is_on,
                   .keeps_means = writes && problem->output.mean_field,
                   .is_preview = study->options.preview,
                   .is_lower_bound = !is_counted};

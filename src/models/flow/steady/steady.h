@@ -51,4 +51,10 @@ bool vf_steady_is_over(const vf_steady_solve *solve);
  * latest estimate whatever the status. Every rank must call this function. */
 vf_status vf_steady_advance(const vf_steady_solve *solve, double seconds);
 
+/* Returns the width h of a slit that has a sample's permeability and porosity: k = φ h² / 12. */
+static inline double vf_slit_width(double k, double porosity)
+{
+    return sqrt(12 * k / porosity);
+}
+
 #endif
