@@ -44,7 +44,7 @@ def test_a_slit_empties_at_its_entry_pressure():
     report = Path("o/report.html").read_text()
     high, low = sorted(map(int, re.findall(r"cy='(\d+)'[^>]*><title>", report)))
     curve = re.search(r"<polyline [^>]*points='([^']*)'", report)[1]
-    assert high < max(map(int, re.findall(r",(\d+)", curve))) < low
+    assert high < max(map(float, re.findall(r",(\S+)", curve))) < low
 
 
 def test_a_slit_drains_again_after_a_negative_pressure():

@@ -90,10 +90,15 @@ static scale scale_of(const vf_plot *plot, bool vertical)
     return s;
 }
 
-static int pixel_of(const scale *s, double value)
+static double place_of(const scale *s, double value)
 {
     const double share = (transform(s->log_base, value) - s->low) / (s->high - s->low);
-    return s->from_pixel + (int)lround(share * (s->to_pixel - s->from_pixel));
+    return s->from_pixel + share * (s->to_pixel - s->from_pixel);
+}
+
+static int pixel_of(const scale *s, double value)
+{
+    return (int)lround(place_of(s, value));
 }
 
 static vf_text label_of(double value)
@@ -144,6 +149,12 @@ static bool is_drawn(const vf_curve *series, int i, const scale *x, const scale 
     return isfinite(transform(x->log_base, series->x[i]) + transform(y->log_base, series->y[i]));
 }
 
+/* A line's points are in tenths of a pixel, since whole ones make a smooth curve seem to ripple. */
+static void write_vertex(FILE *page, double x, double y)
+{
+    fprintf(page, "%lde-1,%lde-1 ", lround(10 * x), lround(10 * y));
+}
+
 static void write_line(FILE *page, const vf_curve *series, const scale *x, const scale *y)
 {
     fprintf(page, "<polyline fill='none' stroke='%s' %s points='", colour_of(series),
@@ -151,9 +162,9 @@ static void write_line(FILE *page, const vf_curve *series, const scale *x, const
     for (int i = 0; i < series->count; i++) {
         if (!is_drawn(series, i, x, y))
             continue;
-        fprintf(page, "%d,%d ", pixel_of(x, series->x[i]), pixel_of(y, series->y[i]));
+        write_vertex(page, place_of(x, series->x[i]), place_of(y, series->y[i]));
         if (series->style == VF_CURVE_STEPS && i + 1 < series->count)
-            fprintf(page, "%d,%d ", pixel_of(x, series->x[i + 1]), pixel_of(y, series->y[i]));
+            write_vertex(page, place_of(x, series->x[i + 1]), place_of(y, series->y[i]));
     }
     fputs("'/>\n", page);
 }
