@@ -141,3 +141,79 @@ def test_three_ranks_carry_heat_as_one_does_and_share_its_checkpoints():
     assert history_of(launcher=three) == expected
     history_of("--checkpoint", "chip.vfc", end=1.5, launcher=three)
     assert history_of("--resume", "chip.vfc") == expected
+
+
+def layer(rayleigh, initial=0.5):
+    """Returns a layer that is heated from below, two depths wide."""
+    return {
+        "domain": {"size": [2, 1], "cell": 0.0625},
+        "fluid": {"viscosity": 1},
+        "heat": {
+            "conductivity": 1,
+            "capacity": 1,
+            "initial": initial,
+            "expansion": rayleigh,
+            "gravity": [0, -1],
+        },
+        "faces": {
+            "x": "periodic",
+            "y-": {"type": "wall", "temperature": 1},
+            "y+": {"type": "wall", "temperature": 0},
+        },
+        "time": {"end": 30, "steady": 1e-3},
+    }
+
+
+def test_a_layer_convects_only_above_rayleighs_onset():
+    assert last(voxflow.run(layer(1500), **CPU), "y-.nusselt") == pytest.approx(1, abs=0.005)
+    assert last(voxflow.run(layer(2500), **CPU), "y-.nusselt") > 1.3
+
+
+def test_a_nusselt_number_owes_nothing_to_the_initial_temperature():
+    flow = voxflow.run(layer(100, initial=-2), **CPU)
+    assert last(flow, "y-.nusselt") == pytest.approx(1, abs=0.005)
+
+
+def blocks_in_a_stream(*bodies, entering=300):
+    return {
+        **CHIP,
+        "domain": {"size": [3, 1], "cell": 0.1},
+        "faces": {"x-": {"type": "inlet", "flow_rate": 1, "temperature": entering}, "x+": "outlet"},
+        "bodies": list(bodies),
+        "ports": None,
+        "probes": {"core": [1.5, 0.15]},
+        "time": {"end": 3000, "steady": 1e-3},
+    }
+
+
+PACKAGE = {"name": "package", "box": {"from": [1, 0], "to": [2, 0.5]}, "conductivity": 0.5}
+DIE = {"name": "die", "box": {"from": [1.3, 0.1], "to": [1.7, 0.3]}, "conductivity": 50}
+
+
+def test_what_a_stream_only_carries_through_does_not_hasten_the_steady_state():
+    flow = voxflow.run(blocks_in_a_stream({**PACKAGE, "conductivity": 0.005}, entering=340), **CPU)
+    assert flow.json["outcome"] == "steady"
+    assert last(flow, "core.temperature") == pytest.approx(340, abs=0.1)
+
+
+def test_a_buried_body_has_a_temperature():
+    flow = voxflow.run(blocks_in_a_stream(PACKAGE, {**DIE, "power": 4}), **CPU)
+    assert last(flow, "package.heat_flow") == pytest.approx(4, rel=0.005)
+    assert last(flow, "die.temperature") == pytest.approx(last(flow, "core.temperature"), abs=0.02)
+
+
+def test_a_body_that_a_later_one_covers_is_refused():
+    with pytest.raises(voxflow.InputError, match="covers all of die"):
+        voxflow.run(blocks_in_a_stream(DIE, PACKAGE), **CPU)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"heat": {"conductivity": 600, "capacity": 4180, "initial": 300}}, "give fluid.density"),
+        ({"heat": {"conductivity": 0.2, "capacity": 2, "initial": 20}}, "for Celsius"),
+    ],
+)
+def test_a_likely_oversight_gets_a_warning(change, words):
+    flow = voxflow.run({**CHIP, **change, "time": {"end": 0.1}}, **CPU)
+    assert any(words in warning for warning in flow.warnings)

@@ -210,3 +210,96 @@ def test_a_bad_value_stops_a_sweep_before_any_run():
     with pytest.raises(voxflow.InputError, match=r"fluid\.viscosity"):
         voxflow.sweep(SLIT, "fluid.viscosity", [0.2, -1], out="out", **CPU)
     assert not Path("out/run_1").exists()
+
+
+def test_a_sweep_does_not_guess_that_one_unit_is_for_all():
+    with pytest.raises(voxflow.InputError, match="give each value its unit"):
+        voxflow.sweep(SLIT, "fluid.viscosity", ["10", "20 cP"], **CPU)
+
+
+def slit_fed_by(flow_rate, **changes):
+    faces = {"x-": {"type": "inlet", "flow_rate": flow_rate}, "x+": "outlet"}
+    return {**SLIT, **changes, "faces": faces | changes.get("faces", {})}
+
+
+def test_an_inlet_that_sucks_is_as_exact_as_one_that_blows():
+    flow = voxflow.run(slit_fed_by(-2), **CPU)
+    assert last(flow, "x-.flow_rate") == pytest.approx(-2, rel=1e-3)
+    assert flow.json["pressure_drop"] == pytest.approx(12 * 0.4 * 2 * 3, rel=0.01)
+
+
+def test_a_moving_wall_adds_nothing_to_an_inlets_rate():
+    lid = {"y+": {"type": "wall", "velocity": [3, 0]}}
+    flow = voxflow.run(slit_fed_by(0.2, faces=lid), **CPU)
+    assert last(flow, "x+.flow_rate") == pytest.approx(-0.2, rel=1e-3)
+
+
+def test_a_flow_is_not_steady_while_a_formula_has_still_to_change():
+    flow = voxflow.run(slit_fed_by("1 + max(0, min(1, t - 60))"), **CPU)
+    assert flow.json["outcome"] == "steady"
+    assert flow.json["flow_rate"] == pytest.approx(2, rel=1e-3)
+
+
+def test_the_means_of_a_pulsation_leave_out_its_start():
+    flow = voxflow.run(slit_fed_by("1 + 0.5 * sin(2 * pi * t)", time={"end": 6.5}), **CPU)
+    assert flow.json["pressure_drop"] == pytest.approx(12 * 0.4 * 3, rel=0.02)
+    assert abs(flow.json["mass_balance"]) < 2e-3
+
+
+def test_the_rows_follow_a_fast_formula():
+    wall = {"type": "wall", "velocity": ["0.01 * cos(2 * pi * 3 * t)", 0]}
+    case = {
+        "domain": {"size": [0.2, 1], "cell": 0.05},
+        "fluid": {"viscosity": 0.01},
+        "faces": {"x": "periodic", "y-": wall},
+        "probes": {"near": [0.1, 0.025]},
+        "time": {"end": 10, "steady": 1e-3},
+    }
+    flow = voxflow.run(case, **CPU)
+    assert flow.json["outcome"] == "ended"
+    assert flow.json["series"]["near.ux"]["frequency"] == pytest.approx(3, rel=0.01)
+    sparse = voxflow.run({**case, "time": {"end": 10, "sample": 0.2}}, **CPU)
+    assert any("too few" in warning for warning in sparse.warnings)
+
+
+def test_a_staircase_pipe_has_the_diameter_of_the_round_one():
+    tube = {"cylinder": {"centre": [0, 0.55, 0.55], "diameter": 1, "axis": "x"}, "inside": "fluid"}
+    case = {**SLIT, "domain": {"size": [0.5, 1.1, 1.1], "cell": 0.05}, "time": {"end": 0.5}}
+    flow = voxflow.run({**case, "bodies": [{**tube, "walls": "staircase"}]}, **CPU)
+    assert flow.json["hydraulic_diameter"] == pytest.approx(1, rel=0.01)
+
+
+def test_a_face_that_grazes_a_mesh_gets_a_warning():
+    write_bend("bend.stl")
+    case = {
+        **SLIT,
+        "domain": {"cells": 30},
+        "faces": {"z-": {"type": "inlet", "flow_rate": 1}, "z+": "outlet"},
+        "bodies": [{"mesh": {"file": "bend.stl"}, "inside": "fluid"}],
+    }
+    assert any("graze" in warning for warning in voxflow.run(case, preview=True, **CPU).warnings)
+
+
+def vessel_with(paddle, **fluid):
+    return {
+        "domain": {"size": [2.2, 2.2], "origin": [-1.1, -1.1], "cell": 0.1},
+        "fluid": {"viscosity": 0.1, **fluid},
+        "frame": {"spin": 1, "centre": [0, 0], "turning": ["hub", "paddle"]},
+        "bodies": [
+            {"name": "hub", "cylinder": {"centre": [0, 0], "radius": 0.3}},
+            {"name": "paddle", "box": {"from": [0, -0.1], "to": [0.7, 0.1]}, **paddle},
+            {"cylinder": {"centre": [0, 0], "radius": 1}, "inside": "fluid"},
+        ],
+        "time": {"end": 1},
+    }
+
+
+def test_there_is_no_total_torque_that_leaves_a_part_out():
+    flow = voxflow.run(vessel_with({"forces": False}), **CPU)
+    assert flow.json.get("torque") is None
+    assert any("paddle turns" in warning for warning in flow.warnings)
+
+
+def test_gravity_across_a_frames_axis_is_refused():
+    with pytest.raises(voxflow.InputError, match="would turn with the frame"):
+        voxflow.run(vessel_with({}, acceleration=[0, -1]), **CPU)

@@ -136,7 +136,8 @@ typedef struct {
         double spin, centre[3]; /* A spin of 0 means that the frame is at rest. */
         int axis, line;
     } frame;
-    bool varies_in_time;      /* Set if any formula has t. */
+    const vf_formula *const *timed; /* These are copies of the formulas that have t. */
+    size_t timed_count;
     vf_case_face faces[3][2]; /* Each axis has a low and a high face. */
     vf_case_body *bodies;
     size_t body_count;

@@ -297,6 +297,38 @@ double vf_formula_frequency(const vf_formula *formula, const double point[3], do
     return squares > 0 ? vf_decimal_round(sqrt(bends[TIME_SAMPLES / 2] / sqrt(squares)), 2) : 0;
 }
 
+double vf_formula_pace(const vf_formula *formula, const double point[3], double end)
+{
+    const double step = end * 1e-7;
+    double rates[TIME_SAMPLES], mean = 0, squares = 0;
+    int count = 0;
+    for (int i = 1; i <= TIME_SAMPLES; i++) {
+        const double time = vf_time_sample(i, end), value = vf_formula_when(formula, point, time);
+        const double rate = fabs(vf_formula_when(formula, point, time + step) - value) / step;
+        if (!isfinite(rate))
+            continue;
+        const double change = value - mean;
+        rates[count++] = rate;
+        mean += change / count;
+        squares += change * (value - mean);
+    }
+    qsort(rates, (size_t)count, sizeof *rates, compare);
+    return squares > 0 ? vf_decimal_round(rates[count * 19 / 20] / sqrt(squares / count), 2) : 0;
+}
+
+double vf_formula_last_change(const vf_formula *formula, const double point[3], double end)
+{
+    const double last = vf_formula_when(formula, point, end);
+    double range[2] = {last, last}, latest = 0;
+    vf_formula_span(formula, point, end, range);
+    for (int i = 0; i < TIME_SAMPLES; i++) {
+        const double time = vf_time_sample(i, end);
+        if (fabs(vf_formula_when(formula, point, time) - last) > 1e-3 * (range[1] - range[0]))
+            latest = fmax(latest, time);
+    }
+    return latest;
+}
+
 /* A step is hashed by its spelling in a case, so the checksum is the same in every release. */
 static uint32_t add_step(const vf_formula_step *step, uint32_t checksum)
 {

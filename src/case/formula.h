@@ -41,6 +41,13 @@ void vf_formula_span(const vf_formula *formula, const double point[3], double en
 /* Returns the angular frequency at which a formula usually changes up to the time `end`: that of a
  * sine, less for a ripple on a mean, and 0 for a brief ramp. */
 double vf_formula_frequency(const vf_formula *formula, const double point[3], double end);
+/* Returns the rate at which it changes in the fastest twentieth of that time, over its standard
+ * deviation. That is √2 times the angular frequency of a sine, on any mean. */
+double vf_formula_pace(const vf_formula *formula, const double point[3], double end);
+/* Returns the time after which it stays within a thousandth of its range from its value at `end`.
+ */
+double vf_formula_last_change(const vf_formula *formula, const double point[3], double end);
+
 /* Adds the formula's operations to a CRC-32. Spaces and redundant parentheses make no
  * difference. */
 uint32_t vf_formula_checksum(const vf_formula *formula, uint32_t checksum);

@@ -49,10 +49,14 @@ vf_status vf_read_frame(vf_reader *reader, vf_node *node, const vf_key *key)
     if (is_flat && c->frame.axis != 2)
         return VF_REJECT(reader->tree, vf_node_find(node, "axis"),
                          "in a flat case the frame's axis must be z");
-    for (int axis = 0; axis < 3; axis++)
-        if (axis != c->frame.axis && c->heat.gravity[axis] != 0)
+    for (int axis = 0; axis < 3; axis++) {
+        const vf_formula *pull = &c->fluid.acceleration[axis];
+        if (axis != c->frame.axis &&
+            (c->heat.gravity[axis] != 0 || pull->varies || pull->constant != 0))
             return VF_REJECT(reader->tree, node,
-                             "heat.gravity would turn with the frame; it must lie along %c",
+                             "%s would turn with the frame; it must lie along %c",
+                             c->heat.gravity[axis] != 0 ? "heat.gravity" : "fluid.acceleration",
                              'x' + c->frame.axis);
+    }
     return vf_keys_either(reader, node, "centre", "center", true);
 }

@@ -136,9 +136,10 @@ vf_status vf_read_formula(vf_reader *reader, vf_node *node, const vf_key *key)
                          : key->varies             ? "fixed in time"
                                                    : "a constant",
                          unwanted & VF_IN_SPACE ? "x, y or z" : "t");
-    reader->problem->varies_in_time |= m.formula.varies & VF_IN_TIME;
     *(vf_formula *)key->to = m.formula;
-    return VF_OK;
+    return m.formula.varies & VF_IN_TIME
+               ? VF_LIST_ADD(reader->tree->context, reader->problem, timed, timed_count, m.formula)
+               : VF_OK;
 }
 
 vf_status vf_read_number(vf_reader *reader, vf_node *node, const vf_key *key)

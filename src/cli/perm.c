@@ -255,6 +255,8 @@ int cli_perm(cli_call *call)
         cli_warn("--no-fields is ignored without --out");
     if (!batch && call->operand_count == 1)
         return cli_finish(call->context, solve_one(call, &file, &options));
+    if (options.reynolds_count && !call->json)
+        cli_warn("the table of many images has no column for β; --json has it");
     vf_batch_result *result = NULL;
     const vf_status status =
         vf_perm_batch(call->context, call->operands, call->operand_count, &file, &options, &result);

@@ -15,7 +15,7 @@ static void print_totals(const vf_run_result *result)
         printf("flow rate %.6g m%c/s", t->flow_rate, result->is_flat ? '2' : '3');
         if (isfinite(t->pressure_drop))
             printf(", pressure drop %.6g Pa", t->pressure_drop);
-        printf(", mass balanced to %.2g%%\n", 100 * fabs(t->mass_balance));
+        printf(", mass balanced to %.3g%%\n", 100 * fabs(t->mass_balance));
     }
     if (isfinite(t->duct_reynolds))
         printf("the entry has a mean speed of %.6g m/s and a hydraulic diameter of %.6g m: duct Re "
@@ -28,7 +28,7 @@ static void print_totals(const vf_run_result *result)
         puts("velocities are relative to the frame; pressures and forces leave out the centrifugal "
              "part");
     if (isfinite(t->heat_balance))
-        printf("heat flow %.6g W%s, of which %.2g%% is being stored, balanced to %.2g%%\n",
+        printf("heat flow %.6g W%s, of which %.3g%% is being stored, balanced to %.3g%%\n",
                t->heat_flow, depth, 100 * t->heat_stored, 100 * fabs(t->heat_balance));
 }
 

@@ -138,7 +138,7 @@ static vf_status join_across_ranks(vf_context *context, const forest *f)
 static vf_status keep_one_start(vf_context *context, const forest *f)
 {
     const uint32_t count = f->clusters->numbers.count;
-    const double own = count ? -vf_context_rank(context) : -INFINITY;
+    const double own = count ? -(double)vf_context_rank(context) : -INFINITY;
     double first = own;
     VF_TRY(vf_comm_max(context, &first, 1));
     for (uint32_t cluster = 0; cluster < count; cluster++)

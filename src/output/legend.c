@@ -91,8 +91,10 @@ static void draw_colours(const sheet *s, const vf_colour_bar *bar, const vf_pict
         const double share = (double)tick / TICKS, x = left + share * width;
         vf_stroke_draw(&s->picture, (double[]){x, s->top + 5.8 * s->unit},
                        (double[]){x, s->top + 6.2 * s->unit}, s->unit / 10);
-        label(s, x, 7.7, 0.5,
-              vf_text_number(bar->low + (bar->high - bar->low) * pow(share, bar->power), 3).text);
+        const vf_text value =
+            vf_text_number(bar->low + (bar->high - bar->low) * pow(share, bar->power), 3);
+        /* A character is about a unit wide, and a long first label must stay on the sheet. */
+        label(s, x, 7.7, fmin(0.5, x / s->unit / (double)strlen(value.text)), value.text);
     }
     vf_text_append(title, sizeof title, "%s (%s)%s", bar->title, bar->unit,
                    is_clipped ? ", clipped" : "");

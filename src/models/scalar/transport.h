@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     int32_t at[3]; /* This is in the rank's part. */
     uint32_t row, cell;
-    uint32_t other; /* Where fluid meets a conductor, this is the conductor's cell. */
+    uint32_t other; /* Where the owner conducts, this is its cell. */
     uint16_t owner;
     uint8_t q;
     bool is_fluid;

@@ -207,9 +207,13 @@ static vf_status add_solid_side(builder *b, const int64_t at[3], int q, double c
         return end.label ? add_contact(b, at, contact) : VF_OK;
     const double beyond =
         end.label ? b->plan->owners[end.label].conductivity : b->plan->diffusivity;
-    return end.share > 0 ? add_entry(b, (vf_quad){.w = end.cell},
-                                     in_series(end.share, beyond, conductivity), 0)
-                         : VF_OK;
+    if (end.share <= 0)
+        return VF_OK;
+    contact.other = end.cell;
+    contact.conductance = (float)in_series(end.share, beyond, conductivity);
+    VF_TRY(add_entry(b, (vf_quad){.w = end.cell}, contact.conductance, 0));
+    return end.label && end.label != b->rows[b->row_count].label ? add_contact(b, at, contact)
+                                                                 : VF_OK;
 }
 
 static vf_status begin_row(builder *b, uint32_t cell)

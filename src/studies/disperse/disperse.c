@@ -9,13 +9,12 @@
 #include "models/flow/steady/darcy.h"
 #include "models/flow/steady/grids.h"
 #include "models/flow/steady/steady.h"
-#include "models/scalar/breakthrough.h"
-#include "models/scalar/closure.h"
 #include "studies/common/capacity.h"
 #include "studies/common/checkpoint.h"
 #include "studies/common/faces.h"
 #include "studies/common/out_folder.h"
 #include "studies/common/pore_space.h"
+#include "studies/disperse/points.h"
 #include "studies/disperse/report.h"
 #include "studies/disperse/schema.h"
 
@@ -31,17 +30,8 @@
 #define LEAST_PORE_VOLUMES (1.0 / VF_READINGS_PER_VOLUME)
 /* Above this Péclet number for a cell at the mean speed, the concentration ripples. */
 #define RIPPLING_PECLET 3
-#define LARGE_OVERSHOOT 0.2
-#define LARGE_DISAGREEMENT 1.5
-#define LARGE_MASS_ERROR 0.01
-enum { MOST_POINTS = 64, CALMING_STEPS = 100, LONGEST_LIST = 80 };
-
-/* Checkpoints hold these as they are. */
-typedef struct {
-    vf_dispersion limit;
-    vf_breakthrough curve;
-} solved_point;
-_Static_assert(sizeof(solved_point) == 4072, "a new member needs a migration");
+#define MOST_ADVISED_RESAMPLE 8
+enum { MOST_POINTS = 64, CALMING_STEPS = 100 };
 
 typedef struct {
     vf_context *context;
@@ -56,7 +46,7 @@ typedef struct {
     vf_solute solute;
     vf_closure closure;
     double length; /* It is in cells. */
-    solved_point points[MOST_POINTS];
+    vf_solved_point points[MOST_POINTS];
     size_t point_count;
     vf_checkpoints checkpoints;
     json_t *identity;
@@ -149,7 +139,7 @@ static vf_status open_checkpoints(study *s)
         {0}};
     static const vf_checkpoint_format format = {
         "disperse", "`voxflow disperse`", keys, no_members,
-        .records = {{"points", "point_count", .item_bytes = sizeof(solved_point)}}};
+        .records = {{"points", "point_count", .item_bytes = sizeof(vf_solved_point)}}};
     const vf_disperse_options *o = &s->options;
     uint64_t pores = 0;
     VF_TRY(vf_checkpoints_open(
@@ -226,13 +216,15 @@ static vf_status choose_length(study *s)
     double highest = 0;
     for (size_t i = 0; i < s->options.peclet_count; i++)
         highest = fmax(highest, s->options.peclets[i]);
+    const double needed = ceil(resample * highest / s->length / RIPPLING_PECLET);
+    char advice[40] = "";
+    vf_text_append(advice, sizeof advice, "; --resample %g would do", needed);
     if (highest / s->length > RIPPLING_PECLET)
-        vf_warnings_add(
-            &s->space.warnings,
-            "above a Péclet number of %s, that of one cell is over %d, so the concentration "
-            "ripples and the results depend on the grid; --resample %g would do",
-            vf_text_number(RIPPLING_PECLET * s->length, 2).text, RIPPLING_PECLET,
-            ceil(resample * highest / s->length / RIPPLING_PECLET));
+        vf_warnings_add(&s->space.warnings,
+                        "above a Péclet number of %s, that of one cell is over %d, so the "
+                        "concentration ripples and the results depend on the grid%s",
+                        vf_text_number(RIPPLING_PECLET * s->length, 2).text, RIPPLING_PECLET,
+                        needed <= MOST_ADVISED_RESAMPLE ? advice : "");
     return issue_warnings(s);
 }
 
@@ -273,7 +265,7 @@ static vf_status solve_points(study *s)
         vf_text_append(name, sizeof name, "Pe %g", peclet);
         const vf_solute_goal goal = {peclet * VF_SOLUTE_DIFFUSIVITY / s->length,
                                      s->options.tolerance, s->options.max_steps, name};
-        solved_point *point = &s->points[s->point_count];
+        vf_solved_point *point = &s->points[s->point_count];
         point->limit = (vf_dispersion){NAN, .error = NAN};
         VF_TRY(s->is_one_cluster ? vf_closure_solve(&s->closure, &goal, &point->limit) : VF_OK);
         VF_TRY(vf_breakthrough_follow(&s->solute, &goal, s->options.pore_volumes, &point->curve));
@@ -284,7 +276,7 @@ static vf_status solve_points(study *s)
     return VF_OK;
 }
 
-static vf_status add_point(study *s, double peclet, const solved_point *solved)
+static vf_status add_point(study *s, double peclet, const vf_solved_point *solved)
 {
     vf_disperse_result *result = s->result;
     const vf_breakthrough *curve = &solved->curve;
@@ -310,42 +302,6 @@ static vf_status add_point(study *s, double peclet, const solved_point *solved)
     return point.outlet ? VF_LIST_ADD(s->context, result, points, count, point) : VF_NO_MEMORY;
 }
 
-/* Each cause gets one warning, which lists the Péclet numbers that have it. */
-static void warn_of_points(study *s)
-{
-    enum { CUT_SHORT, UNRISEN, MIXED, DISAGREEING, RIPPLING, UNBALANCED, CAUSES };
-    static const char *const causes[CAUSES] = {
-        "--max-steps cut the breakthrough curve short",
-        "the outlet has not reached 0.9, so nothing is fitted; give more --pore-volumes",
-        "the solute spreads over the whole sample before it has crossed, so there is no front to "
-        "fit; a longer sample would have one",
-        "the two coefficients differ by more than a factor of 1.5, so the spread depends on the "
-        "distance travelled, as it does where some pores barely flow",
-        "the concentration ripples by over 0.2 in some cells; compare a finer --resample",
-        "the solute misses its balance by over 0.01 pore volumes; try --precision f64"};
-    char lists[CAUSES][2 * LONGEST_LIST] = {""};
-    for (size_t i = 0; i < s->point_count; i++) {
-        const vf_breakthrough *curve = &s->points[i].curve;
-        const double share = curve->ratio / s->points[i].limit.ratio;
-        const bool has_risen = curve->outlet[curve->count - 1] >= VF_FRONT_TOP;
-        const bool is_cut_short = curve->steps >= s->options.max_steps;
-        const bool has[CAUSES] = {is_cut_short,
-                                  isnan(curve->ratio) && !has_risen && !is_cut_short,
-                                  isnan(curve->ratio) && has_risen,
-                                  fmax(share, 1 / share) > LARGE_DISAGREEMENT,
-                                  curve->overshoot > LARGE_OVERSHOOT,
-                                  curve->mass_error > LARGE_MASS_ERROR};
-        for (int cause = 0; cause < CAUSES; cause++)
-            if (has[cause] && strlen(lists[cause]) < LONGEST_LIST)
-                vf_text_append(lists[cause], sizeof lists[cause], "%g, ", s->options.peclets[i]);
-            else if (has[cause] && !strstr(lists[cause], "others"))
-                vf_text_append(lists[cause], sizeof lists[cause], "and others, ");
-    }
-    for (int cause = 0; cause < CAUSES; cause++)
-        if (*lists[cause])
-            vf_warnings_add(&s->space.warnings, "at Pe %s%s", lists[cause], causes[cause]);
-}
-
 /* It keeps the message of a failure. */
 static vf_status collect(study *s, vf_status status)
 {
@@ -354,7 +310,7 @@ static vf_status collect(study *s, vf_status status)
         VF_TRY(add_point(s, s->options.peclets[i], &s->points[i]));
         unsettled = s->result->points[i]->converged ? unsettled : s->result->points[i];
     }
-    warn_of_points(s);
+    vf_points_warn(&s->options, s->points, s->point_count, &s->space.warnings);
     if (s->point_count > 0 && s->point_count < s->options.peclet_count)
         vf_warnings_add(&s->space.warnings, "the study stopped after %zu of its %zu points",
                         s->point_count, s->options.peclet_count);

@@ -117,7 +117,7 @@ static vf_status check_units(vf_context *context, bool names_fluid, vf_perm_plan
     if (!plan->voxel_source && takes_fields)
         vf_warnings_add(&plan->warnings, "without --voxel the fields are not in SI units: the "
                                          "voxel, the viscosity and the gradient are 1");
-    if (!takes_fields && names_fluid)
+    if (!takes_fields && names_fluid && !plan->options.reynolds_count)
         vf_warnings_add(&plan->warnings, "--viscosity and --gradient are ignored without --out: "
                                          "they scale the fields, and k does not depend on them");
     return VF_OK;

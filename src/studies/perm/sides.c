@@ -78,8 +78,8 @@ static vf_status warn(const vf_trial_runner *trials, const double factors[3], bo
                    "about %s%s; if the walls are not real, %s",
                    list, is_measured ? "" : ", or more",
                    vf_sample_has_outside(&trials->plan->sample)
-                       ? "--crop a box from within the sample and use --sides slip"
-                       : "use --sides slip or a wider sample");
+                       ? "--crop a box from within the sample and use `perm --sides slip`"
+                       : "use `perm --sides slip` or a wider sample");
     return vf_perm_result_warn(trials->context, result, text);
 }
 

@@ -12,6 +12,10 @@
 #define THIN_CELLS 2
 /* A temperature above this is surely absolute, so that a start at 0 is an oversight. */
 #define ABSOLUTE_KELVINS 200
+/* Beside such a temperature, one below this was probably meant in degrees Celsius. */
+#define CELSIUS_KELVINS 101
+/* A specific heat above this is surely in SI, where a density of 1 is an oversight. */
+#define SI_CAPACITY 100
 
 /* Returns a conductor's thickness in metres, or infinity where that is not known. */
 static double thickness_of(const vf_grid *grid, const vf_body *body)
@@ -35,11 +39,21 @@ static vf_status warn_of_conductor(vf_study *study, const vf_body *body)
                            "%s is about %.2g cells thick, and heat runs along it only through "
                            "the cells that it fills; use more cells",
                            body->given->name, cells));
-    if (body->given->capacity == 0 && !study->problem->time.steady)
-        VF_TRY(vf_run_warn(study,
-                           "%s has no capacity and density, so it stores heat as the fluid "
-                           "does: only a steady result is right",
-                           body->given->name));
+    return VF_OK;
+}
+
+/* A metal that stores as little as a gas is far too quick for the time step, and rings. */
+static vf_status warn_of_missing_capacity(vf_study *study, bool *lacks_one)
+{
+    for (size_t i = 0; i < study->problem->body_count && !*lacks_one; i++) {
+        const vf_case_body *body = &study->problem->bodies[i];
+        *lacks_one = body->conductivity > 0 && body->capacity == 0;
+        if (*lacks_one)
+            VF_TRY(vf_run_warn(study,
+                               "%s has no capacity and density, so its temperature may swing to "
+                               "and fro on the way, and only a steady result is right",
+                               body->name));
+    }
     return VF_OK;
 }
 
@@ -66,10 +80,19 @@ vf_status vf_run_warn_before_heat(vf_study *study)
     if (problem->heat.initial == 0 && sim->speeds.temperatures[1] > ABSOLUTE_KELVINS)
         VF_TRY(vf_run_warn(study, "the fluid starts at 0 K, and buoyancy and the Nusselt numbers "
                                   "count from that; give heat.initial"));
+    else if (sim->speeds.temperatures[0] < CELSIUS_KELVINS &&
+             sim->speeds.temperatures[1] > ABSOLUTE_KELVINS)
+        VF_TRY(vf_run_warn(study,
+                           "the case's temperatures are from %g to %g K; one without a unit is in "
+                           "kelvins, so write 20 C for Celsius",
+                           sim->speeds.temperatures[0], sim->speeds.temperatures[1]));
+    if (problem->fluid.density == 1 && problem->heat.capacity > SI_CAPACITY)
+        VF_TRY(vf_run_warn(study, "the fluid's density is 1 kg/m³, the default, and the heat that "
+                                  "it carries depends on that; give fluid.density"));
     for (const vf_body *body = sim->bodies.list; body < sim->bodies.list + sim->bodies.count;
          body++)
         VF_TRY(body->given->conductivity > 0 ? warn_of_conductor(study, body) : VF_OK);
-    return VF_OK;
+    return problem->time.steady ? VF_OK : warn_of_missing_capacity(study, &(bool){false});
 }
 
 vf_status vf_run_warn_after_heat(vf_study *study)
@@ -85,15 +108,21 @@ vf_status vf_run_warn_after_heat(vf_study *study)
                  most = last[vf_history_column_of(&study->history, &heat->most)];
     const double overshoot =
         fmax(speeds->may_pass[0] ? 0 : range[0] - least, speeds->may_pass[1] ? 0 : most - range[1]);
-    if (overshoot > LARGE_OVERSHOOT * (fmax(most, range[1]) - fmin(least, range[0])))
+    bool may_ring = false;
+    VF_TRY(study->steady_since || !study->problem->time.steady
+               ? VF_OK
+               : warn_of_missing_capacity(study, &may_ring));
+    if (!may_ring && overshoot > LARGE_OVERSHOOT * (fmax(most, range[1]) - fmin(least, range[0])))
         VF_TRY(vf_run_warn(study,
                            "the temperature ripples by %.2g K beyond what the case imposes, "
                            "which no real flow does; use more cells",
                            overshoot));
-    if (study->steady_since && fabs(totals->heat_balance) > LARGE_IMBALANCE &&
-        totals->heat_flow > 0)
-        VF_TRY(vf_run_warn(study, "the heat balances only to %.2g%%; use more cells",
-                           100 * fabs(totals->heat_balance)));
+    if (fabs(totals->heat_balance) > LARGE_IMBALANCE && totals->heat_flow > 0 && !may_ring)
+        VF_TRY(vf_run_warn(study, "the heat balances only to %.3g%%; %s",
+                           100 * fabs(totals->heat_balance),
+                           study->steady_since ? "use more cells"
+                                               : "so fast a change needs more cells, or a lower "
+                                                 "solver.lattice_speed and time.sample"));
     for (size_t i = 0; i < study->problem->body_count; i++)
         if (study->problem->time.steady > 0 && !study->steady_since &&
             study->problem->bodies[i].capacity > 0 &&

@@ -10,6 +10,8 @@
 #include <string.h>
 
 #define USUAL_CHECKPOINT_SECONDS 600
+/* A sine in a formula then gets about 30 rows a cycle. */
+#define ROW_PACE 0.3
 /* By default the history has a row for each twentieth of the time in which the flow passes the
  * reference length, within these numbers of steps. */
 enum { ROWS_PER_PASSAGE = 20, MIN_SAMPLE_STEPS = 40, MAX_SAMPLE_STEPS = 100 };
@@ -44,10 +46,11 @@ static vf_status choose_lattice(vf_study *study)
         vf_scales_resume_collision(problem, &study->saved, scales);
     const int64_t usual =
         vf_scales_steps(scales, scales->length / scales->top_speed / ROWS_PER_PASSAGE);
+    const int64_t paced = vf_scales_steps(scales, ROW_PACE / sim->speeds.pace);
     study->end = vf_scales_steps(scales, problem->time.end);
-    study->sample_every = problem->time.sample
-                              ? vf_scales_steps(scales, problem->time.sample)
-                              : VF_MIN(VF_MAX(usual, MIN_SAMPLE_STEPS), MAX_SAMPLE_STEPS);
+    study->sample_every = problem->time.sample ? vf_scales_steps(scales, problem->time.sample)
+                                               : VF_MIN(VF_MAX(usual, MIN_SAMPLE_STEPS),
+                                                        VF_MIN(paced, MAX_SAMPLE_STEPS));
     VF_TRY(vf_run_series_schedule(study));
     vf_run_describe_lattice(study);
     return VF_OK;

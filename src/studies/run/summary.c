@@ -26,6 +26,21 @@ static vf_run_series series_of(const vf_study *study, size_t column, size_t firs
     return series;
 }
 
+/* The faces' means must be over one time, though a cycle may be plain only at the one that drives.
+ */
+static size_t first_row_of_cycles(const vf_study *study, size_t first)
+{
+    for (const vf_port *port = study->ports.list; port < study->ports.list + study->ports.count;
+         port++) {
+        const double frequency =
+            series_of(study, vf_history_column_of(&study->history, &port->flow_rate), first)
+                .frequency;
+        if (isfinite(frequency) && study->problem->timed_count && !study->steady_since)
+            return vf_history_whole_cycles(&study->history, first, frequency);
+    }
+    return first;
+}
+
 /* The pressures of the faces that the fluid enters by, and of those that it leaves by, are weighted
  * by their flows. The duct is the face by which most enters. */
 static void sum_up_faces(const vf_study *study, size_t first, vf_run_totals *totals)
@@ -58,16 +73,36 @@ static void sum_up_faces(const vf_study *study, size_t first, vf_run_totals *tot
         totals->duct_speed * duct->hydraulic_diameter / study->problem->fluid.viscosity;
 }
 
+/* Returns the name of something that turns in the fluid and has no measured force, or NULL. */
+static const char *unmeasured_turner(const vf_simulation *sim)
+{
+    for (int face = 0; face < VF_FACES; face++) {
+        const vf_case_face *given = vf_case_face_at(sim->problem, face);
+        if (given->turns && given->kind == VF_BOUNDARY_WALL && !sim->is_sealed[face])
+            return vf_case_face_name(face);
+    }
+    for (size_t i = 0; i < sim->problem->body_count; i++)
+        if (sim->problem->bodies[i].turns && sim->problem->bodies[i].omits_forces)
+            return sim->problem->bodies[i].name;
+    return NULL;
+}
+
 /* The torque that drives the turning bodies is minus the fluid's moment about the frame's axis. */
-static void sum_up_frame(const vf_study *study, size_t first, vf_run_totals *totals)
+static vf_status sum_up_frame(vf_study *study, size_t first, vf_run_totals *totals)
 {
     const vf_case *problem = study->problem;
     const int axis = problem->frame.axis, a = (axis + 1) % 3, b = (axis + 2) % 3;
     size_t column = VF_FIRST_BODY_COLUMN;
+    const char *unmeasured = unmeasured_turner(&study->sim);
     totals->spin = problem->frame.spin;
+    if (unmeasured)
+        return vf_run_warn(study,
+                           "%s turns, but its torque is not measured, so there is no total; that "
+                           "needs all that turns to be bodies, without `forces: false`",
+                           unmeasured);
     for (const vf_body *body = study->sim.bodies.list;
          body < study->sim.bodies.list + study->sim.bodies.count; body++) {
-        if (body->given->turns && !body->given->omits_forces) {
+        if (body->given->turns) {
             const size_t force = column + VF_BODY_FORCE;
             const double moment =
                 series_of(study, column + VF_BODY_MOMENT + (size_t)axis, first).mean +
@@ -80,6 +115,7 @@ static void sum_up_frame(const vf_study *study, size_t first, vf_run_totals *tot
         column += body->given->omits_forces ? 0 : VF_BODY_COLUMNS;
     }
     totals->power = totals->torque * totals->spin;
+    return VF_OK;
 }
 
 vf_status vf_run_sum_up(vf_study *study, size_t first)
@@ -87,9 +123,9 @@ vf_status vf_run_sum_up(vf_study *study, size_t first)
     vf_run_totals totals = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     const size_t last = study->history.count - 1;
     if (first)
-        sum_up_faces(study, first, &totals);
+        sum_up_faces(study, first_row_of_cycles(study, first), &totals);
     if (first && study->problem->frame.spin != 0)
-        sum_up_frame(study, first, &totals);
+        VF_TRY(sum_up_frame(study, first, &totals));
     if (first && first < last && study->heat.sim) {
         const vf_heat_budget budget = vf_history_heat_budget(&study->history, first, last);
         totals.heat_flow = budget.gross;

@@ -26,6 +26,10 @@
 #define LOOSE_SHARE 0.5
 #define THROUGH_SHARE 0.15
 #define LARGE_IMBALANCE 0.01
+/* Where a face grazes a round wall, the next layer of cells has √3 times the fluid. */
+#define GRAZING_GROWTH 1.3
+/* A sine then has under six rows a cycle. */
+#define ALIASING_PACE 1.5
 enum { FEW_CELLS = 8 };
 
 vf_status vf_run_warn(vf_study *study, const char *format, ...)
@@ -78,6 +82,13 @@ static vf_status warn_of_lattice(vf_study *study)
                            "differ by %s from end to end; "
                            "lower solver.lattice_speed, or leave it out",
                            phase < 1 ? vf_text_percent(1 / cos(phase) - 1).text : "half or more"));
+    const double interval = (double)study->sample_every * scales->second;
+    if (study->sim.speeds.pace * interval > ALIASING_PACE)
+        VF_TRY(vf_run_warn(
+            study,
+            "a row every %.3g s is too few for the case's formulas of t, so means and frequencies "
+            "may be false; leave out time.sample and solver.lattice_speed, or lower them",
+            interval));
     if (r->relaxation_time > RISKY_RELAXATION_TIME)
         VF_TRY(vf_run_warn(
             study, "the relaxation time is %.3g, which costs accuracy; lower solver.lattice_speed",
@@ -247,6 +258,20 @@ static vf_status warn_of_face(vf_study *study, int face)
     return VF_OK;
 }
 
+/* A box that is fitted to a mesh touches it on every side, so any face finds some fluid. */
+static vf_status warn_of_opening(vf_study *study, const vf_port *port)
+{
+    const double growth = port->given.face % 2 ? 1 / port->widening : port->widening;
+    if (!port->is_face || port->area == 0 || study->problem->domain.size[0] > 0 ||
+        study->sim.bodies.list->image || !(growth > GRAZING_GROWTH))
+        return VF_OK;
+    return vf_run_warn(
+        study,
+        "the fluid's section grows by %.0f%% within a cell of the face %s, which seems to graze a "
+        "wall and not to cut a duct; check which faces the mesh's ends lie on",
+        100 * (growth - 1), port->given.name);
+}
+
 vf_status vf_run_warn_of_cells(vf_study *study)
 {
     const vf_bodies *bodies = &study->sim.bodies;
@@ -254,6 +279,8 @@ vf_status vf_run_warn_of_cells(vf_study *study)
         VF_TRY(warn_of_body(study, body));
     for (int face = 0; face < VF_FACES; face++)
         VF_TRY(warn_of_face(study, face));
+    for (size_t i = 0; i < study->ports.count; i++)
+        VF_TRY(warn_of_opening(study, &study->ports.list[i]));
     if (study->sim.scales.area <= 0)
         VF_TRY(vf_run_warn(study, "the first body has no area across x, so there are no force "
                                   "coefficients; give reference.area"));
@@ -331,7 +358,7 @@ vf_status vf_run_warn_of_flow(vf_study *study)
             "still running away; check that a way is open from inlet to outlet, or run longer"));
     if (study->steady_since && fabs(r->totals->mass_balance) > LARGE_IMBALANCE)
         VF_TRY(vf_run_warn(study,
-                           "the flows through the faces balance only to %.2g%%; use more cells, or "
+                           "the flows through the faces balance only to %.3g%%; use more cells, or "
                            "a lower time.steady",
                            100 * fabs(r->totals->mass_balance)));
     if (study->problem->time.steady > 0 && has_ended && !study->hook.summarise)

@@ -55,6 +55,24 @@ static vf_status split(sweep *s, const char *vary)
     return VF_OK;
 }
 
+/* In 10,20,40cP the user means one unit for all, but a bare number is in SI. */
+static vf_status refuse_bare_numbers(const sweep *s)
+{
+    const char *bare = NULL, *with_unit = NULL;
+    for (size_t i = 0; i < s->value_count; i++) {
+        char *end = NULL;
+        const double number = strtod_l(s->values[i], &end, vf_plain_locale());
+        const char next = end[strspn(end, " ")];
+        bare = number != 0 && !next ? s->values[i] : bare;
+        with_unit = end > s->values[i] && !strchr("*/^+-", next) ? s->values[i] : with_unit;
+    }
+    return bare && with_unit ? VF_FAIL(s->context, VF_BAD_INPUT,
+                                       "--vary has %.40s without a unit, and %.40s with one; give "
+                                       "each value its unit",
+                                       bare, with_unit)
+                             : VF_OK;
+}
+
 /* Returns the option of the tunnel that the key names, or NULL for a setting. */
 static const vf_option *tunnel_option_of(const sweep *s)
 {
@@ -141,6 +159,7 @@ static vf_status prepare(sweep *s, const char *vary, const vf_tunnel_options *tu
     if (!(s->result = vf_arena_create(context, sizeof *s->result)))
         return VF_NO_MEMORY;
     VF_TRY(split(s, vary));
+    VF_TRY(refuse_bare_numbers(s));
     s->settings =
         vf_arena_add(context, s->result, (s->run.setting_count + 1) * sizeof *s->settings);
     s->result->runs = s->runs =

@@ -3,7 +3,7 @@
 
 static vf_status take_two_steps(vf_simulation *sim)
 {
-    if (!sim->problem->varies_in_time)
+    if (!sim->problem->timed_count)
         return vf_solver_advance(&sim->solver, 2);
     for (int step = 0; step < 2; step++) {
         VF_TRY(vf_simulation_renew_walls(sim));
@@ -16,7 +16,7 @@ static vf_status take_two_steps(vf_simulation *sim)
 vf_status vf_simulation_advance(vf_simulation *sim, vf_heat *heat, int64_t steps)
 {
     VF_TRY(vf_solver_kick(&sim->solver, false));
-    if (!heat->sim && !sim->problem->varies_in_time)
+    if (!heat->sim && !sim->problem->timed_count)
         VF_TRY(vf_solver_advance(&sim->solver, steps));
     else
         for (int64_t step = 0; step < steps; step += 2) {

@@ -2,6 +2,7 @@
 #include "models/flow/simulation/scales.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A formula is tried at so many points along each side of its owner's bounds. */
 enum { POINTS = 5 };
@@ -22,8 +23,24 @@ static void add_owner(survey *s, const vf_case_heating *heating, const double lo
         for (int axis = 0, left = i; axis < 3; axis++, left /= POINTS)
             point[axis] = low[axis] + (high[axis] - low[axis]) * (left % POINTS) / (POINTS - 1);
         vf_formula_span(&heating->value, point, s->speeds->horizon,
-                        heating->kind == VF_HEATING_FLUX ? s->fluxes : s->speeds->temperatures);
+                        heating->kind == VF_HEATING_FLUX ? s->fluxes : s->speeds->held);
     }
+}
+
+/* What enters is at the initial temperature, unless its face has another. Beside an inlet, the
+ * pressure faces are outlets. */
+static bool lets_in_initial(const vf_case *problem)
+{
+    bool has_kind[VF_BOUNDARY_PRESSURE + 1] = {0}, is_held[VF_BOUNDARY_PRESSURE + 1] = {0};
+    for (int face = 0; face < VF_FACES; face++) {
+        const vf_case_face *given = vf_case_face_at(problem, face);
+        if (given->kind == VF_BOUNDARY_INLET && !given->heating.kind)
+            return true;
+        has_kind[given->kind] = true;
+        is_held[given->kind] |= given->heating.kind != VF_HEATING_NONE;
+    }
+    return !has_kind[VF_BOUNDARY_INLET] && has_kind[VF_BOUNDARY_PRESSURE] &&
+           !is_held[VF_BOUNDARY_PRESSURE];
 }
 
 /* A flux q gives the speed (g β q H / ρc)^⅓, unless conduction alone keeps it lower. */
@@ -33,7 +50,9 @@ void vf_speeds_survey_heat(const vf_bodies *bodies, vf_speeds *speeds)
     const vf_grid *grid = &bodies->grid;
     survey s = {.speeds = speeds};
     double low[3], high[3], lift = 0, height = 0;
-    speeds->temperatures[0] = speeds->temperatures[1] = problem->heat.initial;
+    const double initial = problem->heat.initial;
+    speeds->held[0] = INFINITY;
+    speeds->held[1] = -INFINITY;
     for (int face = 0; face < VF_FACES; face++) {
         vf_body_bounds(grid, NULL, low, high);
         low[face / 2] = high[face / 2] = (face % 2 ? high : low)[face / 2];
@@ -48,6 +67,10 @@ void vf_speeds_survey_heat(const vf_bodies *bodies, vf_speeds *speeds)
         s.fluxes[0] = fmin(s.fluxes[0], flux);
         s.fluxes[1] = fmax(s.fluxes[1], flux);
     }
+    speeds->temperatures[0] = fmin(speeds->held[0], initial);
+    speeds->temperatures[1] = fmax(speeds->held[1], initial);
+    if (isinf(speeds->held[0]) || lets_in_initial(problem))
+        memcpy(speeds->held, speeds->temperatures, sizeof speeds->held);
     for (int axis = 0; axis < 3; axis++) {
         lift += fabs(problem->heat.gravity[axis] * problem->heat.expansion) *
                 vf_grid_length(grid, axis);

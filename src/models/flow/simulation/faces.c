@@ -25,12 +25,13 @@ static float speed_along(const vf_simulation *sim, const vf_motion *motion,
     return (float)(sum / sim->scales.velocity);
 }
 
-/* A link through an edge of the box moves with the face that moves it most. Then an inlet's flux is
- * exact, and a lid's corners neither gain nor lose mass. Returns that face, or one that changes in
- * time, or −1. */
+/* A link through an edge of the box moves with an inlet that has a flow rate, or else with the face
+ * that moves it most. Then an inlet's flux is exact, and a lid's corners neither gain nor lose
+ * mass. Returns that face, or one that changes in time, or −1. */
 static int move_with_faces(const vf_simulation *sim, vf_wall_link *link, double time)
 {
     int fastest = -1, changing = -1;
+    bool has_rate = false;
     link->speed = 0;
     for (int face = 0; face < VF_FACES; face++) {
         if (!(link->faces >> face & 1))
@@ -38,7 +39,8 @@ static int move_with_faces(const vf_simulation *sim, vf_wall_link *link, double 
         const vf_motion motion = vf_motion_of_face(sim, face);
         const float speed =
             speed_along(sim, &motion, link, time, vf_simulation_profile(sim, face, link));
-        if (!(fabsf(speed) <= fabsf(link->speed))) {
+        if (motion.flow_rate || (!has_rate && !(fabsf(speed) <= fabsf(link->speed)))) {
+            has_rate = motion.flow_rate != NULL;
             link->speed = speed;
             fastest = face;
         }
@@ -297,8 +299,8 @@ vf_status vf_simulation_add_boundaries(vf_simulation *sim)
     for (int face = 0; face < VF_FACES; face++)
         rules[face] = (vf_face_rule){vf_case_face_at(sim->problem, face)->ramp / sim->scales.second,
                                      density_of(sim, face, 0)};
-    sim->solver.boundaries.follows_time = sim->problem->varies_in_time;
-    sim->solver.boundaries.walls_remember = sim->problem->frame.spin != 0;
+    sim->solver.boundaries.follows_time = sim->problem->timed_count > 0;
+    sim->solver.boundaries.walls_remember = sim->problem->frame.spin != 0 || sim->speeds.sucks;
     VF_TRY(vf_solver_add_walls(&sim->solver, &sim->walls, rules));
     return add_absorber(sim);
 }

@@ -96,6 +96,12 @@ static vf_status spread_powers(vf_heat *heat, double *cells)
                                 "%s fills no cell, so its power would be lost; use more cells, or "
                                 "list it after the body that covers it",
                                 body->name);
+        if (heat->owners[owner].has_contacts && cells[owner] == 0 &&
+            sim->bodies.list[owner - VF_FACES].solid_cells > 0)
+            return VF_CASE_FAIL(sim->context, sim->problem, body->line,
+                                "a later body covers all of %s, so it has no part in the heat; "
+                                "list it after that one",
+                                body->name);
         heat->owners[owner].source = body->power / vf_heat_unit(sim) / fmax(cells[owner], 1);
     }
     return VF_OK;

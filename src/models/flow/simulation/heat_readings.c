@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     uint32_t *cells;
     double *values, *intakes;
+    /* The owners' come first, then the ports', and then the owners' again, for where two conductors
+     * meet. */
     sums *totals;
 } workspace;
 
@@ -44,7 +46,8 @@ static vf_status sum_contacts(vf_heat *heat, const vf_ports *ports, workspace *w
 {
     const vf_simulation *sim = heat->sim;
     vf_scalar *t = &heat->transport;
-    const uint64_t totals = (uint64_t)heat->owner_count + ports->count;
+    const uint64_t first_buried = (uint64_t)heat->owner_count + ports->count,
+                   totals = first_buried + (uint64_t)heat->owner_count;
     VF_TRY(VF_ALLOCATE(sim->context, w->cells, 2 * t->contact_count, "the heat flows"));
     VF_TRY(VF_ALLOCATE(sim->context, w->values, 2 * t->contact_count, "the heat flows"));
     VF_TRY(VF_ALLOCATE(sim->context, w->intakes, t->first_solid_row, "the heat flows"));
@@ -59,7 +62,8 @@ static vf_status sum_contacts(vf_heat *heat, const vf_ports *ports, workspace *w
     for (size_t i = 0; i < t->contact_count; i++) {
         const vf_contact_side *c = &t->contacts[i];
         const sums part = read_contact(heat, i, w);
-        add(&w->totals[c->owner], part, 1);
+        const bool is_buried = !c->is_fluid && heat->owners[c->owner].conductivity > 0;
+        add(&w->totals[is_buried * first_buried + c->owner], part, 1);
         if (!c->is_fluid || heat->owners[c->owner].is_open)
             continue;
         const vf_wall_link link =
@@ -83,16 +87,28 @@ static vf_heat_reading reading_of(const vf_heat *heat, sums total, double length
                              fabs(gradient * length / difference)};
 }
 
+/* Returns the difference of temperature in an owner's Nusselt number. The initial temperature has a
+ * part in it only where the case has no other. */
+static double difference_of(const vf_heat *heat, int owner, sums total)
+{
+    const vf_speeds *speeds = &heat->sim->speeds;
+    const double *range = speeds->held[1] > speeds->held[0] ? speeds->held : speeds->temperatures;
+    if (vf_heat_heating(heat, owner)->kind == VF_HEATING_TEMPERATURE)
+        return range[1] - range[0];
+    return heat->sim->problem->heat.initial + total.weighted_temperature / total.weight -
+           speeds->held[total.heat_flow < 0];
+}
+
 static void take_readings(vf_heat *heat, const vf_ports *ports, const sums *totals)
 {
     const vf_simulation *sim = heat->sim;
+    const sums *buried = totals + heat->owner_count + ports->count;
     for (int owner = 0; owner < heat->owner_count; owner++) {
         const sums total = totals[owner];
-        const bool is_held = vf_heat_heating(heat, owner)->kind == VF_HEATING_TEMPERATURE;
-        heat->readings[owner] =
-            reading_of(heat, total, sim->scales.length,
-                       is_held ? sim->speeds.temperatures[1] - sim->speeds.temperatures[0]
-                               : total.weighted_temperature / total.weight);
+        vf_heat_reading *reading = &heat->readings[owner];
+        *reading = reading_of(heat, total, sim->scales.length, difference_of(heat, owner, total));
+        if (total.weight == 0)
+            reading->temperature = reading_of(heat, buried[owner], 0, 1).temperature;
     }
     for (size_t p = 0; p < ports->count; p++) {
         const vf_port *port = &ports->list[p];

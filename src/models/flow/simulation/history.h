@@ -61,6 +61,9 @@ size_t vf_history_column_of(const vf_history *history, const double *source);
 size_t vf_history_steady_since(const vf_history *history, double tolerance);
 /* Returns the first row after the initial transient, which is at most half-way through the run. */
 size_t vf_history_transient_end(const vf_history *history);
+/* Returns the row, from `first` on, after which whole cycles are left. A partial one would bias a
+ * mean. */
+size_t vf_history_whole_cycles(const vf_history *history, size_t first, double frequency);
 /* Fills in the numbers of a series from the rows from `first` on, which is not 0. */
 void vf_history_summarise(const vf_history *history, size_t column, size_t first,
                           vf_run_series *series);
@@ -69,6 +72,7 @@ void vf_history_summarise(const vf_history *history, size_t column, size_t first
 typedef struct {
     double net, gross; /* So much enters the domain, and so much enters or leaves it, halved. */
     double stored;
+    double exchanged; /* This is `gross`, but for what the fluid only carries through. */
 } vf_heat_budget;
 
 vf_heat_budget vf_history_heat_budget(const vf_history *history, size_t first, size_t last);

@@ -50,14 +50,17 @@ static bool next_cell(const vf_simulation *sim, const vf_port *port, int64_t *pl
 static vf_status measure_section(const vf_simulation *sim, vf_port *port)
 {
     const vf_grid *grid = &sim->bodies.grid;
-    enum { AREA, PERIMETER };
-    double sums[2] = {0};
+    enum { AREA, PERIMETER, LAYERS };
+    double sums[LAYERS + 2] = {0};
     for (int64_t place = 0, at[3]; next_cell(sim, port, &place, at);) {
-        const double weight = vf_port_weight(port, grid, vf_simulation_link(sim, at, 0).at);
+        const vf_wall_link link = vf_simulation_link(sim, at, 0);
+        const double weight = vf_port_weight(port, grid, link.at);
+        sums[LAYERS + link.at[port->given.axis] - port->layer]++;
         sums[AREA] += weight;
         for (int q = 1; q <= VF_LAST_FACE_DIRECTION && weight > 0; q++) {
             double share = 0;
-            if (vf_velocity(q, port->given.axis) || vf_simulation_find_wall(sim, at, q, &share) < 0)
+            if (vf_velocity(q, port->given.axis) ||
+                vf_simulation_find_surface(sim, at, q, &share) < 0)
                 continue;
             const double facing = vf_simulation_facing(sim, at, q, port->given.axis);
             sums[AREA] += weight * (share - 0.5) * facing * facing;
@@ -65,6 +68,7 @@ static vf_status measure_section(const vf_simulation *sim, vf_port *port)
         }
     }
     VF_TRY(vf_comm_sum(sim->context, sums, VF_COUNT(sums)));
+    port->widening = sums[LAYERS + 1] / sums[LAYERS];
     port->area = sums[AREA] * pow(grid->cell, 2 - grid->is_flat);
     port->hydraulic_diameter =
         sums[PERIMETER] > 0 ? 4 * grid->cell * sums[AREA] / sums[PERIMETER] : NAN;

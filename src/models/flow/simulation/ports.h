@@ -15,6 +15,7 @@ typedef struct {
     int64_t layer;
     double share;
     double area, hydraulic_diameter; /* The second is NaN where no wall bounds the section. */
+    double widening;                 /* The second layer has this many times the first's cells. */
     double flow_rate, pressure;
     double temperature; /* This is the mean that is weighted by the flow. */
 } vf_port;

@@ -15,6 +15,8 @@
 #define MAX_USUAL_DENSITY 0.2
 /* With this lag, a pulsating flow differs by a per cent from one end to the other. */
 #define MAX_SOUND_PHASE 0.14
+/* A sine in a formula then takes 90 steps or more. */
+#define MAX_STEP_PACE 0.1
 /* Above the first cell Reynolds number `auto` regularises, and above the second it adds an eddy
  * viscosity. */
 #define TRT_LIMIT 12
@@ -210,7 +212,8 @@ static double usual_second(const vf_bodies *bodies, const vf_speeds *speeds, dou
         fmin(fmin(USUAL_TOP_SPEED * cell / top_speed,
                   MAX_USUAL_VISCOSITY * cell * cell / limiting_diffusivity(bodies->problem)),
              cell * sqrt(MAX_USUAL_DENSITY / (3 * head)));
-    return fmin(second, MAX_SOUND_PHASE / vf_scales_sound_phase(bodies, speeds, 1));
+    return fmin(fmin(second, MAX_STEP_PACE / speeds->pace),
+                MAX_SOUND_PHASE / vf_scales_sound_phase(bodies, speeds, 1));
 }
 
 static vf_status choose_second(const vf_bodies *bodies, const vf_speeds *speeds, int restarts,

@@ -12,16 +12,22 @@ typedef struct {
      * mean. */
     double boundary;
     double faces[VF_FACES]; /* Each face has its own top speed. */
-    double top;       /* This is the top speed at any boundary link, or in the initial field. */
-    double frequency; /* An open face pulsates at up to so many radians a second. */
-    double horizon;   /* Formulas have been followed up to this time. */
+    double top;         /* This is the top speed at any boundary link, or in the initial field. */
+    double frequency;   /* An open face pulsates at up to so many radians a second. */
+    double horizon;     /* Formulas have been followed up to this time. */
+    double pace;        /* This is the highest vf_formula_pace() of the case. */
+    double last_change; /* No formula changes between this time and the end. */
+    bool sucks;         /* Set if an inlet draws more fluid out than it lets in. */
     /* These are the lowest and the highest of the initial and the imposed temperatures. */
     double temperatures[2];
+    double
+        held[2]; /* These are those of faces, inlets and bodies alone, or else the initial one. */
     bool may_pass[2]; /* Each is set if a heat flux or a power may take it beyond that one. */
     double buoyant;   /* Buoyancy is expected to give at most this speed. */
 } vf_speeds;
 
-/* Fills in what the heat imposes, given the horizon. */
+/* Given the horizon, these fill in how the formulas change, and what the heat imposes. */
+void vf_speeds_survey_time(const vf_bodies *bodies, vf_speeds *speeds);
 void vf_speeds_survey_heat(const vf_bodies *bodies, vf_speeds *speeds);
 
 /* A checkpoint holds these choices. */

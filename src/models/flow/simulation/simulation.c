@@ -8,6 +8,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+
+/* A buoyant flow starts with this share of its expected speed. */
+#define SEED_SHARE 1e-3
 #include <string.h>
 
 /* To the domain, an inlet is a wall, and a pressure face reflects as a slip face does. */
@@ -102,6 +105,24 @@ static void locate_cell(const vf_simulation *sim, const visit *v, uint32_t cell,
 }
 
 /* Returns false if a formula is not finite there. */
+/* A layer that is heated from below would stay at rest for ever, unless something disturbed it. */
+static bool needs_seed(const vf_simulation *sim)
+{
+    return sim->speeds.buoyant > 0 && vf_vector_is_zero(sim->problem->initial.velocity);
+}
+
+/* The seed rises and sinks in rolls that are about as wide as the domain is high. */
+static void add_seed(const vf_simulation *sim, const double point[3], double u[3])
+{
+    const vf_grid *grid = &sim->bodies.grid;
+    for (int up = 0; up < 3; up++)
+        for (int across = 0; across < 3 - grid->is_flat; across++) {
+            const double place = (point[across] - grid->origin[across]) / vf_grid_length(grid, up);
+            if (sim->problem->heat.gravity[up] != 0 && across != up)
+                u[up] += SEED_SHARE * sim->speeds.buoyant * sin(3 * place + 1 + across);
+        }
+}
+
 static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
 {
     const vf_scales *scales = &sim->scales;
@@ -112,6 +133,8 @@ static bool start_cell(const vf_simulation *sim, const visit *v, uint32_t cell)
         sim->problem->fluid.density * pow(vf_frame_velocity(sim->problem, point, u), 2) / 2;
     const vf_motion motion = vf_motion_of_body(sim, NULL);
     vf_motion_at(sim, &motion, point, 0, 1, u);
+    if (needs_seed(sim))
+        add_seed(sim, point, u);
     for (int axis = 0; axis < 3; axis++)
         u[axis] /= scales->velocity;
     const double excess =
@@ -128,7 +151,7 @@ static vf_status set_initial_field(vf_simulation *sim)
 {
     const vf_formula *p = &sim->problem->initial.pressure;
     const vf_motion motion = vf_motion_of_body(sim, NULL);
-    if (!vf_motion_varies(&motion) && !p->steps &&
+    if (!vf_motion_varies(&motion) && !p->steps && !needs_seed(sim) &&
         (!sim->problem->initial.has_pressure || p->constant == sim->scales.datum))
         return VF_OK;
     vf_status status = VF_OK;

@@ -72,6 +72,8 @@ static inline int vf_simulation_line_of(const vf_simulation *sim, int owner)
 /* Returns the owner of the wall that a link of this rank's fluid meets, or −1. `share` gets the
  * fraction of the link that lies before it. */
 int vf_simulation_find_wall(const vf_simulation *sim, const int64_t at[3], int q, double *share);
+/* Does the same, but sees the true surface behind a staircase, unless that is an image's. */
+int vf_simulation_find_surface(const vf_simulation *sim, const int64_t at[3], int q, double *share);
 /* Returns the area of wall that a link along an axis stands for: the cosine between the link and
  * the wall's normal. The normal's part along `ignored_axis`, which may be −1, is left out. */
 double vf_simulation_facing(const vf_simulation *sim, const int64_t at[3], int q, int ignored_axis);

@@ -7,6 +7,8 @@
 /* A motion that changes is tried at a few times everywhere, and then at many where it is
  * fastest. */
 enum { FEW_TIMES = 16, MANY_TIMES = 20000 };
+/* An inlet sucks if its mean speed out of the domain is above this share of its top speed. */
+#define LEAST_SUCTION 0.2
 
 typedef struct {
     double speed; /* This is infinite if a formula is not finite. */
@@ -49,7 +51,7 @@ vf_status vf_simulation_refuse_value(const vf_simulation *sim, int line, const c
     char event[200] = "";
     if (point)
         vf_text_append(event, sizeof event, " at (%g, %g, %g) m", point[0], point[1], point[2]);
-    if (sim->problem->varies_in_time)
+    if (sim->problem->timed_count)
         vf_text_append(event, sizeof event, " at t = %g s", time);
     return VF_CASE_FAIL(sim->context, sim->problem, line, "the %s is not finite%s", quantity,
                         event);
@@ -75,17 +77,33 @@ static vf_status raise_speed(const vf_simulation *sim, const vf_motion *motion, 
     return VF_OK;
 }
 
+/* Returns the speed against a link along an axis, as a mean in time. */
+static double mean_inflow(const vf_simulation *sim, const vf_motion *motion,
+                          const vf_wall_link *link)
+{
+    const int times = vf_motion_varies(motion) & VF_IN_TIME ? FEW_TIMES : 1,
+              axis = (link->q - 1) / 2;
+    double point[3], velocity[3], sum = 0;
+    vf_wall_link_locate(&sim->bodies.grid, link, point);
+    for (int i = 0; i < times; i++) {
+        vf_motion_at(sim, motion, point, vf_time_sample(i, sim->speeds.horizon), 1, velocity);
+        sum -= vf_velocity(link->q, axis) * velocity[axis];
+    }
+    return sum / times;
+}
+
 static vf_status survey_face(vf_simulation *sim, int face)
 {
     const vf_case_face *given = vf_case_face_at(sim->problem, face);
     const vf_motion motion = vf_motion_of_face(sim, face);
     fastest mean = {0}, top = {0};
-    double cells = 0;
+    double cells = 0, inflow = 0;
     for (int64_t at[3] = VF_BEFORE_FIRST_VOXEL; vf_simulation_next_on_face(sim, face, at); cells++)
         for (int q = 1; q < VF_Q; q++) {
             if (vf_velocity(q, face / 2) != (face % 2 ? 1 : -1))
                 continue;
             const vf_wall_link link = vf_simulation_link(sim, at, q);
+            inflow += q <= VF_LAST_FACE_DIRECTION ? mean_inflow(sim, &motion, &link) : 0;
             mean = faster(mean, speed_at(sim, &motion, &link, 1));
             top = given->profile ? faster(top, speed_at(sim, &motion, &link,
                                                         vf_simulation_profile(sim, face, &link)))
@@ -102,6 +120,9 @@ static vf_status survey_face(vf_simulation *sim, int face)
                                      vf_formula_frequency(drive, mean.point, sim->speeds.horizon));
     VF_TRY(vf_comm_max(sim->context, &sim->speeds.frequency, 1));
     VF_TRY(vf_comm_sum(sim->context, &cells, 1));
+    VF_TRY(vf_comm_sum(sim->context, &inflow, 1));
+    sim->speeds.sucks |= given->kind == VF_BOUNDARY_INLET &&
+                         inflow < -LEAST_SUCTION * cells * sim->speeds.faces[face];
     sim->is_sealed[face] = cells == 0;
     return VF_OK;
 }
@@ -202,6 +223,7 @@ vf_status vf_simulation_survey(vf_simulation *sim, double horizon)
     vf_speeds *speeds = &sim->speeds;
     double surfaces = 0;
     *speeds = (vf_speeds){.horizon = horizon};
+    vf_speeds_survey_time(&sim->bodies, speeds);
     vf_speeds_survey_heat(&sim->bodies, speeds);
     for (int face = 0; face < VF_FACES; face++)
         if (sim->box.face[face / 2] != VF_FACE_PERIODIC)

@@ -88,7 +88,8 @@ vf_heat_budget vf_history_heat_budget(const vf_history *history, size_t first, s
         value_at(history, last, VF_COLUMN_TIME) - value_at(history, first, VF_COLUMN_TIME);
     vf_heat_budget budget = {
         .stored = (value_at(history, last, stored) - value_at(history, first, stored)) / span};
-    budget.gross = fabs(budget.stored) / 2;
+    double taken_up = 0;
+    budget.gross = budget.exchanged = fabs(budget.stored) / 2;
     for (int owner = 0; owner < heat->owner_count; owner++) {
         const size_t column = vf_history_column_of(history, &heat->readings[owner].heat_flow);
         const bool conducts = heat->owners[owner].conductivity > 0;
@@ -103,8 +104,13 @@ vf_heat_budget vf_history_heat_budget(const vf_history *history, size_t first, s
                                  span;
             budget.net += share * flow;
             budget.gross += share * fabs(flow) / 2;
+            if (heat->owners[owner].is_open)
+                taken_up += share * flow;
+            else
+                budget.exchanged += share * fabs(flow) / 2;
         }
     }
+    budget.exchanged += fabs(taken_up) / 2;
     return budget;
 }
 
@@ -126,7 +132,15 @@ static bool is_heat_steady(const vf_history *history, size_t first, double toler
             if (!(fabs(value_at(history, row, column) - value_at(history, last, column)) <= limit))
                 return false;
     }
-    return fabs(budget.stored) <= limit;
+    return fabs(budget.stored) <= tolerance * fmax(budget.exchanged, LEAST_HEAT_FLOW * conducted);
+}
+
+static double end_of_ramps(const vf_case *problem)
+{
+    double end = 0;
+    for (int face = 0; face < VF_FACES; face++)
+        end = fmax(end, vf_case_face_at(problem, face)->ramp);
+    return end;
 }
 
 size_t vf_history_steady_since(const vf_history *history, double tolerance)
@@ -138,9 +152,8 @@ size_t vf_history_steady_since(const vf_history *history, double tolerance)
     const double least_coefficient = 0.1 * fmin(pow(speed / sim->scales.speed, 2), 1);
     const double passage = fmin(length / speed, length * length / sim->problem->fluid.viscosity);
     const double since = now - fmax(now / 10, passage);
-    for (int face = 0; face < VF_FACES; face++)
-        if (since <= vf_case_face_at(sim->problem, face)->ramp)
-            return 0;
+    if (since <= fmax(end_of_ramps(sim->problem), sim->speeds.last_change))
+        return 0;
     if (history->count <= MIN_STEADY_ROWS)
         return 0;
     const size_t first = VF_MIN(row_at(history, since), history->count - MIN_STEADY_ROWS);
@@ -180,7 +193,12 @@ size_t vf_history_transient_end(const vf_history *history)
     for (size_t c = VF_FIRST_BODY_COLUMN; c < history->first_probe_column; c += VF_BODY_COLUMNS)
         end = VF_MAX(end, truncation_row(history, c + VF_BODY_FORCE, true));
     const size_t stored = vf_history_column_of(history, &history->heat->stored);
-    return stored ? VF_MAX(end, truncation_row(history, stored, false)) : end;
+    end = stored ? VF_MAX(end, truncation_row(history, stored, false)) : end;
+    /* Behind what a formula imposes, the rule cannot see the transient. */
+    const vf_case *problem = history->sim->problem;
+    const double now = value_at(history, history->count - 1, VF_COLUMN_TIME);
+    const double start = problem->timed_count ? now / 2 : fmin(end_of_ramps(problem), now / 2);
+    return VF_MAX(end, row_at(history, start));
 }
 
 /* Each row is weighted by the time since the previous one. */
@@ -237,6 +255,15 @@ static double frequency_of(const vf_history *history, size_t column, size_t firs
     return cycles >= MIN_CYCLES && longest - shortest < PERIOD_SPREAD * period ? 1 / period : NAN;
 }
 
+size_t vf_history_whole_cycles(const vf_history *history, size_t first, double frequency)
+{
+    const double end = value_at(history, history->count - 1, VF_COLUMN_TIME);
+    const double span = end - value_at(history, first - 1, VF_COLUMN_TIME);
+    const double start = end - floor(span * frequency) / frequency;
+    const double half_row = span / (double)(history->count - first) / 2;
+    return VF_MAX(first, row_at(history, start + half_row));
+}
+
 void vf_history_summarise(const vf_history *history, size_t column, size_t first,
                           vf_run_series *series)
 {
@@ -251,12 +278,8 @@ void vf_history_summarise(const vf_history *history, size_t column, size_t first
     }
     series->mean = mean_of(history, column, first, history->count);
     series->frequency = frequency_of(history, column, first, series);
-    if (isfinite(series->frequency)) { /* A partial cycle would bias the mean. */
-        const double end = value_at(history, history->count - 1, VF_COLUMN_TIME);
-        const double span = end - value_at(history, first - 1, VF_COLUMN_TIME);
-        const double start = end - floor(span * series->frequency) / series->frequency;
-        const double half_row = span / (double)(history->count - first) / 2;
-        first = VF_MAX(first, row_at(history, start + half_row));
+    if (isfinite(series->frequency)) {
+        first = vf_history_whole_cycles(history, first, series->frequency);
         series->mean = mean_of(history, column, first, history->count);
     }
     series->uncertainty = uncertainty_of(history, column, first, series->mean);

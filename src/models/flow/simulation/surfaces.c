@@ -23,13 +23,24 @@ int vf_simulation_find_wall(const vf_simulation *sim, const int64_t at[3], int q
     return body < 0 ? -1 : VF_FACES + body;
 }
 
+int vf_simulation_find_surface(const vf_simulation *sim, const int64_t at[3], int q, double *share)
+{
+    const int owner = vf_simulation_find_wall(sim, at, q, share);
+    const vf_wall_link link = vf_simulation_link(sim, at, q);
+    double true_share = 0;
+    if (owner >= VF_FACES && sim->bodies.list[owner - VF_FACES].given->is_staircase &&
+        vf_bodies_cross(&sim->bodies, &sim->barriers, &sim->fluid, &link, &true_share) >= 0)
+        *share = true_share;
+    return owner;
+}
+
 /* A plane cuts a link c at the share s = 1 / (c · v), where v is its normal over its distance. So
  * the slanted links beside a link give the other components of v. In a corner, one of the two sees
  * the other wall. */
 double vf_simulation_facing(const vf_simulation *sim, const int64_t at[3], int q, int ignored_axis)
 {
     double share = 0;
-    const int owner = vf_simulation_find_wall(sim, at, q, &share), own_axis = (q - 1) / 2;
+    const int owner = vf_simulation_find_surface(sim, at, q, &share), own_axis = (q - 1) / 2;
     const double along = 1 / fmax(share, LEAST_SHARE);
     double squared = along * along;
     for (int axis = 0; axis < 3 && owner >= VF_FACES && share >= LEAST_SHARE; axis++) {
@@ -38,7 +49,7 @@ double vf_simulation_facing(const vf_simulation *sim, const int64_t at[3], int q
         for (int side = -1; side <= 1 && !is_flat; side += 2) {
             int step[3] = {vf_velocity(q, 0), vf_velocity(q, 1), vf_velocity(q, 2)};
             step[axis] = side;
-            if (vf_simulation_find_wall(sim, at, vf_direction_of(step), &share) != owner)
+            if (vf_simulation_find_surface(sim, at, vf_direction_of(step), &share) != owner)
                 continue;
             const double slope = side * (1 / fmax(share, LEAST_SHARE / 10) - along);
             is_flat = fabs(slope) < FLAT * along;
