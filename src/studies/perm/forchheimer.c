@@ -60,8 +60,7 @@ static vf_status build_flow(workspace *w, vf_device *device, const vf_part *flow
     return VF_OK;
 }
 
-/* A slit of width h has k = φ h² / 12. The viscosity is as high as the speed allows, up to the one
- * that settles soonest. */
+/* The viscosity is as high as the speed allows, up to the one that settles soonest. */
 static vf_inertial_goal goal_of(const workspace *w, double reynolds, const char *name)
 {
     const vf_perm_options *options = &w->plan->options;

@@ -42,19 +42,21 @@ static vf_status warn_of_conductor(vf_study *study, const vf_body *body)
     return VF_OK;
 }
 
-/* A metal that stores as little as a gas is far too quick for the time step, and rings. */
-static vf_status warn_of_missing_capacity(vf_study *study, bool *lacks_one)
+static const vf_case_body *conductor_without_capacity(const vf_case *problem)
 {
-    for (size_t i = 0; i < study->problem->body_count && !*lacks_one; i++) {
-        const vf_case_body *body = &study->problem->bodies[i];
-        *lacks_one = body->conductivity > 0 && body->capacity == 0;
-        if (*lacks_one)
-            VF_TRY(vf_run_warn(study,
-                               "%s has no capacity and density, so its temperature may swing to "
-                               "and fro on the way, and only a steady result is right",
-                               body->name));
-    }
-    return VF_OK;
+    for (size_t i = 0; i < problem->body_count; i++)
+        if (problem->bodies[i].conductivity > 0 && problem->bodies[i].capacity == 0)
+            return &problem->bodies[i];
+    return NULL;
+}
+
+/* A metal that stores as little as a gas is far too quick for the time step, and rings. */
+static vf_status warn_of_ringing(vf_study *study, const vf_case_body *body)
+{
+    return vf_run_warn(study,
+                       "%s has no capacity and density, so its temperature may swing to and fro on "
+                       "the way, and only a steady result is right",
+                       body->name);
 }
 
 vf_status vf_run_warn_before_heat(vf_study *study)
@@ -92,7 +94,8 @@ vf_status vf_run_warn_before_heat(vf_study *study)
     for (const vf_body *body = sim->bodies.list; body < sim->bodies.list + sim->bodies.count;
          body++)
         VF_TRY(body->given->conductivity > 0 ? warn_of_conductor(study, body) : VF_OK);
-    return problem->time.steady ? VF_OK : warn_of_missing_capacity(study, &(bool){false});
+    const vf_case_body *ringing = problem->time.steady ? NULL : conductor_without_capacity(problem);
+    return ringing ? warn_of_ringing(study, ringing) : VF_OK;
 }
 
 vf_status vf_run_warn_after_heat(vf_study *study)
@@ -108,24 +111,22 @@ vf_status vf_run_warn_after_heat(vf_study *study)
                  most = last[vf_history_column_of(&study->history, &heat->most)];
     const double overshoot =
         fmax(speeds->may_pass[0] ? 0 : range[0] - least, speeds->may_pass[1] ? 0 : most - range[1]);
-    bool may_ring = false;
-    VF_TRY(study->steady_since || !study->problem->time.steady
-               ? VF_OK
-               : warn_of_missing_capacity(study, &may_ring));
-    if (!may_ring && overshoot > LARGE_OVERSHOOT * (fmax(most, range[1]) - fmin(least, range[0])))
+    const bool fell_short = study->problem->time.steady > 0 && !study->steady_since;
+    const vf_case_body *ringing = fell_short ? conductor_without_capacity(study->problem) : NULL;
+    VF_TRY(ringing ? warn_of_ringing(study, ringing) : VF_OK);
+    if (!ringing && overshoot > LARGE_OVERSHOOT * (fmax(most, range[1]) - fmin(least, range[0])))
         VF_TRY(vf_run_warn(study,
                            "the temperature ripples by %.2g K beyond what the case imposes, "
                            "which no real flow does; use more cells",
                            overshoot));
-    if (fabs(totals->heat_balance) > LARGE_IMBALANCE && totals->heat_flow > 0 && !may_ring)
+    if (fabs(totals->heat_balance) > LARGE_IMBALANCE && totals->heat_flow > 0 && !ringing)
         VF_TRY(vf_run_warn(study, "the heat balances only to %.3g%%; %s",
                            100 * fabs(totals->heat_balance),
                            study->steady_since ? "use more cells"
                                                : "so fast a change needs more cells, or a lower "
                                                  "solver.lattice_speed and time.sample"));
     for (size_t i = 0; i < study->problem->body_count; i++)
-        if (study->problem->time.steady > 0 && !study->steady_since &&
-            study->problem->bodies[i].capacity > 0 &&
+        if (fell_short && study->problem->bodies[i].capacity > 0 &&
             fabs(totals->heat_stored) > study->problem->time.steady)
             return vf_run_warn(study,
                                "%s is still warming or cooling; without its capacity and "

@@ -1,6 +1,7 @@
 /* Writes the report of a general flow as one HTML page. */
 #include "studies/run/report.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "models/flow/simulation/history.h"
 #include "output/html.h"
@@ -174,11 +175,6 @@ static void add_column(vf_plot *plot, const vf_run_result *result, size_t column
     }
 }
 
-static bool ends_with(const char *text, const char *end)
-{
-    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
 /* A face's series that the case holds fixed is not, nor is any of the tunnel's faces. */
 static bool is_worth_a_plot(const vf_run_result *result, size_t column)
 {
@@ -205,7 +201,7 @@ static void write_histories(FILE *page, const vf_run_result *result)
     for (size_t column = 0, plots = 0; column < result->series_count && plots < MAX_PLOTS; column++)
         for (size_t k = 0; k < VF_COUNT(kinds); k++) {
             const char *name = result->series[column]->name;
-            if (!ends_with(name, kinds[k].first_column) || !is_worth_a_plot(result, column))
+            if (!vf_has_suffix(name, kinds[k].first_column) || !is_worth_a_plot(result, column))
                 continue;
             vf_plot plot = {.x = {"time, s", .is_free = true},
                             .y = {kinds[k].label ? kinds[k].label : result->series[column]->unit,

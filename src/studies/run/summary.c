@@ -30,12 +30,14 @@ static vf_run_series series_of(const vf_study *study, size_t column, size_t firs
  */
 static size_t first_row_of_cycles(const vf_study *study, size_t first)
 {
+    if (!study->problem->timed_count || study->steady_since)
+        return first;
     for (const vf_port *port = study->ports.list; port < study->ports.list + study->ports.count;
          port++) {
         const double frequency =
             series_of(study, vf_history_column_of(&study->history, &port->flow_rate), first)
                 .frequency;
-        if (isfinite(frequency) && study->problem->timed_count && !study->steady_since)
+        if (isfinite(frequency))
             return vf_history_whole_cycles(&study->history, first, frequency);
     }
     return first;

@@ -139,8 +139,7 @@ static vf_status read_pressures(vf_simulation *sim, workspace *w, const vf_facet
     VF_TRY(vf_sampler_read(&w->sampler, w->readings));
     for (uint64_t i = 0; i < facets->facet_count; i++)
         facets->pressures[i] =
-            (float)(sim->scales.datum +
-                    sim->scales.pressure * w->readings[i].state[VF_STATE_DENSITY] / 3);
+            (float)vf_scales_pascals(&sim->scales, w->readings[i].state[VF_STATE_DENSITY]);
     return VF_OK;
 }
 

@@ -51,11 +51,8 @@ static const char *common_unit(const vf_sweep_result *result)
 {
     const char *unit = NULL;
     for (size_t row = 0; row < result->count; row++) {
-        char *end = NULL;
-        strtod_l(result->values[row], &end, vf_plain_locale());
-        const char *own = end + strspn(end, " ");
-        if (end == result->values[row] || (unit && strcmp(unit, own) != 0) ||
-            (*own && strchr("*/^+-", *own)))
+        const char *own = vf_sweep_unit_of(result->values[row], &(double){0});
+        if (!own || (unit && strcmp(unit, own) != 0))
             return NULL;
         unit = own;
     }

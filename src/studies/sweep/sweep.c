@@ -60,11 +60,12 @@ static vf_status refuse_bare_numbers(const sweep *s)
 {
     const char *bare = NULL, *with_unit = NULL;
     for (size_t i = 0; i < s->value_count; i++) {
-        char *end = NULL;
-        const double number = strtod_l(s->values[i], &end, vf_plain_locale());
-        const char next = end[strspn(end, " ")];
-        bare = number != 0 && !next ? s->values[i] : bare;
-        with_unit = end > s->values[i] && !strchr("*/^+-", next) ? s->values[i] : with_unit;
+        double number = 0;
+        const char *unit = vf_sweep_unit_of(s->values[i], &number);
+        if (unit && *unit)
+            with_unit = s->values[i];
+        else if (unit && number != 0)
+            bare = s->values[i];
     }
     return bare && with_unit ? VF_FAIL(s->context, VF_BAD_INPUT,
                                        "--vary has %.40s without a unit, and %.40s with one; give "

@@ -2,9 +2,12 @@
 #include "studies/sweep/table.h"
 
 #include "base/arena.h"
+#include "base/path.h"
+#include "base/units.h"
 #include "studies/run/schema.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_HEADLINES = 6 };
@@ -30,6 +33,14 @@ static const quantity run_keys[] = {
 /* After those, series that end so are the headlines. */
 static const char *const headline_series[] = {"top_temperature", ".nusselt", ".cx", ".cy", ".ux",
                                               "kinetic_energy",  "top_speed"};
+
+const char *vf_sweep_unit_of(const char *value, double *number)
+{
+    char *end = NULL;
+    *number = strtod_l(value, &end, vf_plain_locale());
+    const char *unit = end + strspn(end, " ");
+    return end == value || (*unit && strchr("*/^+-", *unit)) ? NULL : unit;
+}
 
 /* `runs` has each run's JSON. */
 static double value_of(const json_t *runs, size_t row, const char *name)
@@ -63,9 +74,7 @@ static vf_status add_series(vf_context *context, const json_t *runs, const char 
     for (size_t row = 0; row < result->count; row++)
         for (size_t i = 1; i < result->runs[row]->series_count; i++) {
             const vf_run_series *series = result->runs[row]->series[i];
-            const size_t length = strlen(series->name);
-            if (!series->is_void && length >= strlen(ending) &&
-                strcmp(series->name + length - strlen(ending), ending) == 0)
+            if (!series->is_void && vf_has_suffix(series->name, ending))
                 VF_TRY(add_column(context, runs, series->name, series->unit, result));
         }
     return VF_OK;

@@ -205,7 +205,7 @@ vf_status vf_ports_read(vf_ports *ports)
         port->pressure = port->area == 0 ? NAN
                          : holds_pressure(sim, port)
                              ? vf_simulation_face_pressure(sim, port->given.face)
-                             : scales->datum + scales->pressure * reading->density / 3;
+                             : vf_scales_pascals(scales, reading->density);
         port->temperature = sim->problem->heat.initial + reading->carried / reading->flow;
     }
     return VF_OK;

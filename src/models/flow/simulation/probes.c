@@ -142,7 +142,7 @@ vf_status vf_probes_read(const vf_probes *probes, double (*values)[VF_STATE_VALU
         fit(&probes->sim->bodies.grid, probes->points[i], probes->samples + i * BLOCK, value);
         for (int axis = 0; axis < 3; axis++)
             value[axis] *= scales->velocity;
-        value[VF_STATE_DENSITY] = scales->datum + scales->pressure * value[VF_STATE_DENSITY] / 3;
+        value[VF_STATE_DENSITY] = vf_scales_pascals(scales, value[VF_STATE_DENSITY]);
     }
     return VF_OK;
 }

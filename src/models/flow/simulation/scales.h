@@ -78,6 +78,12 @@ void vf_scales_find_force(const vf_scales *scales, const vf_case *problem, doubl
 /* Returns the even number of steps, at least 2, that is nearest to a time. */
 int64_t vf_scales_steps(const vf_scales *scales, double seconds);
 
+/* Returns the pressure, in pascals, at a lattice density of 1 plus `excess`. */
+static inline double vf_scales_pascals(const vf_scales *scales, double excess)
+{
+    return scales->datum + scales->pressure * excess / 3;
+}
+
 /* Returns the cell Reynolds number: a speed times a cell's width, over the viscosity. */
 static inline double vf_scales_cell_reynolds(const vf_scales *scales, double speed)
 {

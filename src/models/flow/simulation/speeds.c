@@ -103,7 +103,8 @@ static vf_status survey_face(vf_simulation *sim, int face)
             if (vf_velocity(q, face / 2) != (face % 2 ? 1 : -1))
                 continue;
             const vf_wall_link link = vf_simulation_link(sim, at, q);
-            inflow += q <= VF_LAST_FACE_DIRECTION ? mean_inflow(sim, &motion, &link) : 0;
+            if (given->kind == VF_BOUNDARY_INLET && q <= VF_LAST_FACE_DIRECTION)
+                inflow += mean_inflow(sim, &motion, &link);
             mean = faster(mean, speed_at(sim, &motion, &link, 1));
             top = given->profile ? faster(top, speed_at(sim, &motion, &link,
                                                         vf_simulation_profile(sim, face, &link)))
@@ -121,8 +122,7 @@ static vf_status survey_face(vf_simulation *sim, int face)
     VF_TRY(vf_comm_max(sim->context, &sim->speeds.frequency, 1));
     VF_TRY(vf_comm_sum(sim->context, &cells, 1));
     VF_TRY(vf_comm_sum(sim->context, &inflow, 1));
-    sim->speeds.sucks |= given->kind == VF_BOUNDARY_INLET &&
-                         inflow < -LEAST_SUCTION * cells * sim->speeds.faces[face];
+    sim->speeds.sucks |= inflow < -LEAST_SUCTION * cells * sim->speeds.faces[face];
     sim->is_sealed[face] = cells == 0;
     return VF_OK;
 }

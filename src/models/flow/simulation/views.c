@@ -195,7 +195,7 @@ void vf_camera_develop(const vf_camera *camera, vf_pictured quantity)
         else if (quantity == VF_PICTURED_SPEED)
             *value = scales->velocity * sqrt(s[0] * s[0] + s[1] * s[1] + s[2] * s[2]);
         else if (quantity == VF_PICTURED_PRESSURE)
-            *value = scales->datum + scales->pressure * s[VF_STATE_DENSITY] / 3;
+            *value = vf_scales_pascals(scales, s[VF_STATE_DENSITY]);
         else
             *value = (slope(here, view->up, 1, pixel % view->width, view->width) +
                       slope(here, view->across, view->width, pixel / view->width, view->height)) /
